@@ -1,0 +1,175 @@
+//! A digest of each opcode's grammar, with which most instructions decode by one table look-up.
+
+use crate::spv::{Op, Section};
+
+/// What one word of an instruction is. The last three are ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub(crate) enum Tag {
+    /// The first word of a literal, or the word that holds the opcode.
+    Literal,
+    /// The first word of a string.
+    String,
+    /// A further word of a literal or string.
+    More,
+    /// A word that the grammar cannot explain.
+    Opaque,
+    Result,
+    Id,
+    /// The id that a name or decoration is about.
+    Target,
+}
+
+impl Tag {
+    /// Whether the word holds an id, the result included.
+    #[inline]
+    pub(crate) fn is_id(self) -> bool {
+        self >= Tag::Result
+    }
+
+    /// Whether the word refers to another instruction.
+    #[inline]
+    pub(crate) fn is_use(self) -> bool {
+        self >= Tag::Id
+    }
+
+    /// The tag of an id at word `at` of `op`.
+    #[inline]
+    pub(crate) const fn of_id(op: Op, at: usize) -> Tag {
+        let is_target = match op {
+            Op::Name
+            | Op::MemberName
+            | Op::Decorate
+            | Op::DecorateId
+            | Op::DecorateString
+            | Op::MemberDecorate
+            | Op::MemberDecorateIdEXT
+            | Op::MemberDecorateString => at == 1,
+            Op::GroupDecorate | Op::GroupMemberDecorate => at > 1,
+            _ => false,
+        };
+        if is_target { Tag::Target } else { Tag::Id }
+    }
+}
+
+/// What must still be checked when the length alone does not confirm [`Shape::tags`].
+#[derive(Clone, Copy)]
+pub(crate) enum Tail {
+    None,
+    /// A string starts at this word and must end with the instruction.
+    String(u8),
+    /// An enumerant at this word has the parameters that this row of the counts gives.
+    Parameters(u8, u8),
+    /// The operands are those of an extended instruction.
+    Extended,
+}
+
+/// What an instruction does to the structure of a module.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Belongs in a block, or in a graph.
+    Body,
+    /// Belongs in a block or among the globals.
+    BodyOrGlobal,
+    /// Belongs in [`Shape::section`].
+    Global,
+    Terminator,
+    Extended,
+    /// `OpLine` and `OpNoLine`.
+    Line,
+    /// `OpFunction`, `OpFunctionParameter`, `OpFunctionEnd` and `OpLabel`.
+    Structure,
+    Unknown,
+}
+
+#[repr(align(32))]
+pub(crate) struct Shape {
+    pub(crate) tags: [Tag; Shape::WIDTH],
+    /// Bit `n` is set if `tags` describes every instruction of `n` words.
+    lengths: u32,
+    pub(crate) tail: Tail,
+    pub(crate) role: Role,
+    pub(crate) section: Option<Section>,
+    /// The number of words before the first operand.
+    pub(crate) head: u8,
+    pub(crate) has_type: bool,
+    pub(crate) has_result: bool,
+    pub(crate) is_type: bool,
+}
+
+include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
+
+impl Shape {
+    pub(crate) const WIDTH: usize = 16;
+
+    const UNKNOWN: Shape = Shape {
+        role: Role::Unknown,
+        ..Shape::new(Op::Nop, false, false, false, 0, Tail::None, [Tag::Literal; Shape::WIDTH])
+    };
+
+    const fn new(
+        op: Op,
+        has_type: bool,
+        has_result: bool,
+        is_named_type: bool,
+        lengths: u32,
+        tail: Tail,
+        mut tags: [Tag; Shape::WIDTH],
+    ) -> Shape {
+        let mut at = 0;
+        while at < Shape::WIDTH {
+            if matches!(tags[at], Tag::Id) {
+                tags[at] = Tag::of_id(op, at);
+            }
+            at += 1;
+        }
+        let section = op.home(is_named_type);
+        let role = match op {
+            Op::Function | Op::FunctionParameter | Op::FunctionEnd | Op::Label => Role::Structure,
+            Op::Line | Op::NoLine => Role::Line,
+            Op::Undef | Op::PoisonKHR => Role::BodyOrGlobal,
+            _ if op.is_variable() => Role::BodyOrGlobal,
+            _ if op.is_ext_inst() => Role::Extended,
+            _ if op.is_terminator() => Role::Terminator,
+            _ if section.is_some() => Role::Global,
+            _ => Role::Body,
+        };
+        let head = 1 + has_type as u8 + has_result as u8;
+        let is_type = is_named_type && has_result;
+        Shape { tags, lengths, tail, role, section, head, has_type, has_result, is_type }
+    }
+
+    #[inline]
+    pub(crate) fn of(op: Op) -> &'static Shape {
+        &SHAPES[super::row_of(op)]
+    }
+
+    /// Whether an instruction of `len` words is described by [`Shape::tags`], whatever they hold.
+    #[inline]
+    pub(crate) fn fits(&self, len: usize) -> bool {
+        len <= Shape::WIDTH && self.lengths >> len & 1 != 0
+    }
+
+    /// Whether [`Shape::tags`] describes this instruction, which ends in a string or an enumerant.
+    #[inline]
+    pub(crate) fn fits_tail(&self, words: &[u32]) -> bool {
+        let has_zero_byte = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
+        words.len() <= Shape::WIDTH
+            && match self.tail {
+                Tail::String(at) => match words.get(usize::from(at)..) {
+                    Some([rest @ .., last]) => {
+                        has_zero_byte(last) && !rest.iter().any(has_zero_byte)
+                    }
+                    _ => false,
+                },
+                Tail::Parameters(at, row) => match words.get(usize::from(at)..) {
+                    Some([value, rest @ ..]) => {
+                        let count = PARAMETER_COUNTS[usize::from(row)].get(*value as usize);
+                        count.is_some_and(|count| usize::from(*count) == rest.len())
+                    }
+                    _ => false,
+                },
+                Tail::None | Tail::Extended => false,
+            }
+    }
+}

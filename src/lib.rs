@@ -1,0 +1,14 @@
+//! Read, edit, build, optimise and write SPIR-V modules.
+
+pub mod grammar;
+pub mod spv;
+
+mod error;
+mod handle;
+
+mod binary;
+
+pub use error::{Error, ErrorKind, ErrorSite, Result};
+pub use handle::{Block, Function, Inst, Type};
+pub use spirv;
+pub use spv::{Op, Section, Target, Version};

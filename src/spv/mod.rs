@@ -1,0 +1,26 @@
+//! SPIR-V's vocabulary: opcodes, enumerants, masks, versions and targets.
+//!
+//! Each type is open: a number with a constant for every name in the grammar, so a value newer
+//! than the grammar is still a value. All convert to, from and compare with the types of the
+//! [`spirv`] crate.
+//!
+//! ```
+//! use spvgen::spv::{Capability, MemoryAccess, Op};
+//!
+//! assert_eq!(Op::FAdd.to_string(), "OpFAdd");
+//! assert_eq!(Capability::Shader, spirv::Capability::Shader);
+//! assert_eq!((MemoryAccess::Volatile | MemoryAccess::Aligned).to_string(), "Volatile|Aligned");
+//! ```
+
+#[macro_use]
+mod vocabulary;
+mod op;
+mod target;
+mod version;
+
+pub use op::{Op, Section};
+pub use target::{Environment, Target, UnknownTarget};
+pub use version::Version;
+pub use vocabulary::Enumerant;
+
+include!(concat!(env!("OUT_DIR"), "/names.rs"));
