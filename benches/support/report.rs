@@ -1,0 +1,121 @@
+//! Results: printed as a table, and saved in `target/tmp/bench-results` for the chart.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// One comparison.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    pub name: String,
+    pub ours: f64,
+    pub peer: f64,
+    pub peer_name: String,
+    pub unit: String,
+    /// Whether the ratio is peer ÷ ours and should be high, or ours ÷ peer and should be low.
+    pub speedup: bool,
+    /// The worst acceptable ratio.
+    pub required: Option<f64>,
+    pub aim: Option<f64>,
+}
+
+impl Row {
+    /// How many times faster we are than the peer. Takes what `race` returns.
+    pub fn speedup(name: &str, peer_name: &str, (ours, peer): (Duration, Duration)) -> Self {
+        let [ours, peer] = [ours, peer].map(|time| time.as_secs_f64() * 1e3);
+        Row { speedup: true, ..Row::cost(name, peer_name, "ms", ours, peer) }
+    }
+
+    /// Our cost as a multiple of a baseline: heap to input, size to the peer's, large to small.
+    pub fn cost(name: &str, baseline_name: &str, unit: &str, ours: f64, baseline: f64) -> Self {
+        Row {
+            name: name.to_owned(),
+            ours,
+            peer: baseline,
+            peer_name: baseline_name.to_owned(),
+            unit: unit.to_owned(),
+            speedup: false,
+            required: None,
+            aim: None,
+        }
+    }
+
+    /// Sets the minimum of a speed-up, or the maximum of a cost.
+    pub fn required(self, ratio: f64) -> Self {
+        Row { required: Some(ratio), ..self }
+    }
+
+    pub fn aim(self, ratio: f64) -> Self {
+        Row { aim: Some(ratio), ..self }
+    }
+
+    pub fn ratio(&self) -> f64 {
+        if self.speedup { self.peer / self.ours } else { self.ours / self.peer }
+    }
+
+    fn target(&self, ratio: Option<f64>) -> String {
+        let Some(ratio) = ratio else { return String::new() };
+        let (sign, met) = if self.speedup {
+            ('≥', self.ratio() >= ratio)
+        } else {
+            ('≤', self.ratio() <= ratio)
+        };
+        format!("{sign} {ratio} {}", if met { "met" } else { "missed" })
+    }
+
+    fn amount(&self, value: f64) -> String {
+        format!("{value:.*} {}", if value.fract() == 0.0 { 0 } else { 2 }, self.unit)
+    }
+}
+
+/// The rows of one benchmark. They replace those of its last run.
+pub struct Report {
+    file: PathBuf,
+    rows: Vec<Row>,
+}
+
+impl Report {
+    pub fn new(benchmark: &str) -> Self {
+        println!("\n{benchmark}\n");
+        print_line(["", "Ours", "Against", "Theirs", "Ratio", "Required", "Aim"]);
+        print_line(["---"; 7]);
+        fs::create_dir_all(folder()).unwrap();
+        Report { file: folder().join(format!("{benchmark}.json")), rows: Vec::new() }
+    }
+
+    /// Prints and saves a row.
+    pub fn add(&mut self, row: Row) {
+        print_line([
+            &row.name,
+            &row.amount(row.ours),
+            &row.peer_name,
+            &row.amount(row.peer),
+            &format!("{:.2}", row.ratio()),
+            &row.target(row.required),
+            &row.target(row.aim),
+        ]);
+        self.rows.push(row);
+        fs::write(&self.file, serde_json::to_vec_pretty(&self.rows).unwrap()).unwrap();
+    }
+
+    /// The saved rows of every benchmark, in the order of the benchmarks' names.
+    pub fn saved() -> Vec<Row> {
+        let files = fs::read_dir(folder()).expect("no benchmark has run yet");
+        let mut files: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+        files.sort();
+        let rows = |file| serde_json::from_slice::<Vec<Row>>(&fs::read(file).unwrap()).unwrap();
+        files.iter().flat_map(rows).collect()
+    }
+}
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench-results")
+}
+
+fn print_line([name, ours, against, peer, ratio, required, aim]: [&str; 7]) {
+    println!(
+        "| {name:48} | {ours:>16} | {against:14} | {peer:>16} | {ratio:>7} | {required:13} | {aim:13} |"
+    );
+}

@@ -1,0 +1,33 @@
+//! What the integration tests share: the corpus, the reference tools and a parallel sweep.
+//! `docs/testing.md` describes the environment variables.
+
+// Each test target uses a different part of this module.
+#![allow(dead_code, unused_imports)]
+
+pub mod corpus;
+pub mod native;
+mod sweep;
+pub mod tools;
+
+pub use corpus::{Entry, Producer};
+pub use fastrand::Rng;
+pub use sweep::{Outcome, for_each};
+pub use tools::{assemble, disassemble, glslang, link, opt, validate};
+
+/// The words of a little-endian binary.
+pub fn to_words(bytes: &[u8]) -> Vec<u32> {
+    let (words, rest) = bytes.as_chunks();
+    assert!(rest.is_empty(), "{} bytes are not a whole number of words", bytes.len());
+    words.iter().map(|&word| u32::from_le_bytes(word)).collect()
+}
+
+/// The little-endian binary of some words.
+pub fn to_bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+}
+
+/// A hash for cache keys and seeds, the same in every run.
+pub fn hash(value: impl std::hash::Hash) -> u64 {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
