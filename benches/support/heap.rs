@@ -7,7 +7,8 @@ use peak_alloc::PeakAlloc;
 #[global_allocator]
 static ALLOCATOR: PeakAlloc = PeakAlloc;
 
-/// The most bytes that `work` holds at once, its result included.
+/// The most bytes that `work` holds at once, its result included. A block that grows counts as
+/// both the old and the new one for that moment.
 pub fn peak<T>(work: impl FnOnce() -> T) -> usize {
     let before = ALLOCATOR.current_usage();
     ALLOCATOR.reset_peak_usage();

@@ -8,6 +8,7 @@ pub mod corpus;
 pub mod native;
 mod sweep;
 pub mod tools;
+pub mod vulkan;
 
 pub use corpus::{Entry, Producer};
 pub use fastrand::Rng;

@@ -60,6 +60,11 @@ impl Request {
         self
     }
 
+    pub fn append(&mut self, other: &Request) -> &mut Self {
+        self.0.extend_from_slice(&other.0);
+        self
+    }
+
     pub fn string(&mut self, text: &str) -> &mut Self {
         self.blob(format!("{text}\0").as_bytes())
     }
