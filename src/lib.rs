@@ -2,6 +2,7 @@
 
 pub mod grammar;
 pub mod spv;
+pub mod text;
 
 mod error;
 mod handle;

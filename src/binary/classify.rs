@@ -35,7 +35,7 @@ pub(crate) struct Piece {
     pub(crate) words: Range<usize>,
 }
 
-static ANY_IDS: [OperandInfo; 1] =
+pub(crate) static ANY_IDS: [OperandInfo; 1] =
     [OperandInfo { name: "", kind: &kind::ID_REF, quantifier: Quantifier::Repeated }];
 
 /// Visits the operands of the instruction in `words`, or says why they do not fit the grammar.
@@ -116,11 +116,12 @@ pub(crate) fn classify(
 }
 
 /// Opcodes whose operands depend on other instructions or on a further opcode.
-fn is_self_describing(op: Op) -> bool {
+pub(crate) fn is_self_describing(op: Op) -> bool {
     op.is_ext_inst() || matches!(op, Op::SpecConstantOp | Op::Switch)
 }
 
-fn missing(operand: &OperandInfo) -> String {
+/// Says that an instruction lacks `operand`.
+pub(crate) fn missing(operand: &OperandInfo) -> String {
     match operand.name {
         "" => format!("it ends before its {} operand", operand.kind.name),
         name => format!("it ends before its operand {} ({})", name.trim(), operand.kind.name),

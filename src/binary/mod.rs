@@ -4,7 +4,9 @@ mod classify;
 mod header;
 mod string;
 
-pub(crate) use classify::{Definitions, Import, Piece, classify};
+pub(crate) use classify::{
+    ANY_IDS, Definitions, Import, Piece, classify, is_self_describing, missing,
+};
 pub(crate) use header::{HEADER_WORDS, Header, MAGIC, MAX_WORDS, words_from_bytes};
 pub(crate) use string::{pack_string, string_bytes};
 

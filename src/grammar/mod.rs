@@ -10,6 +10,8 @@
 
 mod expected;
 mod info;
+mod load;
+mod schema;
 mod sets;
 mod shape;
 
