@@ -1,6 +1,7 @@
 //! Read, edit, build, optimise and write SPIR-V modules.
 
 pub mod grammar;
+pub mod ir;
 pub mod spv;
 pub mod text;
 
@@ -8,8 +9,11 @@ mod error;
 mod handle;
 
 mod binary;
+mod io;
 
 pub use error::{Error, ErrorKind, ErrorSite, Result};
 pub use handle::{Block, Function, Inst, Type};
+pub use io::ReadOptions;
+pub use ir::{Module, Operand, Place, View};
 pub use spirv;
 pub use spv::{Op, Section, Target, Version};

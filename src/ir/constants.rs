@@ -1,0 +1,122 @@
+//! Constants: reading their values, and finding or making them.
+
+use super::module::Module;
+use super::operand::Operand;
+use super::types::TypeKind;
+use super::view::View;
+use crate::error::{ErrorKind, Result};
+use crate::handle::{Inst, Type};
+use crate::spv::Op;
+
+/// The value of a constant that specialisation cannot change. A null scalar reads as its zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Constant {
+    /// A boolean.
+    Bool(bool),
+    /// An integer of a signed type.
+    Int(i64),
+    /// An integer of an unsigned type.
+    Uint(u64),
+    /// An IEEE 754 float. [`View::constant_bits`] gives its exact bits.
+    Float(f64),
+    /// A composite, whose members are its operands.
+    Composite,
+    /// The null value of a type that is not a scalar.
+    Null,
+}
+
+impl View<'_> {
+    /// Its value, if it is a constant of one of the kinds that [`Constant`] lists.
+    pub fn constant(self) -> Option<Constant> {
+        let Some(bits) = self.constant_bits() else {
+            return match self.op() {
+                Op::ConstantComposite => Some(Constant::Composite),
+                Op::ConstantNull => Some(Constant::Null),
+                _ => None,
+            };
+        };
+        Some(match self.ty()?.kind() {
+            TypeKind::Bool => Constant::Bool(bits != 0),
+            TypeKind::Int { width, signed: true } => Constant::Int(sign_extend(bits, width)),
+            TypeKind::Int { .. } => Constant::Uint(bits),
+            TypeKind::Float { width: 16, encoding: None } => {
+                Constant::Float(half::f16::from_bits(bits as u16).into())
+            }
+            TypeKind::Float { width: 32, encoding: None } => {
+                Constant::Float(f32::from_bits(bits as u32).into())
+            }
+            TypeKind::Float { width: 64, encoding: None } => Constant::Float(f64::from_bits(bits)),
+            _ => return None,
+        })
+    }
+
+    /// The bits of a scalar constant of up to 64 bits, zero-extended. A boolean is 0 or 1.
+    #[inline]
+    pub fn constant_bits(self) -> Option<u64> {
+        match self.op() {
+            Op::Constant => Some(self.literal64(0)? & mask(self.ty()?.width()?)?),
+            Op::ConstantTrue => Some(1),
+            Op::ConstantFalse => Some(0),
+            Op::ConstantNull => {
+                matches!(self.ty()?.op(), Op::TypeBool | Op::TypeInt | Op::TypeFloat).then_some(0)
+            }
+            _ => None,
+        }
+    }
+}
+
+#[inline]
+fn mask(width: u32) -> Option<u64> {
+    u64::MAX.checked_shr(64u32.checked_sub(width)?)
+}
+
+fn sign_extend(bits: u64, width: u32) -> i64 {
+    let unused = 64 - width.clamp(1, 64);
+    (bits << unused) as i64 >> unused
+}
+
+/// Each of these finds the constant, or adds it.
+impl Module {
+    /// The boolean, integer or float of type `ty` with these bits, cut to the type's width.
+    pub fn constant_from_bits(&mut self, ty: Type, bits: u64) -> Result<Inst> {
+        let view = self.try_view(ty)?;
+        if view.op() == Op::TypeBool {
+            let op = if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue };
+            return self.intern(op, Some(ty), &[], &[]);
+        }
+        let Some(literal) = view.literal_for(bits) else {
+            return Err(view.error(ErrorKind::Type, "it is not a scalar type of up to 64 bits"));
+        };
+        self.intern(Op::Constant, Some(ty), &[literal], &[])
+    }
+
+    /// The composite of type `ty` with these constant members.
+    pub fn constant_composite(&mut self, ty: Type, members: &[Inst]) -> Result<Inst> {
+        let members: smallvec::SmallVec<[Operand; 4]> =
+            members.iter().map(|member| Operand::Id(*member)).collect();
+        self.intern(Op::ConstantComposite, Some(ty), &members, &[])
+    }
+
+    /// `OpConstantNull`.
+    pub fn constant_null(&mut self, ty: Type) -> Result<Inst> {
+        self.intern(Op::ConstantNull, Some(ty), &[], &[])
+    }
+
+    /// A global `OpUndef`.
+    pub fn undef(&mut self, ty: Type) -> Result<Inst> {
+        self.intern(Op::Undef, Some(ty), &[], &[])
+    }
+}
+
+impl super::types::TypeView<'_> {
+    /// These bits as a literal of this numeric type, for a constant or a switch's case.
+    pub fn literal_for(self, bits: u64) -> Option<Operand> {
+        let width = self.width()?;
+        let bits = match self.kind() {
+            TypeKind::Int { signed: true, .. } => sign_extend(bits & mask(width)?, width) as u64,
+            _ => bits & mask(width)?,
+        };
+        Some(if width > 32 { Operand::Literal64(bits) } else { Operand::Literal(bits as u32) })
+    }
+}

@@ -1,0 +1,427 @@
+//! Making, moving and changing single instructions.
+
+use super::module::{Module, PENDING};
+use super::operand::{Encoding, Operand};
+use super::place::{Gap, Place, misplaced};
+use super::position::marker_effect;
+use super::store::{Flags, NONE, Node, Slot};
+use crate::binary::{Import, MAX_INSTRUCTION_WORDS, MAX_WORDS};
+use crate::error::{Error, ErrorKind, Result};
+use crate::grammar::{Role, Shape, Tag};
+use crate::handle::{Inst, Type};
+use crate::spv::{Op, Section};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+impl Module {
+    /// Inserts an instruction exactly as given. Handles and the place are checked; types are not.
+    #[inline]
+    pub fn insert(
+        &mut self,
+        place: Place,
+        op: Op,
+        ty: Option<Type>,
+        operands: &[Operand],
+    ) -> Result<Inst> {
+        let gap = self.gap(place)?;
+        let encoding = self.encode(op, ty, operands)?;
+        self.insert_encoded(gap, &encoding).map(|slot| self.handle(slot))
+    }
+
+    /// Appends an instruction to the section where its opcode belongs, or else to the globals.
+    pub fn add_global(&mut self, op: Op, ty: Option<Type>, operands: &[Operand]) -> Result<Inst> {
+        self.insert(Place::Section(op.section().unwrap_or(Section::Globals)), op, ty, operands)
+    }
+
+    /// Inserts a copy of `inst` with its source position, but not its name or decorations.
+    ///
+    /// `remap` is asked about the result type and each id operand.
+    pub fn copy(
+        &mut self,
+        inst: impl Into<Inst>,
+        place: Place,
+        mut remap: impl FnMut(Inst) -> Inst,
+    ) -> Result<Inst> {
+        let original = self.anchor(inst.into())?;
+        let gap = Gap { neighbour: original, ..self.gap(place)? };
+        let mut encoding = self.encoding_of(original);
+        for (word, _) in encoding.words.iter_mut().zip(&encoding.tags).filter(|(_, t)| t.is_use()) {
+            *word = self.value(remap(self.handle(*word)))?;
+        }
+        self.insert_encoded(gap, &encoding).map(|slot| self.handle(slot))
+    }
+
+    #[inline]
+    pub(super) fn insert_encoded(&mut self, gap: Gap, encoding: &Encoding) -> Result<Slot> {
+        self.check_encoded(encoding, gap.parent)?;
+        let slot = self.create(encoding)?;
+        self.fill(gap, slot);
+        if gap.neighbour != NONE {
+            self.store[slot].position = self.store[gap.neighbour].position;
+        }
+        let view = self.at(slot);
+        if !view.is_global() {
+            self.touch(slot);
+            return Ok(slot);
+        }
+        // A global appended after all that it uses disturbs nothing.
+        let is_last = view.next().is_none();
+        let is_early = view.args().chain(view.ty().map(|ty| ty.0)).any(|arg| !arg.is_defined());
+        self.order_is_stale |= !is_last || is_early;
+        self.revision += 1;
+        Ok(slot)
+    }
+
+    #[inline]
+    fn check_encoded(&self, encoding: &Encoding, parent: Slot) -> Result<()> {
+        if let (Op::ExtInst, [_, _, _, set, number, ..]) = (encoding.op, &encoding.words[..])
+            && encoding.tags[3] == Tag::Id
+            && let Some(import) = self.at(*set).import()
+            && marker_effect(import.family, *number).is_some()
+        {
+            return Err(misplaced(Op::Line));
+        }
+        self.check_place(encoding.op, parent)
+    }
+
+    /// Makes a node that is in no list yet.
+    #[inline]
+    pub(super) fn create(&mut self, encoding: &Encoding) -> Result<Slot> {
+        self.check_room(1)?;
+        let slot = self.store.add(0, |_| Node::BLANK);
+        if encoding.head > 1 {
+            self.give_id(slot);
+        }
+        self.write(slot, encoding);
+        Ok(slot)
+    }
+
+    /// Refuses unless `ids` more instructions with results can be made.
+    #[inline]
+    pub(super) fn check_room(&self, ids: usize) -> Result<()> {
+        if ids > (u32::MAX - self.header.bound) as usize {
+            let message = "no id is left above the bound; assign_ids frees the unused ones";
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        if self.store.words.len() > 8 * MAX_WORDS {
+            return Err(Error::new(ErrorKind::Limit, "the module has outgrown 8 GiB of operands"));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn give_id(&mut self, slot: Slot) {
+        let id = self.header.bound.max(1);
+        self.header.bound = id + 1;
+        self.store.entries[slot as usize].id = id;
+        if let Some(by_id) = self.by_id.get_mut() {
+            by_id.insert(id, slot);
+        }
+    }
+
+    pub(super) fn drop_id(&mut self, slot: Slot) {
+        let id = std::mem::take(&mut self.store.entries[slot as usize].id);
+        if let Some(by_id) = self.by_id.get_mut() {
+            by_id.remove(&id);
+        }
+    }
+
+    pub(super) fn encoding_of(&self, slot: Slot) -> Encoding {
+        let view = self.at(slot);
+        let (words, tags) = view.raw();
+        let Node { op, head, flags, .. } = *view.node;
+        Encoding {
+            op,
+            head,
+            flags,
+            words: SmallVec::from_slice(words),
+            tags: SmallVec::from_slice(tags),
+        }
+    }
+
+    /// Replaces a node's words, and keeps every index current.
+    #[inline]
+    pub(super) fn write(&mut self, slot: Slot, encoding: &Encoding) {
+        let mut node = self.store[slot];
+        self.unlink_uses(node.words());
+        let (store, len) = (&mut self.store, encoding.words.len());
+        if len > usize::from(node.capacity) {
+            store.garbage += usize::from(node.capacity);
+            node.start = store.words.len() as u32;
+            store.words.extend_from_slice(&encoding.words);
+            store.tags.extend_from_slice(&encoding.tags);
+            // An instruction that grows once, such as a phi, tends to grow again.
+            let room = len.max(2 * usize::from(node.capacity)).min(MAX_INSTRUCTION_WORDS);
+            store.words.resize(node.start as usize + room, 0);
+            store.tags.resize(node.start as usize + room, Tag::Literal);
+            node.capacity = room as u16;
+        } else {
+            store.words[node.start as usize..][..len].copy_from_slice(&encoding.words);
+            store.tags[node.start as usize..][..len].copy_from_slice(&encoding.tags);
+        }
+        (node.op, node.head, node.len) = (encoding.op, encoding.head, len as u16);
+        node.flags.set(Flags::WIDE, encoding.flags.has(Flags::WIDE));
+        node.flags.set(Flags::OPAQUE, encoding.flags.has(Flags::OPAQUE));
+        store.words[node.start as usize] = (len as u32) << 16 | u32::from(node.op.0);
+        if node.has_result() {
+            store.words[node.operands().start - 1] = slot;
+        }
+        store[slot] = node;
+        self.may_be_opaque |= node.flags.has(Flags::OPAQUE);
+        self.link_uses(slot, node.words());
+        if node.op == Op::ExtInstImport {
+            self.register_import(slot);
+        }
+        self.content_changed(slot);
+    }
+
+    pub(crate) fn register_import(&mut self, slot: Slot) {
+        let name: Vec<u8> = self.at(slot).string_bytes(0).into_iter().flatten().collect();
+        self.store[slot].link = self.imports.len() as u32;
+        self.imports.push(Import::named(&name, &self.grammars));
+    }
+
+    /// Records that a placed node's operands changed.
+    #[inline]
+    pub(super) fn rewired(&mut self, slot: Slot) {
+        self.order_is_stale |= self.at(slot).is_global();
+        self.touch(slot);
+    }
+
+    /// Points the id at pool word `at` of `user` at `value`.
+    #[inline]
+    pub(super) fn rewire(&mut self, user: Slot, at: usize, value: Slot) {
+        self.unlink_uses(at..at + 1);
+        self.store.words[at] = value;
+        self.link_uses(user, at..at + 1);
+        self.content_changed(user);
+        self.rewired(user);
+    }
+
+    /// Moves an instruction. It keeps its source position.
+    pub fn move_to(&mut self, inst: impl Into<Inst>, place: Place) -> Result<()> {
+        let slot = self.anchor(inst.into())?;
+        let gap = self.gap(place)?;
+        self.check_place(self.store[slot].op, gap.parent)?;
+        if gap.prev != slot {
+            self.rewired(slot);
+            self.vacate(slot);
+            self.fill(gap, slot);
+            self.content_changed(slot);
+            self.rewired(slot);
+        }
+        Ok(())
+    }
+
+    /// Turns an instruction into another. It keeps its handle, id, uses, name and decorations.
+    pub fn redefine(
+        &mut self,
+        inst: impl Into<Inst>,
+        op: Op,
+        ty: Option<Type>,
+        operands: &[Operand],
+    ) -> Result<()> {
+        let slot = self.resolve(inst)?;
+        let encoding = self.encode(op, ty, operands)?;
+        let view = self.at(slot);
+        let had_result = view.node.has_result();
+        if op != view.op() || op.is_ext_inst() {
+            self.anchor(view.inst())?;
+            self.check_encoded(&encoding, view.node.parent)?;
+        }
+        if had_result && encoding.head == 1 {
+            if let Some(found) = view.uses().chain(view.annotation_uses()).next() {
+                let cause = format!("{op} has no result, but `{}` uses this one", found.user());
+                return Err(view.error(ErrorKind::Edit, cause));
+            }
+            self.drop_id(slot);
+        } else if !had_result && encoding.head > 1 {
+            self.check_room(1)?;
+            self.give_id(slot);
+        }
+        // Both the old and the new opcode may matter to the flow graph and to markers.
+        self.touch(slot);
+        self.positions.are_stale = true;
+        self.write(slot, &encoding);
+        self.rewired(slot);
+        Ok(())
+    }
+
+    /// Changes the opcode, and keeps the operands and, if the new opcode has one, the result type.
+    pub fn set_op(&mut self, inst: impl Into<Inst>, op: Op) -> Result<()> {
+        let view = self.try_view(inst.into())?;
+        let keeps_type = op.has_result_type() || op.info().is_none();
+        let ty = view.ty().filter(|_| keeps_type).map(|ty| ty.handle());
+        let operands: Vec<Operand> = view.operands().collect();
+        self.redefine(view.inst(), op, ty, &operands)
+    }
+
+    /// Changes the result type.
+    pub fn set_type(&mut self, inst: impl Into<Inst>, ty: Type) -> Result<()> {
+        let (view, ty) = (self.try_view(inst.into())?, self.resolve(ty)?);
+        if !view.node.has_type() {
+            return Err(view.error(ErrorKind::Type, "it has no result type"));
+        }
+        self.rewire(view.slot, view.node.start as usize + 1, ty);
+        Ok(())
+    }
+
+    /// Replaces one operand.
+    #[inline]
+    pub fn set_operand(
+        &mut self,
+        inst: impl Into<Inst>,
+        index: usize,
+        operand: impl Into<Operand>,
+    ) -> Result<()> {
+        let (view, operand) = (self.try_view(inst.into())?, operand.into());
+        if let (Operand::Id(value), Some(at)) = (&operand, view.operand_start(index))
+            && self.store.tags[at].is_id()
+        {
+            self.rewire(view.slot, at, self.value(*value)?);
+            return Ok(());
+        }
+        self.splice_operands(view.inst(), index..index.saturating_add(1), &[operand])
+    }
+
+    /// Replaces all operands.
+    pub fn set_operands(&mut self, inst: impl Into<Inst>, operands: &[Operand]) -> Result<()> {
+        let view = self.try_view(inst.into())?;
+        self.splice_operands(view.inst(), 0..view.operand_count(), operands)
+    }
+
+    /// Inserts an operand before the one at `index`.
+    pub fn insert_operand(
+        &mut self,
+        inst: impl Into<Inst>,
+        index: usize,
+        operand: impl Into<Operand>,
+    ) -> Result<()> {
+        self.splice_operands(inst, index..index, &[operand.into()])
+    }
+
+    /// Removes one operand.
+    pub fn remove_operand(&mut self, inst: impl Into<Inst>, index: usize) -> Result<()> {
+        self.splice_operands(inst, index..index.saturating_add(1), &[])
+    }
+
+    /// Appends operands, in time proportional to their number.
+    pub fn push_operands(&mut self, inst: impl Into<Inst>, operands: &[Operand]) -> Result<()> {
+        let slot = self.resolve(inst)?;
+        let node = self.store[slot];
+        let mut tail = Encoding::empty(node.op, 0);
+        tail.extend(self, operands, node.len.into())?;
+        let added = node.words().end..node.words().end + tail.words.len();
+        let len = added.end - node.start as usize;
+        if len > usize::from(node.capacity) || node.op == Op::ExtInstImport {
+            let count = self.at(slot).operand_count();
+            return self.splice_operands(self.handle(slot), count..count, operands);
+        }
+        self.store.words[added.clone()].copy_from_slice(&tail.words);
+        self.store.tags[added.clone()].copy_from_slice(&tail.tags);
+        self.store.words[node.start as usize] += (tail.words.len() as u32) << 16;
+        self.store[slot] = Node { len: len as u16, flags: node.flags | tail.flags, ..node };
+        self.may_be_opaque |= tail.flags.has(Flags::OPAQUE);
+        self.link_uses(slot, added);
+        self.content_changed(slot);
+        self.rewired(slot);
+        Ok(())
+    }
+
+    /// Replaces a range of operands with any number of others.
+    pub fn splice_operands(
+        &mut self,
+        inst: impl Into<Inst>,
+        range: Range<usize>,
+        operands: &[Operand],
+    ) -> Result<()> {
+        let view = self.try_view(inst.into())?;
+        let count = view.operand_count();
+        if range.start > range.end || range.end > count {
+            let cause = format!("it has {count} operands, so {range:?} is out of range");
+            return Err(view.error(ErrorKind::Edit, cause));
+        }
+        if view.node.len == 0 {
+            return Err(view.error(ErrorKind::Edit, "an unknown instruction defines it"));
+        }
+        let (before, after) = (view.operands().take(range.start), view.operands().skip(range.end));
+        let all: SmallVec<[Operand; 8]> =
+            before.chain(operands.iter().cloned()).chain(after).collect();
+        let encoding = self.encode(view.op(), view.ty().map(|ty| ty.handle()), &all)?;
+        let slot = view.slot;
+        self.write(slot, &encoding);
+        self.rewired(slot);
+        Ok(())
+    }
+
+    /// Passes the result type and each id operand through `remap`.
+    pub fn remap_operands(
+        &mut self,
+        inst: impl Into<Inst>,
+        mut remap: impl FnMut(Inst) -> Inst,
+    ) -> Result<()> {
+        let slot = self.resolve(inst)?;
+        let mut changes = SmallVec::<[(usize, Slot); 8]>::new();
+        for at in self.store[slot].words().filter(|at| self.store.tags[*at].is_use()) {
+            let old = self.handle(self.store.words[at]);
+            let new = remap(old);
+            if new != old {
+                changes.push((at, self.value(new)?));
+            }
+        }
+        for (at, value) in changes {
+            self.rewire(slot, at, value);
+        }
+        Ok(())
+    }
+
+    /// A value or global of type `ty` that can be used now and defined later, with
+    /// [`Module::define`] or [`Module::replace`]. Writing refuses until then.
+    pub fn declare_value(&mut self, ty: Type) -> Result<Inst> {
+        self.declare(Op::Undef, Some(ty))
+    }
+
+    /// A type that can be used now and given its content later, with [`Module::define`].
+    ///
+    /// Where that closes a cycle through a pointer, writing adds the `OpTypeForwardPointer`.
+    pub fn declare_type(&mut self) -> Result<Type> {
+        self.declare(Op::TypeStruct, None).map(Type)
+    }
+
+    pub(super) fn declare(&mut self, op: Op, ty: Option<Type>) -> Result<Inst> {
+        let slot = self.create(&self.encode(op, ty, &[])?)?;
+        self.store[slot].flags.set(Flags::UNDEFINED, true);
+        self.fill(self.end_of_section(PENDING), slot);
+        self.revision += 1;
+        Ok(self.handle(slot))
+    }
+
+    /// Gives a declared value or type its place and content. A value keeps its declared type.
+    pub fn define(
+        &mut self,
+        declared: impl Into<Inst>,
+        place: Place,
+        op: Op,
+        operands: &[Operand],
+    ) -> Result<()> {
+        let view = self.try_view(declared.into())?;
+        if view.is_defined() || Shape::of(view.op()).role == Role::Structure {
+            return Err(view.error(ErrorKind::Edit, "it is not a declared value or type"));
+        }
+        let encoding = self.encode(op, view.ty().map(|ty| ty.handle()), operands)?;
+        if encoding.head == 1 {
+            return Err(view.error(ErrorKind::Edit, format!("{op} has no result to define it")));
+        }
+        let (slot, gap) = (view.slot, self.gap(place)?);
+        self.check_encoded(&encoding, gap.parent)?;
+        self.vacate(slot);
+        self.fill(gap, slot);
+        self.store[slot].flags.set(Flags::UNDEFINED, false);
+        if gap.neighbour != NONE {
+            self.store[slot].position = self.store[gap.neighbour].position;
+        }
+        self.write(slot, &encoding);
+        self.rewired(slot);
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! The graph: a [`Module`], views of its parts, their uses, and the primitive edits.
+//!
+//! Reading goes through views, which pair a handle with the module and are `Copy`, so queries
+//! chain. Editing goes through the module and takes handles. An edit that fails changes nothing.
+
+mod annotations;
+mod constants;
+mod edit;
+mod entry_points;
+mod erase;
+mod intern;
+mod invariants;
+mod module;
+mod operand;
+mod order;
+mod place;
+mod position;
+mod preamble;
+mod replace;
+mod store;
+mod structure;
+mod structure_views;
+mod types;
+mod uses;
+mod view;
+mod walk;
+
+pub use annotations::{Annotation, DecorationView};
+pub use constants::Constant;
+pub use entry_points::{EntryPoint, ExecutionModeView};
+pub use module::Module;
+pub use operand::Operand;
+pub use place::{BlockPlace, Place};
+pub use position::{DebugScope, Position, SourceLocation};
+pub use preamble::Source;
+pub use structure_views::{BlockView, FunctionView};
+pub use types::{ImageType, TypeKind, TypeList, TypeView};
+pub use uses::{Use, UseKind};
+pub use view::{Handle, View};
+pub use walk::Insts;
+
+pub(crate) use module::{FunctionData, PENDING, Revision, SENTINELS};
+pub(crate) use position::{Marks, marker_effect};
+pub(crate) use store::{Flags, NONE, Node, Slot};

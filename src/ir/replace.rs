@@ -1,0 +1,101 @@
+//! Redirecting uses from one value to another.
+
+use super::module::Module;
+use super::store::Slot;
+use super::uses::{Use, UseKind};
+use crate::error::{ErrorKind, Result};
+use crate::handle::Inst;
+use crate::spv::{Decoration, Op};
+use smallvec::SmallVec;
+
+/// Decorations that describe a value, whichever instruction computes it.
+const CARRIED: [Decoration; 4] = [
+    Decoration::RelaxedPrecision,
+    Decoration::NonUniform,
+    Decoration::NoContraction,
+    Decoration::Uniform,
+];
+
+impl Module {
+    /// Makes every use of `old` a use of `new`. Names and decorations stay on `old`.
+    #[inline]
+    pub fn replace_uses(&mut self, old: impl Into<Inst>, new: impl Into<Inst>) -> Result<()> {
+        self.replace_uses_where(old, new, |_| true)
+    }
+
+    /// [`Module::replace_uses`], except in the instructions `kept`.
+    pub fn replace_uses_except(
+        &mut self,
+        old: impl Into<Inst>,
+        new: impl Into<Inst>,
+        kept: &[Inst],
+    ) -> Result<()> {
+        self.replace_uses_where(old, new, |found| !kept.contains(&found.user().inst()))
+    }
+
+    /// [`Module::replace_uses`], for the uses that `select` accepts.
+    ///
+    /// An entry point's interface takes `new` only if it is a global variable not yet listed.
+    pub fn replace_uses_where(
+        &mut self,
+        old: impl Into<Inst>,
+        new: impl Into<Inst>,
+        mut select: impl FnMut(Use<'_>) -> bool,
+    ) -> Result<()> {
+        let (old, new) = (self.try_view(old.into())?, self.at(self.value(new.into())?));
+        if old == new {
+            return Ok(());
+        }
+        let mut places = SmallVec::<[(Slot, u32); 16]>::new();
+        for found in old.uses() {
+            let user = found.user();
+            let applies = match found.kind() {
+                UseKind::Annotation => false,
+                UseKind::Interface => {
+                    new.op().is_variable() && new.is_global() && user.args().all(|arg| arg != new)
+                }
+                UseKind::Real | UseKind::Debug => true,
+            };
+            if !applies || !select(found) {
+                continue;
+            }
+            if user == new && new.op() != Op::Phi {
+                let cause =
+                    "it would become its own operand; leave it out with replace_uses_except";
+                return Err(new.error(ErrorKind::Edit, cause));
+            }
+            places.push((user.slot, found.at));
+        }
+        let new = new.slot;
+        for (user, at) in places {
+            self.rewire(user, at as usize, new);
+        }
+        Ok(())
+    }
+
+    /// Makes every use of `old` a use of `new`, and erases `old`.
+    ///
+    /// If `new` is computed in a block and has no other uses, it takes over `RelaxedPrecision`,
+    /// `NonUniform`, `NoContraction` and `Uniform`.
+    pub fn replace(&mut self, old: impl Into<Inst>, new: impl Into<Inst>) -> Result<()> {
+        let (old, new) = (self.try_view(old.into())?, self.try_view(new.into())?);
+        if old == new {
+            return Ok(());
+        }
+        if old.is_defined() || old.as_block().is_some() {
+            self.anchor(old.inst())?;
+        }
+        let mut carried = SmallVec::<[Decoration; 4]>::new();
+        let is_carried = |kind: &Decoration| CARRIED.contains(kind);
+        carried.extend(old.decorations().map(|found| found.kind()).filter(is_carried));
+        if !carried.is_empty() && (new.block().is_none() || new.is_used()) {
+            carried.clear();
+        }
+        let (old, new) = (old.inst(), new.inst());
+        self.replace_uses(old, new)?;
+        for decoration in carried {
+            self.decorate(new, decoration, &[])?;
+        }
+        self.erase(old)
+    }
+}
