@@ -2,7 +2,10 @@
 
 mod support;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use support::Outcome;
+use support::programs::{self, Program};
 use support::vulkan::{
     Descriptor, Draw, Format, Image, Job, Place, Sampler, Scalar, Shader, View, bytes,
 };
@@ -170,4 +173,54 @@ fn a_failed_job_is_reported_and_the_next_one_runs() -> Outcome {
     assert!(error.starts_with("lavapipe failed"), "{error}");
     assert_eq!(job.dispatch(&kernel, [1; 3])?.binding::<u32>(0, 0), [2]);
     Ok(())
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn a_store_is_seen_through_another_binding_of_its_buffer() -> Outcome {
+    let kernel = compile(
+        "comp",
+        "layout(binding = 0) buffer A { uint a[2]; };
+        layout(binding = 1) buffer B { uint b; };
+        void main() { a[0] = 1; b = 2; a[1] = a[0]; }",
+    );
+    let job = Job::new().bind(0, 0, Descriptor::storage(&[0u32; 2]));
+    let output = job.bind(0, 1, Descriptor::Alias(0, 0)).dispatch(&kernel, [1; 3])?;
+    assert_eq!(output.binding::<u32>(0, 0), [2, 2]);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn random_programs_keep_their_results_through_spirv_opt() {
+    let seeds = programs::seeds(24);
+    let compared = AtomicUsize::new(0);
+    support::for_each(seeds.clone(), |seed| {
+        let program = Program::new(seed);
+        assert_eq!(program.source, Program::new(seed).source);
+        let words = program.compile(&[])?;
+        support::validate(&words, program.env)?;
+        // spirv-opt makes invalid control flow of a few programs. Those are just run twice.
+        let optimised = support::opt(&words, &["-O"]).ok();
+        let optimised = optimised.filter(|words| support::validate(words, program.env).is_ok());
+        compared.fetch_add(optimised.is_some().into(), Ordering::Relaxed);
+        program.check(|_| Ok(optimised.unwrap_or(words)))
+    });
+    let (compared, total) = (compared.into_inner(), seeds.count());
+    println!("spirv-opt gave a valid result for {compared} of {total}");
+    assert!(compared * 4 >= total * 3);
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn random_programs_notice_a_wrong_rewrite() {
+    let notices = |seed| {
+        let program = Program::new(seed);
+        let verdict = program.check(|words| {
+            let text = support::disassemble(words, &[])?.replace("OpBitwiseXor", "OpBitwiseOr");
+            Ok(support::assemble(&text, program.env)?)
+        });
+        verdict.is_err_and(|error| error.to_string().starts_with("results differ"))
+    };
+    assert!((0..8).any(notices));
 }

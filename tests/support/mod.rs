@@ -6,6 +6,7 @@
 
 pub mod corpus;
 pub mod native;
+pub mod programs;
 mod sweep;
 pub mod tools;
 pub mod vulkan;
