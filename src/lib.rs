@@ -1,5 +1,6 @@
 //! Read, edit, build, optimise and write SPIR-V modules.
 
+pub mod analysis;
 pub mod grammar;
 pub mod ir;
 pub mod spv;

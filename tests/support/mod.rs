@@ -5,6 +5,7 @@
 #![allow(dead_code, unused_imports)]
 
 pub mod corpus;
+pub mod named;
 pub mod native;
 pub mod programs;
 mod sweep;

@@ -1,0 +1,138 @@
+//! The call graph, and what each function reaches.
+
+use super::cache::{Analyses, ModuleAnalysis};
+use super::graph::{ABSENT, Lists, Visit};
+use crate::handle::{Function, Inst};
+use crate::ir::{FunctionView, Module, View};
+use crate::spv::{Op, Section};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Which functions and global variables each function names.
+///
+/// Any operand that names a function counts as a call, such as that of `OpEnqueueKernel`. So does
+/// naming it through a global: an initialiser, a function pointer or a specialisation constant.
+/// Debug information does not count.
+#[derive(Debug)]
+pub struct CallGraph {
+    /// The functions, and then the globals that lead to a variable or a function.
+    nodes: Vec<Inst>,
+    functions: usize,
+    numbers: FxHashMap<Function, u32>,
+    is_variable: Vec<bool>,
+    edges: Lists,
+    reverse: Lists,
+    bottom_up: Vec<u32>,
+    is_recursive: Vec<bool>,
+}
+
+impl ModuleAnalysis for CallGraph {
+    fn compute(module: &Module, _: &Analyses) -> CallGraph {
+        let mut nodes: Vec<Inst> = module.functions().map(|function| function.inst()).collect();
+        let functions = nodes.len();
+        let mut numbers = vec![ABSENT; module.index_bound()];
+        nodes.iter().zip(0..).for_each(|(function, number)| numbers[function.index()] = number);
+        let mut is_variable = vec![false; functions];
+        for global in module.section(Section::Globals).filter(|global| global.node.has_type()) {
+            let leads_on = || !global.op().is_ext_inst() && global.args().any(|arg| numbers[arg.index()] != ABSENT);
+            if global.op().is_variable() || (global.op() != Op::Constant && leads_on()) {
+                numbers[global.index()] = nodes.len() as u32;
+                nodes.push(global.inst());
+                is_variable.push(global.op().is_variable());
+            }
+        }
+
+        let mut edges = Lists::with_capacity(nodes.len());
+        let mut last_source = vec![ABSENT; nodes.len()];
+        for (node, own) in nodes.iter().map(|node| module.view(*node)).zip(0..) {
+            let mut scan = |user: View| {
+                let (words, tags) = user.raw_operands();
+                for (slot, _) in words.iter().zip(tags).filter(|(_, tag)| tag.is_id()) {
+                    let target = numbers[*slot as usize];
+                    if target != ABSENT && last_source[target as usize] != own && user.debug_op().is_none() {
+                        last_source[target as usize] = own;
+                        edges.push(target);
+                    }
+                }
+            };
+            match node.as_function() {
+                Some(function) => FunctionView::insts(function).for_each(scan),
+                None => scan(node),
+            }
+            edges.close();
+        }
+        let reverse = edges.reversed();
+        let bottom_up = edges.postorder(0..functions as u32);
+        let is_recursive = in_cycles(&edges, &reverse, &bottom_up);
+        let numbers = nodes[..functions].iter().map(|inst| Function(*inst)).zip(0..).collect();
+        CallGraph { nodes, functions, numbers, is_variable, edges, reverse, bottom_up, is_recursive }
+    }
+}
+
+/// Kosaraju: searching the reversed graph in reverse postorder finds one component for each root.
+fn in_cycles(edges: &Lists, reverse: &Lists, postorder: &[u32]) -> Vec<bool> {
+    let mut cyclic: Vec<bool> = (0..edges.len() as u32).map(|node| edges.of(node).contains(&node)).collect();
+    reverse.search(postorder.iter().rev().copied(), |visit| {
+        if let Visit::Enter { node, parent } = visit
+            && parent != ABSENT
+        {
+            (cyclic[node as usize], cyclic[parent as usize]) = (true, true);
+        }
+    });
+    cyclic
+}
+
+impl CallGraph {
+    fn only_functions<'a>(&'a self, nodes: impl DoubleEndedIterator<Item = u32> + Clone + 'a) -> impl DoubleEndedIterator<Item = Function> + Clone + 'a {
+        nodes.filter(|node| (*node as usize) < self.functions).map(|node| Function(self.nodes[node as usize]))
+    }
+
+    fn neighbours<'a>(&self, lists: &'a Lists, function: Function) -> impl DoubleEndedIterator<Item = u32> + Clone + use<'a> {
+        self.numbers.get(&function).map_or(&[][..], |number| lists.of(*number)).iter().copied()
+    }
+
+    /// The functions that `function` names directly, each once.
+    pub fn callees(&self, function: Function) -> impl Iterator<Item = Function> + Clone {
+        self.only_functions(self.neighbours(&self.edges, function))
+    }
+
+    /// The functions that name `function` directly, each once.
+    pub fn callers(&self, function: Function) -> impl Iterator<Item = Function> + Clone {
+        self.only_functions(self.neighbours(&self.reverse, function))
+    }
+
+    /// Every function, after those that it calls unless it is recursive.
+    pub fn bottom_up(&self) -> impl DoubleEndedIterator<Item = Function> + Clone {
+        self.only_functions(self.bottom_up.iter().copied())
+    }
+
+    /// Whether `function` can reach itself.
+    pub fn is_recursive(&self, function: Function) -> bool {
+        self.numbers.get(&function).is_some_and(|number| self.is_recursive[*number as usize])
+    }
+
+    /// What the roots reach, breadth first, in time proportional to the answer.
+    fn reach(&self, roots: impl IntoIterator<Item = Function>) -> Vec<u32> {
+        let mut seen = FxHashSet::default();
+        let roots = roots.into_iter().filter_map(|root| self.numbers.get(&root).copied());
+        let mut found: Vec<u32> = roots.filter(|root| seen.insert(*root)).collect();
+        let mut next = 0;
+        while let Some(node) = found.get(next) {
+            found.extend(self.edges.of(*node).iter().filter(|target| seen.insert(**target)));
+            next += 1;
+        }
+        found
+    }
+
+    /// The roots, such as an entry point's function, and then every function that they reach.
+    pub fn reachable_functions(&self, roots: impl IntoIterator<Item = Function>) -> Vec<Function> {
+        self.only_functions(self.reach(roots).into_iter()).collect()
+    }
+
+    /// The global variables that the roots use, also through their callees, in binary order.
+    pub fn reachable_variables(&self, roots: impl IntoIterator<Item = Function>) -> Vec<Inst> {
+        let mut found = self.reach(roots);
+        found.retain(|node| self.is_variable[*node as usize]);
+        found.sort_unstable();
+        found.into_iter().map(|node| self.nodes[node as usize]).collect()
+    }
+}
