@@ -73,10 +73,16 @@ impl Analyses {
         self.entries.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
-    fn cached<A: Any + Send + Sync>(&self, subject: Option<Function>, now: Revision, compute: impl FnOnce() -> A) -> Arc<A> {
+    fn cached<A: Any + Send + Sync>(
+        &self,
+        subject: Option<Function>,
+        now: Revision,
+        compute: impl FnOnce() -> A,
+    ) -> Arc<A> {
         let key = (TypeId::of::<A>(), subject);
         let entries = || self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-        let current = entries().get(&key).filter(|(then, _)| *then == now).map(|(_, any)| any.clone());
+        let current =
+            entries().get(&key).filter(|(then, _)| *then == now).map(|(_, any)| any.clone());
         current.and_then(|any| any.downcast().ok()).unwrap_or_else(|| {
             let fresh = Arc::new(compute());
             entries().insert(key, (now, fresh.clone()));

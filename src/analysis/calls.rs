@@ -33,7 +33,10 @@ impl ModuleAnalysis for CallGraph {
         nodes.iter().zip(0..).for_each(|(function, number)| numbers[function.index()] = number);
         let mut is_variable = vec![false; functions];
         for global in module.section(Section::Globals).filter(|global| global.node.has_type()) {
-            let leads_on = || !global.op().is_ext_inst() && global.args().any(|arg| numbers[arg.index()] != ABSENT);
+            let leads_on = || {
+                !global.op().is_ext_inst()
+                    && global.args().any(|arg| numbers[arg.index()] != ABSENT)
+            };
             if global.op().is_variable() || (global.op() != Op::Constant && leads_on()) {
                 numbers[global.index()] = nodes.len() as u32;
                 nodes.push(global.inst());
@@ -48,7 +51,10 @@ impl ModuleAnalysis for CallGraph {
                 let (words, tags) = user.raw_operands();
                 for (slot, _) in words.iter().zip(tags).filter(|(_, tag)| tag.is_id()) {
                     let target = numbers[*slot as usize];
-                    if target != ABSENT && last_source[target as usize] != own && user.debug_op().is_none() {
+                    if target != ABSENT
+                        && last_source[target as usize] != own
+                        && user.debug_op().is_none()
+                    {
                         last_source[target as usize] = own;
                         edges.push(target);
                     }
@@ -64,13 +70,23 @@ impl ModuleAnalysis for CallGraph {
         let bottom_up = edges.postorder(0..functions as u32);
         let is_recursive = in_cycles(&edges, &reverse, &bottom_up);
         let numbers = nodes[..functions].iter().map(|inst| Function(*inst)).zip(0..).collect();
-        CallGraph { nodes, functions, numbers, is_variable, edges, reverse, bottom_up, is_recursive }
+        CallGraph {
+            nodes,
+            functions,
+            numbers,
+            is_variable,
+            edges,
+            reverse,
+            bottom_up,
+            is_recursive,
+        }
     }
 }
 
 /// Kosaraju: searching the reversed graph in reverse postorder finds one component for each root.
 fn in_cycles(edges: &Lists, reverse: &Lists, postorder: &[u32]) -> Vec<bool> {
-    let mut cyclic: Vec<bool> = (0..edges.len() as u32).map(|node| edges.of(node).contains(&node)).collect();
+    let mut cyclic: Vec<bool> =
+        (0..edges.len() as u32).map(|node| edges.of(node).contains(&node)).collect();
     reverse.search(postorder.iter().rev().copied(), |visit| {
         if let Visit::Enter { node, parent } = visit
             && parent != ABSENT
@@ -82,11 +98,20 @@ fn in_cycles(edges: &Lists, reverse: &Lists, postorder: &[u32]) -> Vec<bool> {
 }
 
 impl CallGraph {
-    fn only_functions<'a>(&'a self, nodes: impl DoubleEndedIterator<Item = u32> + Clone + 'a) -> impl DoubleEndedIterator<Item = Function> + Clone + 'a {
-        nodes.filter(|node| (*node as usize) < self.functions).map(|node| Function(self.nodes[node as usize]))
+    fn only_functions<'a>(
+        &'a self,
+        nodes: impl DoubleEndedIterator<Item = u32> + Clone + 'a,
+    ) -> impl DoubleEndedIterator<Item = Function> + Clone + 'a {
+        nodes
+            .filter(|node| (*node as usize) < self.functions)
+            .map(|node| Function(self.nodes[node as usize]))
     }
 
-    fn neighbours<'a>(&self, lists: &'a Lists, function: Function) -> impl DoubleEndedIterator<Item = u32> + Clone + use<'a> {
+    fn neighbours<'a>(
+        &self,
+        lists: &'a Lists,
+        function: Function,
+    ) -> impl DoubleEndedIterator<Item = u32> + Clone + use<'a> {
         self.numbers.get(&function).map_or(&[][..], |number| lists.of(*number)).iter().copied()
     }
 

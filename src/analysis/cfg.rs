@@ -39,12 +39,22 @@ impl Analysis for Cfg {
             }
             successors.close();
             let merge = block.merge_inst();
-            merges.push([0, 1].map(|i| merge.and_then(|merge| index(merge.arg(i)?.as_block()?)).unwrap_or(ABSENT)));
+            merges.push([0, 1].map(|i| {
+                merge.and_then(|merge| index(merge.arg(i)?.as_block()?)).unwrap_or(ABSENT)
+            }));
         }
         let postorder = successors.postorder(blocks.first().map(|_| 0));
         let mut reachable = vec![false; blocks.len()];
         postorder.iter().for_each(|block| reachable[*block as usize] = true);
-        Cfg { predecessors: successors.reversed(), blocks, indices, successors, merges, postorder, reachable }
+        Cfg {
+            predecessors: successors.reversed(),
+            blocks,
+            indices,
+            successors,
+            merges,
+            postorder,
+            reachable,
+        }
     }
 }
 
@@ -102,7 +112,9 @@ impl Cfg {
     }
 
     /// The reachable blocks, each before those that it branches to, back edges aside.
-    pub fn reverse_postorder(&self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + Clone {
+    pub fn reverse_postorder(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + Clone {
         self.postorder().rev()
     }
 
@@ -112,7 +124,12 @@ impl Cfg {
         for (&[merge, continue_target], own) in self.merges.iter().zip(0..) {
             // The search takes the last edge first, which puts the merge block last in the order.
             let declared = [continue_target, merge].into_iter().filter(|target| *target != ABSENT);
-            self.successors.of(own).iter().copied().chain(declared).for_each(|target| lists.push(target));
+            self.successors
+                .of(own)
+                .iter()
+                .copied()
+                .chain(declared)
+                .for_each(|target| lists.push(target));
             lists.close();
         }
         lists

@@ -72,10 +72,19 @@ impl Analysis for Constructs {
         let tree = DominatorTree::new(&successors, &successors.reversed(), 0);
         let mut order = successors.postorder(cfg.blocks().first().map(|_| 0));
         order.reverse();
-        let ends_in_switch = |block: &Block| module.view(*block).terminator().is_some_and(|last| last.op() == Op::Switch);
+        let ends_in_switch = |block: &Block| {
+            module.view(*block).terminator().is_some_and(|last| last.op() == Op::Switch)
+        };
         let switches: Vec<bool> = cfg.blocks().iter().map(ends_in_switch).collect();
 
-        let outside = Governors { innermost: ABSENT, enclosing_loop: ABSENT, breakable: ABSENT, continuing: ABSENT, merged: ABSENT, depth: 0 };
+        let outside = Governors {
+            innermost: ABSENT,
+            enclosing_loop: ABSENT,
+            breakable: ABSENT,
+            continuing: ABSENT,
+            merged: ABSENT,
+            depth: 0,
+        };
         let mut places = vec![outside; cfg.blocks().len()];
         // A header has an edge to its merge block and its continue target, so in valid code it is
         // their immediate dominator.
@@ -118,7 +127,12 @@ impl Constructs {
             ABSENT => ConstructKind::Selection,
             _ => ConstructKind::Loop,
         };
-        Some(Construct { kind, header: block(header)?, merge: block(merge)?, continue_target: block(continue_target) })
+        Some(Construct {
+            kind,
+            header: block(header)?,
+            merge: block(merge)?,
+            continue_target: block(continue_target),
+        })
     }
 
     fn governor(&self, block: Block, pick: impl FnOnce(&Governors) -> u32) -> Option<Construct> {
@@ -162,7 +176,12 @@ impl Constructs {
 
     /// Whether `block` is the header of `construct` or inside it, in constant time.
     pub fn contains(&self, construct: Construct, block: Block) -> bool {
-        let dominates = |a: Block| self.cfg.number(a).zip(self.cfg.number(block)).is_some_and(|(a, b)| self.tree.dominates(a, b));
+        let dominates = |a: Block| {
+            self.cfg
+                .number(a)
+                .zip(self.cfg.number(block))
+                .is_some_and(|(a, b)| self.tree.dominates(a, b))
+        };
         dominates(construct.header) && !dominates(construct.merge)
     }
 

@@ -52,7 +52,8 @@ impl Dominators {
 
     /// The blocks whose immediate dominator is `block`.
     pub fn children(&self, block: Block) -> impl Iterator<Item = Block> + Clone {
-        let children = self.cfg.number(block).into_iter().flat_map(|number| self.tree.children(number));
+        let children =
+            self.cfg.number(block).into_iter().flat_map(|number| self.tree.children(number));
         children.map(|child| self.cfg.block(child))
     }
 
@@ -120,7 +121,8 @@ impl Analysis for DominanceFrontiers {
         let mut pairs = Vec::new();
         let mut last_join = vec![ABSENT; cfg.blocks().len()];
         for &join in tree.preorder() {
-            for source in cfg.predecessors.of(join).iter().filter(|source| tree.contains(**source)) {
+            for source in cfg.predecessors.of(join).iter().filter(|source| tree.contains(**source))
+            {
                 let climb = std::iter::successors(Some(*source), |block| tree.parent(*block));
                 for block in climb.take_while(|block| Some(*block) != tree.parent(join)) {
                     // Whatever is above was reached from an earlier predecessor.
@@ -131,7 +133,10 @@ impl Analysis for DominanceFrontiers {
                 }
             }
         }
-        DominanceFrontiers { frontiers: Lists::grouped(cfg.blocks().len(), pairs.iter().copied()), cfg }
+        DominanceFrontiers {
+            frontiers: Lists::grouped(cfg.blocks().len(), pairs.iter().copied()),
+            cfg,
+        }
     }
 }
 

@@ -81,7 +81,11 @@ impl Lists {
     }
 
     /// Searches depth first from each root in turn, taking a node's last edge first.
-    pub(crate) fn search(&self, roots: impl IntoIterator<Item = u32>, mut visit: impl FnMut(Visit)) {
+    pub(crate) fn search(
+        &self,
+        roots: impl IntoIterator<Item = u32>,
+        mut visit: impl FnMut(Visit),
+    ) {
         let mut seen = vec![false; self.len()];
         let mut stack: Vec<(u32, &[u32])> = Vec::with_capacity(self.len().min(64));
         for root in roots {

@@ -46,7 +46,8 @@ impl Analysis for Loops {
         // The search takes edges from the last, so reversing makes sibling loops come in order.
         let headers = tree.preorder().iter().copied().filter(|block| is_header[*block as usize]);
         let nested = headers.clone().rev().filter(|header| owners[*header as usize] != ABSENT);
-        let children = Lists::grouped(count, nested.map(|header| (owners[header as usize], header)));
+        let children =
+            Lists::grouped(count, nested.map(|header| (owners[header as usize], header)));
         let (mut nests, mut innermost) = (Vec::<Nest>::new(), vec![ABSENT; count]);
         children.search(headers, |visit| match visit {
             Visit::Enter { node, parent } => {
@@ -75,7 +76,9 @@ fn find_owners(dominators: &Dominators) -> (Vec<u32>, Vec<bool>) {
     let mut outermost: Vec<u32> = (0..owners.len() as u32).collect();
     let mut work = Vec::new();
     for &header in tree.preorder().iter().rev() {
-        work.extend(cfg.predecessors.of(header).iter().filter(|latch| tree.dominates(header, **latch)));
+        work.extend(
+            cfg.predecessors.of(header).iter().filter(|latch| tree.dominates(header, **latch)),
+        );
         is_header[header as usize] = !work.is_empty();
         while let Some(mut block) = work.pop() {
             while outermost[block as usize] != block {
@@ -84,7 +87,9 @@ fn find_owners(dominators: &Dominators) -> (Vec<u32>, Vec<bool>) {
             }
             if block != header {
                 (owners[block as usize], outermost[block as usize]) = (header, header);
-                work.extend(cfg.predecessors.of(block).iter().filter(|source| tree.contains(**source)));
+                work.extend(
+                    cfg.predecessors.of(block).iter().filter(|source| tree.contains(**source)),
+                );
             }
         }
     }
@@ -139,7 +144,9 @@ impl<'a> Loop<'a> {
 
     /// Whether `block` is in it or in a loop nested in it, in constant time.
     pub fn contains(self, block: Block) -> bool {
-        self.loops.innermost(block).is_some_and(|inner| (self.number..self.nest().end).contains(&inner.number))
+        self.loops
+            .innermost(block)
+            .is_some_and(|inner| (self.number..self.nest().end).contains(&inner.number))
     }
 
     /// Its own blocks, the header first, and then those of nested loops.
@@ -149,13 +156,19 @@ impl<'a> Loop<'a> {
 
     /// The blocks that branch back to the header.
     pub fn latches(self) -> impl Iterator<Item = Block> + Clone + use<'a> {
-        self.loops.dominators.cfg().predecessors(self.header()).filter(move |block| self.contains(*block))
+        self.loops
+            .dominators
+            .cfg()
+            .predecessors(self.header())
+            .filter(move |block| self.contains(*block))
     }
 
     /// The one reachable block outside the loop that branches to the header, if there is just one.
     pub fn entering_block(self) -> Option<Block> {
         let cfg = self.loops.dominators.cfg();
-        let mut outside = cfg.predecessors(self.header()).filter(|block| cfg.is_reachable(*block) && !self.contains(*block));
+        let mut outside = cfg
+            .predecessors(self.header())
+            .filter(|block| cfg.is_reachable(*block) && !self.contains(*block));
         outside.next().filter(|_| outside.next().is_none())
     }
 

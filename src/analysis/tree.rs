@@ -30,15 +30,26 @@ impl DominatorTree {
         let mut postorder = Vec::with_capacity(count);
         successors.search([root], |visit| match visit {
             Visit::Enter { node, parent } => {
-                let (own, parent) = (forest.nodes.len() as u32, numbers.get(parent as usize).copied().unwrap_or(0));
+                let (own, parent) =
+                    (forest.nodes.len() as u32, numbers.get(parent as usize).copied().unwrap_or(0));
                 numbers[node as usize] = own;
-                forest.nodes.push(Searched { node, dominator: parent, ancestor: parent, semi: own, least: own });
+                forest.nodes.push(Searched {
+                    node,
+                    dominator: parent,
+                    ancestor: parent,
+                    semi: own,
+                    least: own,
+                });
             }
             Visit::Leave(node) => postorder.push(node),
         });
         for own in (1..forest.nodes.len()).rev() {
-            let sources = predecessors.of(forest.nodes[own].node).iter().map(|node| numbers[*node as usize]);
-            let semi = sources.filter(|source| *source != ABSENT).map(|source| forest.least_semi(source, own as u32)).min();
+            let sources =
+                predecessors.of(forest.nodes[own].node).iter().map(|node| numbers[*node as usize]);
+            let semi = sources
+                .filter(|source| *source != ABSENT)
+                .map(|source| forest.least_semi(source, own as u32))
+                .min();
             let node = &mut forest.nodes[own];
             node.semi = semi.unwrap_or(0).min(node.dominator);
             node.least = node.semi;

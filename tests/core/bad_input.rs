@@ -36,7 +36,9 @@ fn damage_is_reported_with_offset_opcode_and_cause() {
         let error = Module::from_words(&words).unwrap_err();
         assert_eq!(error.site(), Some(ErrorSite::Word(at)));
         let text = error.to_string();
-        text.strip_prefix(&format!("word {at}: OpFDiv: ")).unwrap_or_else(|| panic!("{text}")).to_owned()
+        text.strip_prefix(&format!("word {at}: OpFDiv: "))
+            .unwrap_or_else(|| panic!("{text}"))
+            .to_owned()
     };
     let header = |len: u32| len << 16 | u32::from(Op::FDiv.0);
     assert_eq!(damaged(0, header(0)), "its word count is zero");
@@ -106,7 +108,8 @@ fn unknown_enumerants_stop_renumbering_only_where_they_may_hide_ids() {
 #[test]
 fn random_damage_is_refused_or_comes_back_the_same() {
     let (mut rng, mut accepted) = (support::Rng::with_seed(1), 0);
-    for name in ["line_odd_places", "mask_parameters", "nonsemantic_everywhere", "opencl_literals"] {
+    for name in ["line_odd_places", "mask_parameters", "nonsemantic_everywhere", "opencl_literals"]
+    {
         let original = crate::case(name).to_words().unwrap();
         for _ in 0..1500 {
             let mut words = original.clone();

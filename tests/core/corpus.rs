@@ -32,7 +32,8 @@ fn an_edit_that_is_undone_changes_no_instruction() {
     for_each(corpus::valid().chain(corpus::cases()), |entry| {
         let mut module = Module::from_words(&entry.words)?;
         let first = module.types().next().ok_or("no type")?.inst();
-        let extra = module.insert(spvgen::Place::Before(first), spvgen::Op::TypeSampler, None, &[])?;
+        let extra =
+            module.insert(spvgen::Place::Before(first), spvgen::Op::TypeSampler, None, &[])?;
         module.erase(extra)?;
         assert!(module.to_words()?[5..] == entry.words[5..]);
         Ok(())

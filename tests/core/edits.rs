@@ -23,7 +23,8 @@ fn replace_carries_precision_to_a_fresh_value_only() {
     let mut module = module(SHADER);
     let [half, x, two] = ["half", "x", "two"].map(|name| named(&module, name));
     let float = module.float_type(32).unwrap();
-    let product = module.insert(Place::Before(half), Op::FMul, Some(float), operands![x, two]).unwrap();
+    let product =
+        module.insert(Place::Before(half), Op::FMul, Some(float), operands![x, two]).unwrap();
     let mut other = module.clone();
     module.replace(half, product).unwrap();
     assert!(module.view(product).has(Decoration::RelaxedPrecision));
@@ -96,7 +97,9 @@ fn globals_are_written_before_their_uses() {
     module.set_operand(named(&module, "vec4"), 0, double).unwrap();
     let node = module.declare_type().unwrap();
     let next = module.pointer_type(StorageClass::PhysicalStorageBuffer, node).unwrap();
-    module.define(node, Place::Section(Section::Globals), Op::TypeStruct, operands![next, double]).unwrap();
+    module
+        .define(node, Place::Section(Section::Globals), Op::TypeStruct, operands![next, double])
+        .unwrap();
     let ops: Vec<Op> = reread(&module).section(Section::Globals).map(|view| view.op()).collect();
     assert_eq!(ops[..4], [Op::TypeVoid, Op::TypeFloat, Op::TypeFloat, Op::TypeVector]);
     assert_eq!(ops[ops.len() - 3..], [Op::TypeForwardPointer, Op::TypeStruct, Op::TypePointer]);
@@ -107,7 +110,9 @@ fn imports_are_written_before_definitions() {
     let mut module = module(SHADER);
     let signature = module.view(named(&module, "unary")).as_type().unwrap().handle();
     let import = module.add_function(signature, FunctionControl::None).unwrap();
-    module.decorate(import, Decoration::LinkageAttributes, operands!["f", LinkageType::Import]).unwrap();
+    module
+        .decorate(import, Decoration::LinkageAttributes, operands!["f", LinkageType::Import])
+        .unwrap();
     assert!(reread(&module).functions().next().unwrap().entry_block().is_none());
 }
 
@@ -133,7 +138,10 @@ fn operands_can_be_spliced_up_to_the_word_limit() {
     for _ in 0..65_533 {
         module.push_operands(record, operands![float]).unwrap();
     }
-    assert_eq!(module.push_operands(record, operands![float]).unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(
+        module.push_operands(record, operands![float]).unwrap_err().kind(),
+        ErrorKind::Limit
+    );
     module.splice_operands(record, 1..65_533, operands![named(&module, "vec4")]).unwrap();
     module.remove_operand(record, 0).unwrap();
     assert!(module.view(record).operands().eq([Operand::Id(named(&module, "vec4"))]));

@@ -11,7 +11,10 @@ fn markers_are_positions_and_not_instructions() {
     let module = case("line_odd_places");
     assert!(module.insts().all(|view| !matches!(view.op(), Op::Line | Op::NoLine)));
     assert_eq!(module.by_name("t2").unwrap().location().unwrap().to_string(), "odd.comp:11:1");
-    assert_eq!([line(&module, "s"), line(&module, "join"), line(&module, "pfn")], [Some(14), None, None]);
+    assert_eq!(
+        [line(&module, "s"), line(&module, "join"), line(&module, "pfn")],
+        [Some(14), None, None]
+    );
 }
 
 #[test]

@@ -26,7 +26,8 @@ fn instructions_give_operands_kinds_and_places() {
     assert!(half.as_type().is_none());
 
     let entry = module.entry_point("main").unwrap();
-    let kinds: Vec<&str> = entry.view().operand_kinds().iter().map(|kind| kind.unwrap().name()).collect();
+    let kinds: Vec<&str> =
+        entry.view().operand_kinds().iter().map(|kind| kind.unwrap().name()).collect();
     assert_eq!(kinds, ["ExecutionModel", "IdRef", "LiteralString", "IdRef", "IdRef"]);
     assert_eq!(entry.view().operand(2), Some(Operand::from("main")));
     assert_eq!(entry.interface().count(), 2);
@@ -41,23 +42,32 @@ fn types_and_constants_are_found_by_content_and_decorations() {
     let float = module.float_type(32).unwrap();
     assert_eq!(float, named(&module, "float"));
     let vec4 = module.vector_type(float, 4).unwrap();
-    assert_eq!(module.view(vec4).kind(), TypeKind::Vector { component: module.view(float), count: 4 });
+    assert_eq!(
+        module.view(vec4).kind(),
+        TypeKind::Vector { component: module.view(float), count: 4 }
+    );
     let two = module.constant_from_bits(float, 2f32.to_bits().into()).unwrap();
     assert_eq!(two, named(&module, "two"));
     assert_eq!(module.view(two).constant(), Some(Constant::Float(2.0)));
-    let zeros = [0f32, -0f32].map(|zero| module.constant_from_bits(float, zero.to_bits().into()).unwrap());
+    let zeros =
+        [0f32, -0f32].map(|zero| module.constant_from_bits(float, zero.to_bits().into()).unwrap());
     assert_ne!(zeros[0], zeros[1]);
 
     let stride = |bytes: u32| [Annotation::new(Decoration::ArrayStride, operands![bytes])];
-    let find = |module: &Module, bytes| module.find_global(Op::TypeRuntimeArray, None, operands![float], &stride(bytes));
-    let [tight, loose] = [4, 16].map(|bytes| module.intern_type(Op::TypeRuntimeArray, operands![float], &stride(bytes)).unwrap());
+    let find = |module: &Module, bytes| {
+        module.find_global(Op::TypeRuntimeArray, None, operands![float], &stride(bytes))
+    };
+    let [tight, loose] = [4, 16].map(|bytes| {
+        module.intern_type(Op::TypeRuntimeArray, operands![float], &stride(bytes)).unwrap()
+    });
     assert_ne!(tight, loose);
     module.decorate(loose, Decoration::ArrayStride, operands![4]).unwrap();
     assert_eq!((find(&module, 4), find(&module, 16)), (Some(tight.inst()), None));
     module.erase(tight).unwrap();
     assert_eq!(find(&module, 4), Some(loose.inst()));
 
-    let specs = [(); 2].map(|()| module.intern(Op::SpecConstant, Some(float), operands![1f32], &[]).unwrap());
+    let specs = [(); 2]
+        .map(|()| module.intern(Op::SpecConstant, Some(float), operands![1f32], &[]).unwrap());
     assert_ne!(specs[0], specs[1]);
     let short = module.int_type(16, true).unwrap();
     let minus_one = module.constant_from_bits(short, 0xffff).unwrap();
@@ -68,16 +78,26 @@ fn types_and_constants_are_found_by_content_and_decorations() {
 #[test]
 fn decorations_are_seen_and_removed_through_groups() {
     let mut module = case("decoration_groups");
-    let is_shared = |found: &spvgen::ir::DecorationView| found.source().arg(0).unwrap().op() == Op::DecorationGroup;
+    let is_shared = |found: &spvgen::ir::DecorationView| {
+        found.source().arg(0).unwrap().op() == Op::DecorationGroup
+    };
     let all = |module: &Module| -> Vec<(spvgen::Inst, Annotation)> {
         let targets = module.insts().filter(|view| view.op() != Op::DecorationGroup);
-        targets.flat_map(|view| view.decorations().map(move |found| (view.inst(), found.to_annotation()))).collect()
+        targets
+            .flat_map(|view| {
+                view.decorations().map(move |found| (view.inst(), found.to_annotation()))
+            })
+            .collect()
     };
     let mut removed = 0;
     loop {
         let mut expected = all(&module);
         let mut targets = module.insts().filter(|view| view.op() != Op::DecorationGroup);
-        let Some((target, gone)) = targets.find_map(|view| Some((view.inst(), view.decorations().find(is_shared)?.to_annotation()))) else { break };
+        let Some((target, gone)) = targets.find_map(|view| {
+            Some((view.inst(), view.decorations().find(is_shared)?.to_annotation()))
+        }) else {
+            break;
+        };
         module.remove_decorations_where(target, |found| found.to_annotation() == gone).unwrap();
         expected.retain(|entry| *entry != (target, gone.clone()));
         let left = all(&module);
@@ -100,9 +120,18 @@ fn the_preamble_holds_each_thing_once() {
     }
     assert_eq!(module.insts().count(), 5);
     assert_eq!(module.version(), Version::V1_5);
-    assert!(module.has_capability(Capability::Matrix) && !module.declares_capability(Capability::Matrix));
-    assert!(module.remove_capability(Capability::Geometry) && !module.has_capability(Capability::Matrix));
-    assert!(module.remove_extension("SPV_KHR_multiview") && !module.remove_extension("SPV_KHR_multiview"));
+    assert!(
+        module.has_capability(Capability::Matrix)
+            && !module.declares_capability(Capability::Matrix)
+    );
+    assert!(
+        module.remove_capability(Capability::Geometry)
+            && !module.has_capability(Capability::Matrix)
+    );
+    assert!(
+        module.remove_extension("SPV_KHR_multiview")
+            && !module.remove_extension("SPV_KHR_multiview")
+    );
 
     let mut source = Source::new(SourceLanguage::GLSL, 450);
     (source.file, source.text) = (Some("a.frag".into()), Some("é".repeat(300_000)));

@@ -11,7 +11,13 @@ fn edit(module: &mut Module, rng: &mut Rng, handles: &[Inst]) -> Result<()> {
     let blocks: Vec<_> = module.functions().flat_map(|f| f.blocks()).map(|b| b.handle()).collect();
     let Some(block) = rng.choice(blocks.clone()) else { return Ok(()) };
     let function = module.view(block).function().unwrap().handle();
-    let places = [Place::Before(b), Place::After(b), Place::BodyOf(block), Place::BeforeExit(block), Place::Section(Section::Globals)];
+    let places = [
+        Place::Before(b),
+        Place::After(b),
+        Place::BodyOf(block),
+        Place::BeforeExit(block),
+        Place::Section(Section::Globals),
+    ];
     let place = rng.choice(places).unwrap();
     let index = rng.usize(..3);
     match rng.u8(..22) {
@@ -24,7 +30,8 @@ fn edit(module: &mut Module, rng: &mut Rng, handles: &[Inst]) -> Result<()> {
         7 => module.insert_operand(a, index, 7u64),
         8 => module.remove_operand(a, index),
         9 => module.push_operands(a, operands![b, "text"]),
-        10 => module.set_op(a, rng.choice([Op::ISub, Op::Store, Op::Undef, Op::Name, Op::Branch]).unwrap()),
+        10 => module
+            .set_op(a, rng.choice([Op::ISub, Op::Store, Op::Undef, Op::Name, Op::Branch]).unwrap()),
         11 => module.set_type(a, ty),
         12 => module.replace_uses(a, b),
         13 => module.replace(a, b),
@@ -36,7 +43,10 @@ fn edit(module: &mut Module, rng: &mut Rng, handles: &[Inst]) -> Result<()> {
         19 => module.add_function(ty, FunctionControl::None).map(drop),
         20 => {
             let vector = module.vector_type(ty, 3)?;
-            assert_eq!(module.find_global(Op::TypeVector, None, operands![ty, 3], &[]), Some(vector.inst()));
+            assert_eq!(
+                module.find_global(Op::TypeVector, None, operands![ty, 3], &[]),
+                Some(vector.inst())
+            );
             Ok(())
         }
         _ => {
@@ -52,10 +62,12 @@ fn snapshot(module: &Module) -> Vec<Vec<u32>> {
 
 #[test]
 fn the_graph_stays_consistent() {
-    let names = ["line_odd_places", "decoration_groups", "nonsemantic_everywhere", "forward_pointer_cycle"];
+    let names =
+        ["line_odd_places", "decoration_groups", "nonsemantic_everywhere", "forward_pointer_cycle"];
     let (mut done, mut refused) = (0, 0);
     for seed in 0..60 {
-        let (mut module, mut rng) = (crate::case(names[seed % names.len()]), Rng::with_seed(seed as u64));
+        let (mut module, mut rng) =
+            (crate::case(names[seed % names.len()]), Rng::with_seed(seed as u64));
         let mut handles = Vec::new();
         for step in 0..60 {
             // The old snapshot stays for a while, so that some handles are stale.

@@ -29,8 +29,23 @@ fn the_grammar_answers_queries() {
     assert_eq!(demote.availability().first_version(), Some(Version::V1_6));
     let buffer_block = Decoration::BufferBlock.info().unwrap().availability();
     assert_eq!(buffer_block.last_version(), Some(Version::V1_3));
-    assert!(StorageClass::StorageBuffer.info().unwrap().availability().extensions().contains(&"SPV_KHR_variable_pointers"));
-    assert_eq!(grammar::operand_kind("ImageOperands").unwrap().enumerant_named("Grad").unwrap().parameters().len(), 2);
+    assert!(
+        StorageClass::StorageBuffer
+            .info()
+            .unwrap()
+            .availability()
+            .extensions()
+            .contains(&"SPV_KHR_variable_pointers")
+    );
+    assert_eq!(
+        grammar::operand_kind("ImageOperands")
+            .unwrap()
+            .enumerant_named("Grad")
+            .unwrap()
+            .parameters()
+            .len(),
+        2
+    );
     assert!(ExtInstSet::built_in("NonSemantic.ClspvReflection.5").is_some());
     assert_eq!(Dim::Dim2D.to_string(), "2D");
 }
