@@ -190,6 +190,7 @@ fn a_store_is_seen_through_another_binding_of_its_buffer() -> Outcome {
     Ok(())
 }
 
+/// Other seeds can fail through spirv-opt's own fault: after it unrolls `while (i++ < 1)`, `i` is 1.
 #[test]
 #[ignore = "needs the reference tools"]
 fn random_programs_keep_their_results_through_spirv_opt() {
