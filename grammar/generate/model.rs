@@ -96,9 +96,14 @@ fn warn_of_unnamed_sets(folder: &Path) -> std::io::Result<()> {
 fn correct(core: &mut File) {
     for Instruction { opname, operands, .. } in &mut core.instructions {
         match opname.as_str() {
-            "OpCompositeConstructContinuedINTEL"
-            | "OpReadPipeBlockingALTERA"
-            | "OpWritePipeBlockingALTERA" => {
+            "OpReadPipeBlockingALTERA" | "OpWritePipeBlockingALTERA" => {
+                for (operand, name) in operands.iter_mut().zip(["Pipe", "Pointer"]) {
+                    if operand.kind.starts_with("IdResult") {
+                        (operand.kind, operand.name) = ("IdRef".into(), name.into());
+                    }
+                }
+            }
+            "OpCompositeConstructContinuedINTEL" => {
                 operands.retain(|operand| !operand.kind.starts_with("IdResult"));
             }
             "OpHitObjectRecordFromQueryEXT" if operands.iter().all(|o| o.quantifier.is_empty()) => {

@@ -6,6 +6,7 @@ use super::lex::{Lexer, Token, has_crlf_lines};
 use super::number::{BadNumber, NumberType};
 use super::numbering::Numbering;
 use super::print::required_operands;
+use super::renamed;
 use crate::binary::{self, ANY_IDS, Definitions, HEADER_WORDS, MAX_INSTRUCTION_WORDS};
 use crate::error::{Error, Result};
 use crate::grammar::{
@@ -258,7 +259,7 @@ impl<'a> Encoder<'a> {
     fn enumerants(&self, kind: &OperandKind, token: Token) -> Result<u32> {
         let (mut word, mut offset) = (0, token.offset);
         for name in token.text.split(|byte| *byte == b'|' && kind.category == Category::Mask) {
-            let found = str::from_utf8(name).ok().and_then(|name| kind.enumerant_named(name));
+            let found = renamed::find(name, |name| kind.enumerant_named(name));
             let Some(info) = found else {
                 let known = kind.enumerants.iter().flat_map(|e| spellings(&e.name, e.aliases));
                 return Err(
@@ -383,9 +384,7 @@ impl<'a> Encoder<'a> {
         has_result: bool,
         token: Token<'a>,
     ) -> Result<&'static InstructionInfo> {
-        if let Some(info) =
-            str::from_utf8(token.text).ok().and_then(Op::from_name).and_then(Op::info)
-        {
+        if let Some(info) = renamed::find(token.text, Op::from_name).and_then(Op::info) {
             self.opcodes.insert(token.text, info);
             return Ok(info);
         }

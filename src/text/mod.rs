@@ -24,6 +24,7 @@ mod names;
 mod number;
 mod numbering;
 mod print;
+mod renamed;
 
 pub use assemble::Assembler;
 pub use disassemble::Disassembler;

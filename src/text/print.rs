@@ -7,6 +7,7 @@ use super::Disassembler;
 use super::facts::Facts;
 use super::names::Names;
 use super::number::{NumberType, write_decimal, write_hex};
+use super::renamed;
 use crate::binary::{self, Definitions, Piece, classify};
 use crate::grammar::{Category, InstructionInfo, OperandKind, Quantifier, Shape};
 use crate::spv::{Enumerant, Op};
@@ -93,7 +94,7 @@ impl<'a> Printer<'a> {
             Some(result) if shape.has_result => self.result(*result),
             _ => self.indent(),
         }
-        self.out.extend_from_slice(info.name.as_bytes());
+        self.out.extend_from_slice(renamed::newest(info.name, info.number).as_bytes());
         if shape.fits(words.len()) && shape.tags[head..words.len()].iter().all(|tag| tag.is_id()) {
             if shape.has_type {
                 self.id(words[1]);
@@ -152,7 +153,9 @@ impl<'a> Printer<'a> {
                 self.out.pop();
             }
             Category::Enum | Category::Mask => {
-                self.out.extend_from_slice(kind.enumerant(word)?.name.as_bytes());
+                self.out.extend_from_slice(
+                    renamed::newest(kind.enumerant(word)?.name, word).as_bytes(),
+                );
             }
             Category::ExtInstNumber => {
                 self.extended_name(words[range.start - 1], word, words.len() - range.end)?;

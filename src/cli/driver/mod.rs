@@ -1,0 +1,124 @@
+//! What every subcommand shares: finding inputs, running on each in parallel, writing outputs
+//! whole or not at all, and reporting.
+//!
+//! A subcommand flattens [`Files`] into its arguments, or [`Inputs`] if it only prints, and passes
+//! `run` a closure that turns one [`Input`] into one [`Output`].
+
+mod batch;
+mod input;
+mod interrupt;
+mod output;
+mod plan;
+pub mod terminal;
+
+pub use input::{Form, Input};
+pub use output::Output;
+pub use plan::Product;
+
+use spvgen::grammar::ExtInstSet;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// The modules to read.
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Binary or assembly files, folders of .spv and .spvasm files, or - for standard input
+    #[arg(required = true, value_name = "IN")]
+    paths: Vec<PathBuf>,
+    /// Work on N files at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Load the JSON grammar of an extended instruction set; may be repeated
+    #[arg(long = "grammar", value_name = "IMPORT_NAME=FILE", value_parser = name_and_file)]
+    grammars: Vec<(String, PathBuf)>,
+}
+
+/// The modules to read, and where the results go.
+#[derive(clap::Args)]
+pub struct Files {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+/// Where the results go.
+#[derive(clap::Args, Default)]
+pub struct Outputs {
+    /// Write to OUT, or to standard output for -
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Write into DIR, keeping the paths inside each input folder
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    out_dir: Option<PathBuf>,
+}
+
+/// The work on one input. An error is reported under the input's name and leaves no output file.
+pub trait Work: Fn(&Input, &mut Output) -> spvgen::Result<()> + Sync {}
+
+impl<F: Fn(&Input, &mut Output) -> spvgen::Result<()> + Sync> Work for F {}
+
+impl Files {
+    /// Runs `work` on every input. One that fails does not stop the others.
+    pub fn run(
+        &self,
+        product: Product,
+        work: impl Fn(&Input, &mut Output) -> spvgen::Result<()> + Sync,
+    ) -> Result<(), Failure> {
+        self.inputs.run_to(&self.outputs, product, &work)
+    }
+}
+
+impl Inputs {
+    fn run_to(&self, outputs: &Outputs, product: Product, work: &dyn Work) -> Result<(), Failure> {
+        let tasks = plan::tasks(&self.paths, outputs, product)?;
+        batch::run(tasks, self.jobs, &self.load_grammars()?, work)
+    }
+
+    fn load_grammars(&self) -> Result<Vec<&'static ExtInstSet>, Failure> {
+        let load = |(name, path): &(String, PathBuf)| {
+            let set = Input::read(path, &[])
+                .and_then(|file| ExtInstSet::load(name, &String::from_utf8_lossy(&file.text()?)));
+            set.map_err(|error| error.context(terminal::path(path)).into())
+        };
+        self.grammars.iter().map(load).collect()
+    }
+}
+
+fn name_and_file(argument: &str) -> Result<(String, PathBuf), &'static str> {
+    match argument.split_once('=') {
+        Some((name, file)) if !name.is_empty() && !file.is_empty() => {
+            Ok((name.into(), file.into()))
+        }
+        _ => Err("expected the name in OpExtInstImport, then =, then a file"),
+    }
+}
+
+/// Why a subcommand did not succeed.
+pub enum Failure {
+    /// The arguments make no sense together.
+    Usage(String),
+    /// Something that the whole run needs is bad.
+    Input(spvgen::Error),
+    /// Some inputs failed, and each has had its message.
+    Reported,
+}
+
+impl From<spvgen::Error> for Failure {
+    fn from(error: spvgen::Error) -> Failure {
+        Failure::Input(error)
+    }
+}
+
+impl Failure {
+    /// Prints the message, and gives the exit status.
+    pub fn report(self) -> ExitCode {
+        match &self {
+            Failure::Usage(message) => terminal::message(format_args!("error: {message}")),
+            Failure::Input(error) => terminal::message(format_args!("error: {error}")),
+            Failure::Reported => {}
+        }
+        ExitCode::from(if matches!(self, Failure::Usage(_)) { 2 } else { 1 })
+    }
+}

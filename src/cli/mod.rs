@@ -1,0 +1,51 @@
+//! The subcommands, one file each, over a driver that handles files, threads and messages.
+
+mod assemble;
+mod completions;
+mod disassemble;
+mod driver;
+
+use clap::{Parser, Subcommand};
+use driver::{Failure, terminal};
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    format!("{} (SPIRV-Headers {})", env!("CARGO_PKG_VERSION"), spvgen::grammar::VERSION)
+});
+
+#[derive(Parser)]
+#[command(name = "spvgen", about, version = VERSION.as_str())]
+#[command(after_help = "Exit status: 0 for success, 1 for bad input, 2 for bad usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a module as assembly text
+    Dis(disassemble::Args),
+    /// Assemble text into a binary module
+    As(assemble::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<(), Failure> {
+        match self {
+            Command::Dis(args) => args.run(),
+            Command::As(args) => args.run(),
+            Command::Completions(args) => args.run(),
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return terminal::report_arguments(&error),
+    };
+    cli.command.run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
