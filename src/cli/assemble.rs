@@ -1,6 +1,6 @@
 //! `spvgen as`.
 
-use super::driver::{Failure, Files, Form, Product};
+use super::driver::{Failure, Files, Form, Product, to_bytes};
 use spvgen::Target;
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ impl Args {
             if let Some(target) = &self.target_env {
                 assembler = assembler.version(target.version());
             }
-            output.write_words(&assembler.assemble(input.text()?)?)
+            output.write_binary(&to_bytes(&assembler.assemble(input.text()?)?))
         })
     }
 }

@@ -43,8 +43,8 @@ impl Args {
                 .indent(!self.no_indent)
                 .offsets(self.offsets)
                 .color(self.color || (likes_color && output.is_terminal()))
-                .escape_controls(output.is_terminal())
-                .grammars(input.grammars());
+                .escape_controls(output.is_terminal());
+            let disassembler = input.grammars().fold(disassembler, Disassembler::grammar);
             disassembler.write_bytes(&input.binary()?, output)
         })
     }

@@ -4,6 +4,7 @@ mod assemble;
 mod completions;
 mod disassemble;
 mod driver;
+mod roundtrip;
 
 use clap::{Parser, Subcommand};
 use driver::{Failure, terminal};
@@ -24,6 +25,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Read a module into the graph and write it back, or check that this changes nothing
+    Roundtrip(roundtrip::Args),
     /// Print a module as assembly text
     Dis(disassemble::Args),
     /// Assemble text into a binary module
@@ -35,6 +38,7 @@ enum Command {
 impl Command {
     fn run(self) -> Result<(), Failure> {
         match self {
+            Command::Roundtrip(args) => args.run(),
             Command::Dis(args) => args.run(),
             Command::As(args) => args.run(),
             Command::Completions(args) => args.run(),

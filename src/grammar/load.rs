@@ -28,7 +28,7 @@ impl ExtInstSet {
     /// ]}"#;
     /// let set = ExtInstSet::load("Acme.std", json)?;
     /// let text = r#"%acme = OpExtInstImport "Acme.std"  %y = OpExtInst %float %acme Twirl %x"#;
-    /// let words = Assembler::new().grammars([set]).assemble(text)?;
+    /// let words = Assembler::new().grammar(set).assemble(text)?;
     /// assert_eq!(words[words.len() - 2], 3);
     /// # Ok::<(), spvgen::Error>(())
     /// ```

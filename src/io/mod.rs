@@ -12,6 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::ExtInstSet;
 use crate::ir::Module;
 use crate::spv::Target;
+use crate::text::Assembler;
 use std::io::Read;
 
 /// Limits and extra grammars for reading a module.
@@ -64,6 +65,14 @@ impl ReadOptions {
         self.read_bytes(&bytes)
     }
 
+    /// [`Module::from_text`] with these options.
+    pub fn read_text(&self, text: &str) -> Result<Module> {
+        let assembler = self.grammars.iter().copied().rfold(Assembler::new(), Assembler::grammar);
+        let words = assembler.assemble(text)?;
+        self.check_size(words.len())?;
+        self.read(words)
+    }
+
     fn check_size(&self, words: usize) -> Result<()> {
         if words > self.max_words {
             let message = format!("the module is over the limit of {} bytes", 4 * self.max_words);
@@ -89,6 +98,21 @@ impl Module {
     /// Reads a module from bytes in either byte order.
     pub fn from_bytes(bytes: &[u8]) -> Result<Module> {
         ReadOptions::new().read_bytes(bytes)
+    }
+
+    /// Reads a module from assembly text, numbering ids in order of first mention.
+    ///
+    /// The version is the one in a leading `; Version: 1.3` comment, or else 1.6. To choose it, or
+    /// to keep numeric ids, give the words of an [`Assembler`] to [`Module::from_words`].
+    ///
+    /// ```
+    /// let module = spvgen::Module::from_text("%t = OpTypeFloat 32  %c = OpConstant %t 1.5")?;
+    /// let constant = module.insts().last().unwrap();
+    /// assert_eq!(constant.to_string(), "%float_1_5 = OpConstant %float 1.5");
+    /// # Ok::<(), spvgen::Error>(())
+    /// ```
+    pub fn from_text(text: &str) -> Result<Module> {
+        ReadOptions::new().read_text(text)
     }
 
     /// Reads a binary module from a file or stream.

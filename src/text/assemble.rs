@@ -30,7 +30,7 @@ const MAX_BYTES: usize = 1 << 31;
 pub struct Assembler {
     version: Option<Version>,
     preserve_numeric_ids: bool,
-    pub(crate) grammars: Vec<&'static ExtInstSet>,
+    grammars: Vec<&'static ExtInstSet>,
 }
 
 impl Assembler {
@@ -50,9 +50,9 @@ impl Assembler {
         Self { preserve_numeric_ids, ..self }
     }
 
-    /// Adds extended instruction sets from [`ExtInstSet::load`].
-    pub fn grammars(mut self, sets: impl IntoIterator<Item = &'static ExtInstSet>) -> Self {
-        self.grammars.extend(sets);
+    /// Adds an extended instruction set from [`ExtInstSet::load`]. It hides any other of its name.
+    pub fn grammar(mut self, set: &'static ExtInstSet) -> Self {
+        self.grammars.insert(0, set);
         self
     }
 

@@ -86,9 +86,9 @@ impl Disassembler {
         Self { escape_controls, ..self }
     }
 
-    /// Adds extended instruction sets from [`ExtInstSet::load`].
-    pub fn grammars(mut self, sets: impl IntoIterator<Item = &'static ExtInstSet>) -> Self {
-        self.grammars.extend(sets);
+    /// Adds an extended instruction set from [`ExtInstSet::load`]. It hides any other of its name.
+    pub fn grammar(mut self, set: &'static ExtInstSet) -> Self {
+        self.grammars.insert(0, set);
         self
     }
 
@@ -126,6 +126,11 @@ impl Disassembler {
             self.write(&words, out)?;
         }
         Err(damage)
+    }
+
+    /// A printer for single instructions, which knows only what it is taught.
+    pub(crate) fn excerpt(&self) -> Printer<'_> {
+        Printer::new(self, 0, true)
     }
 
     /// A printer that has printed the header and knows the names.

@@ -82,6 +82,17 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
+    /// Prints a line even for an instruction that does not fit the grammar.
+    pub(crate) fn any_line(&mut self, words: &[u32], comment: &str) {
+        let op = binary::opcode(words[0]);
+        match op.info() {
+            Some(info) => _ = self.instruction(info, Shape::of(op), words),
+            None => self.unknown(words),
+        }
+        self.out.extend(comment.bytes().chain([b'\n']));
+    }
+
+    /// Where an operand does not fit the grammar, prints the rest as immediates and says why.
     #[inline]
     fn instruction(
         &mut self,
@@ -107,7 +118,11 @@ impl<'a> Printer<'a> {
 
     fn operands(&mut self, words: &[u32]) -> Result<(), String> {
         let mut pieces = smallvec::SmallVec::<[Piece; 8]>::new();
-        classify(words, &self.facts, |piece| pieces.push(piece))?;
+        let outcome = classify(words, &self.facts, |piece| pieces.push(piece));
+        if outcome.is_err() {
+            let start = pieces.last().map_or(1, |last| last.words.end);
+            pieces.push(Piece { kind: None, words: start..words.len() });
+        }
         let mut is_raw = false;
         for Piece { kind, words: range } in &pieces {
             match kind.map(|kind| kind.category) {
@@ -126,7 +141,7 @@ impl<'a> Printer<'a> {
                 }
             }
         }
-        Ok(())
+        outcome
     }
 
     /// Spells the operand in `range`, if it has a spelling.
@@ -217,7 +232,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Prints any instruction as its opcode, its length and its words.
-    pub(super) fn unknown(&mut self, words: &[u32]) {
+    fn unknown(&mut self, words: &[u32]) {
         self.indent();
         self.raw_word(b"OpUnknown(", words[0] & 0xffff);
         self.raw_word(b", ", words.len() as u32);

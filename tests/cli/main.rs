@@ -6,6 +6,7 @@ mod support;
 mod batches;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod roundtrip;
 mod text;
 
 use std::fs;

@@ -12,9 +12,9 @@ fn a_loaded_set_assembles_and_prints() {
     let text = "%1 = OpExtInstImport \"Acme.std\"\n\
         %3 = OpExtInst %2 %1 Twirl %4 9 Gently|Around %5 Up\n\
         %6 = OpExtInst %2 %1 OpMark \"a\"\n";
-    let words = Assembler::new().grammars([set]).assemble(text).unwrap();
+    let words = Assembler::new().grammar(set).assemble(text).unwrap();
     assert_eq!(words[10..20], [10 << 16 | 12, 2, 3, 1, 3, 4, 9, 3, 5, 7]);
-    assert_eq!(plain().grammars([set]).disassemble(&words).unwrap(), text);
+    assert_eq!(plain().grammar(set).disassemble(&words).unwrap(), text);
     assert!(plain().disassemble(&words).unwrap().contains("%1 !3 !4 !9 !3 !5 !7"));
     assert_eq!(set.instruction(3).unwrap().aliases(), ["Spin"]);
 }

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod display;
 mod errors;
 mod grammars;
 mod lossless;

@@ -7,7 +7,7 @@ use super::{Failure, Work, interrupt, terminal};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use spvgen::grammar::ExtInstSet;
-use spvgen::{Error, ErrorSite};
+use spvgen::{Error, ErrorKind, ErrorSite};
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -63,12 +63,32 @@ pub(super) fn run(
     if failed > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
+pub(super) fn combine(
+    tasks: &[Task],
+    grammars: &[&'static ExtInstSet],
+    destination: &Destination,
+    work: impl FnOnce(&[Input], &mut Output) -> spvgen::Result<()>,
+) -> Result<(), Failure> {
+    interrupt::watch().map_err(Error::from)?;
+    let read = |task| read(task, grammars).map_err(|error| error.context(input::name(&task.path)));
+    let inputs: Vec<Input> = tasks.iter().map(read).collect::<Result<_, _>>()?;
+    let mut output = Output::new(destination);
+    let outcome = work(&inputs, &mut output);
+    let (printed, outcome) = output.finish(outcome);
+    let shown = terminal::print(&printed).map_err(Error::from);
+    Ok(outcome.and(shown)?)
+}
+
+fn read<'a>(task: &'a Task, grammars: &'a [&'static ExtInstSet]) -> spvgen::Result<Input<'a>> {
+    match &task.fault {
+        Some(fault) => Err(Error::new(ErrorKind::Io, fault)),
+        None => Input::read(&task.path, grammars),
+    }
+}
+
 fn perform(task: Task, grammars: &[&'static ExtInstSet], work: &dyn Work) -> Finished {
     let mut output = Output::new(&task.destination);
-    let outcome = match task.fault {
-        Some(fault) => Err(fault.into()),
-        None => Input::read(&task.path, grammars).and_then(|input| work(&input, &mut output)),
-    };
+    let outcome = read(&task, grammars).and_then(|input| work(&input, &mut output));
     let (printed, outcome) = output.finish(outcome);
     Finished { path: task.path, printed, outcome }
 }

@@ -3,7 +3,7 @@
 use super::terminal;
 use spvgen::grammar::ExtInstSet;
 use spvgen::text::Assembler;
-use spvgen::{Error, ErrorKind, Result};
+use spvgen::{Error, ErrorKind, Module, ReadOptions, Result};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
@@ -52,7 +52,17 @@ impl<'a> Input<'a> {
     }
 
     pub fn assembler(&self) -> Assembler {
-        Assembler::new().grammars(self.grammars())
+        self.grammars().fold(Assembler::new(), Assembler::grammar)
+    }
+
+    pub fn read_options(&self) -> ReadOptions {
+        self.grammars().fold(ReadOptions::new(), ReadOptions::grammar)
+    }
+
+    /// The module, from either form.
+    #[allow(dead_code)]
+    pub fn module(&self) -> Result<Module> {
+        self.read_options().read_bytes(&self.binary()?)
     }
 
     /// The content in UTF-8 if it has a byte-order mark, and otherwise as it is.

@@ -2,7 +2,15 @@
 //! whole or not at all, and reporting.
 //!
 //! A subcommand flattens [`Files`] into its arguments, or [`Inputs`] if it only prints, and passes
-//! `run` a closure that turns one [`Input`] into one [`Output`].
+//! `run` a closure that turns one [`Input`] into one [`Output`]:
+//!
+//! ```ignore
+//! self.files.run(Product::binary(), |input, output| {
+//!     let mut module = input.module()?;
+//!     module.assign_ids()?;
+//!     output.write_binary(&module.to_bytes()?)
+//! })
+//! ```
 
 mod batch;
 mod input;
@@ -12,12 +20,13 @@ mod plan;
 pub mod terminal;
 
 pub use input::{Form, Input};
-pub use output::Output;
+pub use output::{Output, to_bytes};
 pub use plan::Product;
 
+use output::Destination;
 use spvgen::grammar::ExtInstSet;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// The modules to read.
@@ -71,6 +80,26 @@ impl Files {
 }
 
 impl Inputs {
+    /// Runs `work` on every input, and prints what it writes.
+    #[allow(dead_code)]
+    pub fn run(
+        &self,
+        work: impl Fn(&Input, &mut Output) -> spvgen::Result<()> + Sync,
+    ) -> Result<(), Failure> {
+        self.run_to(&Outputs::default(), Product::text("txt"), &work)
+    }
+
+    /// Gives `work` all the inputs at once, to make one result in `path`.
+    #[allow(dead_code)]
+    pub fn combine(
+        &self,
+        path: &Path,
+        work: impl FnOnce(&[Input], &mut Output) -> spvgen::Result<()>,
+    ) -> Result<(), Failure> {
+        let tasks = plan::tasks(&self.paths, &Outputs::default(), Product::binary().optional())?;
+        batch::combine(&tasks, &self.load_grammars()?, &Destination::named(path), work)
+    }
+
     fn run_to(&self, outputs: &Outputs, product: Product, work: &dyn Work) -> Result<(), Failure> {
         let tasks = plan::tasks(&self.paths, outputs, product)?;
         batch::run(tasks, self.jobs, &self.load_grammars()?, work)

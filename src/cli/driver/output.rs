@@ -2,6 +2,7 @@
 
 use super::interrupt::{self, Delay};
 use super::terminal;
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -20,6 +21,17 @@ pub(super) enum Destination {
         path: PathBuf,
         makes_folder: bool,
     },
+}
+
+impl Destination {
+    /// What `-o` names.
+    pub(super) fn named(path: &Path) -> Destination {
+        if path == "-" {
+            Destination::Stdout
+        } else {
+            Destination::File { path: path.to_owned(), makes_folder: false }
+        }
+    }
 }
 
 pub struct Output<'a> {
@@ -41,6 +53,11 @@ impl<'a> Output<'a> {
         Output { destination, file: None, held: Vec::new() }
     }
 
+    /// False if the result is optional and was given no place to go.
+    pub fn is_wanted(&self) -> bool {
+        !matches!(self.destination, Destination::Nowhere)
+    }
+
     /// Whether other inputs print to the same place, so that a heading is needed.
     pub fn is_shared(&self) -> bool {
         matches!(self.destination, Destination::SharedStdout)
@@ -55,11 +72,23 @@ impl<'a> Output<'a> {
     }
 
     /// Writes a binary module.
-    pub fn write_words(&mut self, words: &[u32]) -> spvgen::Result<()> {
+    pub fn write_binary(&mut self, bytes: &[u8]) -> spvgen::Result<()> {
         if self.is_terminal() {
             return Err(io::Error::other("a binary is not written to a terminal").into());
         }
-        Ok(self.write_all(&to_bytes(words))?)
+        Ok(self.write_all(bytes)?)
+    }
+
+    /// Writes text that may quote the module, which a terminal then shows harmlessly.
+    #[allow(dead_code)]
+    pub fn write_text(&mut self, text: &str) -> spvgen::Result<()> {
+        let shown = self.is_terminal().then(|| terminal::harmless(text));
+        Ok(self.write_all(shown.as_deref().unwrap_or(text).as_bytes())?)
+    }
+
+    /// Prints a line on standard output in this input's turn, wherever its result goes.
+    pub fn say(&mut self, line: impl Display) {
+        self.held.extend_from_slice(terminal::harmless(&format!("{line}\n")).as_bytes());
     }
 
     /// Puts the file in place if `outcome` is good, and gives what was held for standard output.
@@ -176,6 +205,7 @@ fn cannot_write(path: &Path, error: io::Error) -> io::Error {
     terminal::cannot(format_args!("write {}", terminal::path(path)), error)
 }
 
-pub(super) fn to_bytes(words: &[u32]) -> Vec<u8> {
+/// The little-endian binary of some words.
+pub fn to_bytes(words: &[u32]) -> Vec<u8> {
     words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
 }

@@ -28,6 +28,11 @@ impl Product {
         Product { text_extension: Some(extension), needs_place: false, source: None }
     }
 
+    /// Needs no place to go; see [`Output::is_wanted`](super::Output::is_wanted).
+    pub fn optional(self) -> Product {
+        Product { needs_place: false, ..self }
+    }
+
     /// Takes only one form of module from an input folder.
     pub fn made_from(self, form: Form) -> Product {
         Product { source: Some(form), ..self }
@@ -57,7 +62,7 @@ impl Product {
 pub(super) struct Task {
     pub(super) path: PathBuf,
     /// Why this folder gave no inputs.
-    pub(super) fault: Option<io::Error>,
+    pub(super) fault: Option<String>,
     pub(super) destination: Destination,
 }
 
@@ -85,9 +90,7 @@ pub(super) fn tasks(
         (_, Some(folder)) => {
             Destination::File { path: folder.join(product.rename(relative)), makes_folder: true }
         }
-        (Some(path), _) if path != "-" => {
-            Destination::File { path: path.clone(), makes_folder: false }
-        }
+        (Some(path), _) if path != "-" => Destination::named(path),
         (None, _) if !product.is_text() => Destination::Nowhere,
         _ if is_batch => Destination::SharedStdout,
         _ => Destination::Stdout,
@@ -123,7 +126,7 @@ fn files_in(
     root: &Path,
     out_dir: Option<&Path>,
     product: Product,
-) -> Vec<(PathBuf, Option<io::Error>)> {
+) -> Vec<(PathBuf, Option<String>)> {
     let out_dir = out_dir.and_then(|folder| fs::canonicalize(folder).ok());
     let is_out_dir = |path: &Path| out_dir.is_some() && fs::canonicalize(path).ok() == out_dir;
     let walk = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| {
@@ -138,7 +141,10 @@ fn files_in(
                 }
             }
             Ok(_) => {}
-            Err(error) => found.push((error.path().unwrap_or(root).to_owned(), Some(error.into()))),
+            Err(error) => found.push((
+                error.path().unwrap_or(root).to_owned(),
+                Some(io::Error::from(error).to_string()),
+            )),
         }
     }
     if found.is_empty() {
@@ -147,7 +153,7 @@ fn files_in(
             Some(Form::Binary) => ".spv",
             None => ".spv or .spvasm",
         };
-        let fault = io::Error::other(format!("the folder has no {extensions} files"));
+        let fault = format!("the folder has no {extensions} files");
         found.push((root.to_owned(), Some(fault)));
     }
     found
