@@ -1,7 +1,7 @@
 //! The call graph, and what each function reaches.
 
-use super::cache::{Analyses, ModuleAnalysis};
 use super::graph::{ABSENT, Lists, Visit};
+use super::query::ModuleAnalysis;
 use crate::handle::{Function, Inst};
 use crate::ir::{FunctionView, Module, View};
 use crate::spv::{Op, Section};
@@ -26,7 +26,7 @@ pub struct CallGraph {
 }
 
 impl ModuleAnalysis for CallGraph {
-    fn compute(module: &Module, _: &Analyses) -> CallGraph {
+    fn compute(module: &Module) -> CallGraph {
         let mut nodes: Vec<Inst> = module.functions().map(|function| function.inst()).collect();
         let functions = nodes.len();
         let mut numbers = vec![ABSENT; module.index_bound()];

@@ -1,7 +1,7 @@
 //! The control-flow graph of a function.
 
-use super::cache::{Analyses, Analysis, Invalidation};
 use super::graph::{ABSENT, Lists};
+use super::query::{Analysis, Invalidation};
 use crate::handle::{Block, Function};
 use crate::ir::{BlockView, Module};
 use rustc_hash::FxHashMap;
@@ -24,7 +24,7 @@ pub struct Cfg {
 impl Analysis for Cfg {
     const INVALIDATED_BY: Invalidation = Invalidation::FlowEdit;
 
-    fn compute(module: &Module, function: Function, _: &Analyses) -> Cfg {
+    fn compute(module: &Module, function: Function) -> Cfg {
         let blocks: Vec<Block> = module.view(function).blocks().map(BlockView::handle).collect();
         let indices: FxHashMap<Block, u32> = blocks.iter().copied().zip(0..).collect();
         let index = |block: BlockView| indices.get(&block.handle()).copied();

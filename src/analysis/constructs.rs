@@ -1,8 +1,8 @@
 //! Structured control flow: which header, merge block and continue target govern a block.
 
-use super::cache::{Analyses, Analysis, Invalidation};
 use super::cfg::Cfg;
 use super::graph::ABSENT;
+use super::query::{Analysis, Invalidation};
 use super::tree::DominatorTree;
 use crate::handle::{Block, Function};
 use crate::ir::Module;
@@ -66,8 +66,8 @@ struct Governors {
 impl Analysis for Constructs {
     const INVALIDATED_BY: Invalidation = Invalidation::FlowEdit;
 
-    fn compute(module: &Module, function: Function, analyses: &Analyses) -> Constructs {
-        let cfg = analyses.get::<Cfg>(module, function);
+    fn compute(module: &Module, function: Function) -> Constructs {
+        let cfg = module.analysis::<Cfg>(function);
         let successors = cfg.structural_successors();
         let tree = DominatorTree::new(&successors, &successors.reversed(), 0);
         let mut order = successors.postorder(cfg.blocks().first().map(|_| 0));
@@ -93,7 +93,14 @@ impl Analysis for Constructs {
             let mut place = Governors { merged: ABSENT, ..places[parent as usize] };
             match cfg.merges[parent as usize] {
                 [ABSENT, _] => {}
-                [merge, _] if merge == block => place.merged = parent,
+                [merge, _] if merge == block => {
+                    place.merged = parent;
+                    if place.continuing == parent {
+                        place.continuing = tree
+                            .parent(parent)
+                            .map_or(ABSENT, |above| places[above as usize].continuing);
+                    }
+                }
                 [_, continue_target] => {
                     (place.innermost, place.depth) = (parent, place.depth + 1);
                     if continue_target != ABSENT {
@@ -102,10 +109,13 @@ impl Analysis for Constructs {
                     if continue_target != ABSENT || switches[parent as usize] {
                         place.breakable = parent;
                     }
-                    if continue_target == block || continue_target == parent {
+                    if continue_target == block {
                         place.continuing = parent;
                     }
                 }
+            }
+            if cfg.merges[block as usize][1] == block {
+                place.continuing = block;
             }
             places[block as usize] = place;
         }

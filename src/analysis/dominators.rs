@@ -1,8 +1,8 @@
 //! Dominators, post-dominators and dominance frontiers.
 
-use super::cache::{Analyses, Analysis, Invalidation};
 use super::cfg::Cfg;
 use super::graph::{ABSENT, Lists};
+use super::query::{Analysis, Invalidation};
 use super::tree::DominatorTree;
 use crate::handle::{Block, Function};
 use crate::ir::Module;
@@ -18,8 +18,8 @@ pub struct Dominators {
 impl Analysis for Dominators {
     const INVALIDATED_BY: Invalidation = Invalidation::FlowEdit;
 
-    fn compute(module: &Module, function: Function, analyses: &Analyses) -> Dominators {
-        let cfg = analyses.get::<Cfg>(module, function);
+    fn compute(module: &Module, function: Function) -> Dominators {
+        let cfg = module.analysis::<Cfg>(function);
         Dominators { tree: DominatorTree::new(&cfg.successors, &cfg.predecessors, 0), cfg }
     }
 }
@@ -81,8 +81,8 @@ pub struct PostDominators {
 impl Analysis for PostDominators {
     const INVALIDATED_BY: Invalidation = Invalidation::FlowEdit;
 
-    fn compute(module: &Module, function: Function, analyses: &Analyses) -> PostDominators {
-        let cfg = analyses.get::<Cfg>(module, function);
+    fn compute(module: &Module, function: Function) -> PostDominators {
+        let cfg = module.analysis::<Cfg>(function);
         let exit = cfg.blocks().len() as u32;
         let leaving = (0..exit).filter(|block| cfg.successors.of(*block).is_empty());
         let edges = cfg.successors.pairs().chain(leaving.map(|block| (block, exit)));
@@ -115,8 +115,8 @@ pub struct DominanceFrontiers {
 impl Analysis for DominanceFrontiers {
     const INVALIDATED_BY: Invalidation = Invalidation::FlowEdit;
 
-    fn compute(module: &Module, function: Function, analyses: &Analyses) -> DominanceFrontiers {
-        let dominators = analyses.get::<Dominators>(module, function);
+    fn compute(module: &Module, function: Function) -> DominanceFrontiers {
+        let dominators = module.analysis::<Dominators>(function);
         let (cfg, tree) = (dominators.cfg.clone(), &dominators.tree);
         let mut pairs = Vec::new();
         let mut last_join = vec![ABSENT; cfg.blocks().len()];

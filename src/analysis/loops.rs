@@ -1,8 +1,8 @@
 //! Natural loops, found from back edges, so kernels without merge instructions have them too.
 
-use super::cache::{Analyses, Analysis, Invalidation};
 use super::dominators::Dominators;
 use super::graph::{ABSENT, Lists, Visit};
+use super::query::{Analysis, Invalidation};
 use crate::handle::{Block, Function};
 use crate::ir::Module;
 use std::sync::Arc;
@@ -38,8 +38,8 @@ pub struct Loop<'a> {
 impl Analysis for Loops {
     const INVALIDATED_BY: Invalidation = Invalidation::FlowEdit;
 
-    fn compute(module: &Module, function: Function, analyses: &Analyses) -> Loops {
-        let dominators = analyses.get::<Dominators>(module, function);
+    fn compute(module: &Module, function: Function) -> Loops {
+        let dominators = module.analysis::<Dominators>(function);
         let (tree, count) = (&dominators.tree, dominators.cfg().blocks().len());
         let (owners, is_header) = find_owners(&dominators);
 

@@ -4,6 +4,7 @@
 //! chain. Editing goes through the module and takes handles. An edit that fails changes nothing.
 
 mod annotations;
+mod cache;
 mod constants;
 mod edit;
 mod entry_points;
@@ -39,6 +40,6 @@ pub use uses::{Use, UseKind};
 pub use view::{Handle, View};
 pub use walk::Insts;
 
-pub(crate) use module::{FunctionData, PENDING, Revision, SENTINELS};
+pub(crate) use module::{FunctionData, PENDING, SENTINELS};
 pub(crate) use position::{Marks, marker_effect};
 pub(crate) use store::{Flags, NONE, Node, Slot};

@@ -1,5 +1,6 @@
 //! The module itself: its state, its header, and how handles resolve.
 
+use super::cache::Cache;
 use super::intern::Interner;
 use super::position::Positions;
 use super::store::{Flags, NONE, Node, Slot, Store};
@@ -13,7 +14,7 @@ use crate::spv::{Op, Section, Target, Version};
 use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 /// The sentinel after the real sections. What is declared and not yet placed follows it.
 pub(crate) const PENDING: usize = Section::ALL.len();
@@ -59,7 +60,7 @@ pub struct Module {
     pub(crate) revision: u64,
     /// The last edit to something outside functions, other than a new global.
     pub(crate) globals_revision: u64,
-    lineage: Lineage,
+    pub(crate) cache: Cache,
     // Each index is built by the first query that needs it, and kept current from then on.
     pub(super) uses: OnceLock<UseLists>,
     pub(super) annotations: OnceLock<UseLists>,
@@ -77,28 +78,9 @@ pub(crate) struct FunctionData {
     pub(crate) flow_revision: u64,
 }
 
-/// Equal revisions mean that nothing in their scope was edited in between.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Revision(u64, u64);
-
-/// Tells a module from its clones, whose edit counts may meet again after they diverge.
-struct Lineage(u64);
-
-impl Lineage {
-    fn new() -> Lineage {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Lineage(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-
-    fn tag(&self) -> NonZeroU32 {
-        NonZeroU32::MIN.saturating_add((self.0 % u64::from(u32::MAX)) as u32)
-    }
-}
-
-impl Clone for Lineage {
-    fn clone(&self) -> Lineage {
-        Lineage::new()
-    }
+fn fresh_tag() -> NonZeroU32 {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    NonZeroU32::MIN.saturating_add(NEXT.fetch_add(1, Ordering::Relaxed))
 }
 
 impl Module {
@@ -111,10 +93,9 @@ impl Module {
 
     /// A module that is not usable until its sentinels are in place.
     pub(crate) fn without_sections(target: Target, store: Store) -> Module {
-        let lineage = Lineage::new();
         Module {
             store,
-            tag: lineage.tag(),
+            tag: fresh_tag(),
             header: Header { version: target.version(), generator: 0, bound: 1, schema: 0 },
             target,
             sentinels: [NONE; SENTINELS],
@@ -126,7 +107,7 @@ impl Module {
             order_is_stale: false,
             revision: 0,
             globals_revision: 0,
-            lineage,
+            cache: Cache::default(),
             uses: OnceLock::new(),
             annotations: OnceLock::new(),
             by_id: OnceLock::new(),
@@ -195,6 +176,7 @@ impl Module {
         self.uses.take();
         self.annotations.take();
         self.interner = Interner::default();
+        self.cache = Cache::default();
     }
 
     /// Every node that has words: the list in order, then the markers.
@@ -363,11 +345,6 @@ impl Module {
     pub(crate) fn touch_globals(&mut self) {
         self.revision += 1;
         self.globals_revision = self.revision;
-    }
-
-    /// A count of edits as a value that no other module shares.
-    pub(crate) fn stamp(&self, revision: u64) -> Revision {
-        Revision(self.lineage.0, revision)
     }
 }
 

@@ -74,8 +74,9 @@ impl Module {
         let view = self.try_view(function)?;
         let parameters: Vec<Type> =
             view.parameters().filter_map(|p| Some(p.ty()?.handle())).collect();
+        let control = view.control();
         let ty = self.function_type(view.return_type().handle(), &parameters)?;
-        self.set_operand(function, 1, ty)
+        self.set_operands(function, operands![control, ty])
     }
 
     /// Adds an empty block.

@@ -1,5 +1,6 @@
 //! Reading blocks and functions.
 
+use super::module::FunctionData;
 use super::store::Slot;
 use super::types::TypeView;
 use super::view::View;
@@ -80,8 +81,13 @@ impl<'m> BlockView<'m> {
 
 impl<'m> FunctionView<'m> {
     #[inline]
+    pub(crate) fn data(self) -> &'m FunctionData {
+        &self.module.functions[self.node.link as usize]
+    }
+
+    #[inline]
     pub(crate) fn end(self) -> Slot {
-        self.module.functions[self.node.link as usize].end
+        self.data().end
     }
 
     /// Every instruction from `OpFunction` to `OpFunctionEnd`, labels included.
