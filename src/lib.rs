@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod grammar;
 pub mod ir;
+pub mod semantics;
 pub mod spv;
 pub mod text;
 

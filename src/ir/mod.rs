@@ -6,6 +6,7 @@
 mod annotations;
 mod cache;
 mod constants;
+mod drafts;
 mod edit;
 mod entry_points;
 mod erase;
@@ -40,6 +41,7 @@ pub use uses::{Use, UseKind};
 pub use view::{Handle, View};
 pub use walk::Insts;
 
+pub(crate) use drafts::TypingRule;
 pub(crate) use module::{FunctionData, PENDING, SENTINELS};
 pub(crate) use position::{Marks, marker_effect};
 pub(crate) use store::{Flags, NONE, Node, Slot};

@@ -1,6 +1,7 @@
 //! The module itself: its state, its header, and how handles resolve.
 
 use super::cache::Cache;
+use super::drafts::Drafts;
 use super::intern::Interner;
 use super::position::Positions;
 use super::store::{Flags, NONE, Node, Slot, Store};
@@ -66,6 +67,7 @@ pub struct Module {
     pub(super) annotations: OnceLock<UseLists>,
     pub(crate) by_id: OnceLock<FxHashMap<u32, Slot>>,
     pub(super) interner: Interner,
+    pub(crate) drafts: Drafts,
 }
 
 #[derive(Clone, Copy)]
@@ -112,6 +114,7 @@ impl Module {
             annotations: OnceLock::new(),
             by_id: OnceLock::new(),
             interner: Interner::default(),
+            drafts: Drafts::default(),
         }
     }
 

@@ -1,0 +1,31 @@
+//! What the builder and the typing rules remember between calls, so that it travels with the module.
+
+use super::module::Module;
+use super::operand::Operand;
+use crate::error::Result;
+use crate::handle::{Block, Inst, Type};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+type Apply = dyn Fn(&Module, &[Operand]) -> Result<Option<Type>> + Send + Sync;
+
+/// A user's typing rule for an opcode, or for an instruction of an extended set.
+#[derive(Clone)]
+pub(crate) struct TypingRule {
+    pub(crate) set: Option<String>,
+    pub(crate) number: u32,
+    pub(crate) apply: Arc<Apply>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Drafts {
+    pub(crate) typing_rules: Vec<TypingRule>,
+    /// How many SSA variables have been declared.
+    pub(crate) variables: u32,
+    /// The latest value of each SSA variable in each block.
+    pub(crate) assigned: FxHashMap<(u32, Block), Inst>,
+    /// Declared values that stand for an SSA variable on entry to a block.
+    pub(crate) reads: Vec<(u32, Block, Inst)>,
+    /// Phis that were made without their operands.
+    pub(crate) deferred_phis: Vec<Inst>,
+}

@@ -1,0 +1,212 @@
+//! Typing: one set of rules that checks operands, infers a result type, and checks a given one.
+//!
+//! A rule looks at a [`Site`] and concludes with an [`Outcome`]. It changes nothing, so the
+//! verifier runs it on a view; the builder runs it on an instruction that does not exist yet, and
+//! then declares the outcome's type.
+
+mod arithmetic;
+mod composites;
+mod declarations;
+mod describe;
+mod flow;
+mod glsl;
+mod groups;
+mod images;
+mod memory;
+mod opencl;
+mod outcome;
+mod site;
+mod stages;
+mod want;
+
+pub(crate) use outcome::Outcome;
+pub(crate) use site::{Fault, Site};
+
+use crate::error::{ErrorKind, Result};
+use crate::grammar::{SetFamily, Tag};
+use crate::handle::{Inst, Type};
+use crate::ir::{Module, Operand, TypingRule, View};
+use crate::spv::{GlslOp, Op, OpenClOp};
+use site::{Ruling, wrong};
+use std::sync::Arc;
+
+pub(crate) const UNDETERMINED: &str = "the operands do not determine the result type";
+
+impl Site<'_> {
+    /// Checks the operands and any given result type.
+    #[inline]
+    pub(crate) fn run(&mut self) -> Ruling {
+        let outcome = self.rule();
+        self.conclude(outcome?)
+    }
+
+    #[inline]
+    fn conclude(&self, outcome: Outcome) -> Ruling {
+        match self.given {
+            Some(given) if !given.op().is_type() && !given.is_opaque() => {
+                wrong(format_args!("the result type is an {}, not a type", given.op()))
+            }
+            Some(given) if !outcome.admits(given) => {
+                self.wrong_result(outcome.describe(self.module))
+            }
+            _ => Ok(outcome),
+        }
+    }
+
+    #[inline]
+    fn rule(&mut self) -> Ruling {
+        if !self.module.drafts.typing_rules.is_empty()
+            && let Some(ruling) = self.users_rule()
+        {
+            return ruling;
+        }
+        match self.op {
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.extended(),
+            Op::SpecConstantOp => self.specialised(),
+            _ => self.core(),
+        }
+    }
+
+    #[inline]
+    fn core(&mut self) -> Ruling {
+        macro_rules! first_of {
+            ($($family:ident),*) => {$(
+                if let Some(ruling) = $family::rule(self) {
+                    return ruling;
+                }
+            )*};
+        }
+        first_of!(memory, arithmetic, composites, flow, declarations, images, stages, groups);
+        Ok(Outcome::Settled)
+    }
+
+    fn extended(&mut self) -> Ruling {
+        let set = self.arg_of(0, Op::ExtInstImport, "an imported set")?;
+        let (number, Some(import)) = (self.literal(1)?, set.import()) else {
+            return Ok(Outcome::Settled);
+        };
+        let info = import.grammar.and_then(|set| set.instruction(number));
+        self.skip(2, info.map_or(&[], |info| info.operands));
+        match import.family {
+            SetFamily::Glsl if info.is_some() => glsl::rule(self, GlslOp(number)),
+            SetFamily::OpenCl if info.is_some() => opencl::rule(self, OpenClOp(number)),
+            family if family.is_debug_info() => Ok(Outcome::Void),
+            SetFamily::NonSemantic if self.given.is_none() => Ok(Outcome::Void),
+            _ => Ok(Outcome::Settled),
+        }
+    }
+
+    fn specialised(&mut self) -> Ruling {
+        self.op = self.enumerant(0)?;
+        self.skip(1, self.op.info().map_or(&[], |info| info.inputs()));
+        if !matches!(self.op, Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV) {
+            declarations::all_constant(self)?;
+        }
+        self.core()
+    }
+
+    #[cold]
+    fn users_rule(&mut self) -> Option<Ruling> {
+        let module = self.module;
+        let is_for = |rule: &&TypingRule| match &rule.set {
+            None => u32::from(self.op.0) == rule.number,
+            Some(name) => {
+                self.op.is_ext_inst()
+                    && self.arg(0).is_some_and(|set| set.string_is(0, name))
+                    && self.literal(1).is_ok_and(|number| number == rule.number)
+            }
+        };
+        let rule = module.drafts.typing_rules.iter().rev().find(is_for)?;
+        if self.raw().any(|(_, tag)| tag == site::HOLE) {
+            return Some(Err(Fault::Pending));
+        }
+        let (words, tags): (Vec<u32>, Vec<Tag>) = self.raw().unzip();
+        let starts = (0..words.len()).filter(|at| tags[*at] != Tag::More);
+        let operands: Vec<Operand> = starts
+            .skip(if rule.set.is_some() { 2 } else { 0 })
+            .map(|at| {
+                let more = tags[at + 1..].iter().take_while(|tag| **tag == Tag::More).count();
+                Operand::decode(module, tags[at], &words[at..=at + more])
+            })
+            .collect();
+        let ty = (rule.apply)(module, &operands);
+        Some(match ty.and_then(|ty| ty.map(|ty| module.resolve(ty)).transpose()) {
+            Ok(ty) => Ok(ty.map_or(Outcome::Settled, Outcome::Is)),
+            Err(error) => wrong(error),
+        })
+    }
+}
+
+impl View<'_> {
+    #[inline]
+    fn run_typing(self, ty: Option<crate::ir::TypeView<'_>>) -> Result<Outcome> {
+        let mut site = Site::new(self.module, self.op(), self.raw_operands(), ty, self.node.parent);
+        let ruling = match self.op() {
+            Op::Function => flow::signature(&site, self).and_then(|found| site.conclude(found)),
+            _ => site.run(),
+        };
+        match ruling {
+            Ok(outcome) => Ok(outcome),
+            // What an unknown instruction defines has no type to check.
+            Err(_) if self.args().any(|arg| arg.is_opaque() && arg.ty().is_none()) => {
+                Ok(Outcome::Settled)
+            }
+            Err(Fault::Wrong(cause)) => Err(self.error(ErrorKind::Type, cause)),
+            Err(Fault::Pending) => Ok(Outcome::Settled),
+        }
+    }
+
+    /// Checks the types of its operands and its result. An instruction without a rule passes.
+    ///
+    /// An `OpFunction` is checked together with its parameters.
+    #[inline]
+    pub fn check_types(self) -> Result<()> {
+        self.run_typing(self.ty()).map(drop)
+    }
+}
+
+impl Module {
+    /// The result type that the operands of `inst` call for, found or added; `None` if they
+    /// determine none. After its operands have changed, this may differ from the type that it has.
+    pub fn infer_type(&mut self, inst: impl Into<Inst>) -> Result<Option<Type>> {
+        let view = self.try_view(inst.into())?;
+        match view.run_typing(None) {
+            _ if view.ty().is_none() => Ok(None),
+            Ok(outcome) => outcome.declare(self),
+            Err(error) => view.check_types().map(|()| None).map_err(|_| error),
+        }
+    }
+
+    /// Gives an opcode a typing rule, in place of any that it has, until the module is cleared.
+    ///
+    /// The rule sees the operands. It fails if they are wrong, and otherwise gives the result type
+    /// if they determine it. The builder and the verifier both follow it.
+    ///
+    /// ```
+    /// # use spvgen::{Module, Op};
+    /// # let mut module = Module::default();
+    /// module.add_typing_rule(Op::SubgroupShuffleINTEL, |module, operands| {
+    ///     let data = operands[0].id().and_then(|data| module.view(data).ty());
+    ///     Ok(data.map(|ty| ty.handle()))
+    /// });
+    /// ```
+    pub fn add_typing_rule(
+        &mut self,
+        op: Op,
+        rule: impl Fn(&Module, &[Operand]) -> Result<Option<Type>> + Send + Sync + 'static,
+    ) {
+        let rule = TypingRule { set: None, number: op.0.into(), apply: Arc::new(rule) };
+        self.drafts.typing_rules.push(rule);
+    }
+
+    /// [`Module::add_typing_rule`] for an extended instruction. The rule sees its arguments.
+    pub fn add_ext_typing_rule(
+        &mut self,
+        set: &str,
+        number: u32,
+        rule: impl Fn(&Module, &[Operand]) -> Result<Option<Type>> + Send + Sync + 'static,
+    ) {
+        let rule = TypingRule { set: Some(set.into()), number, apply: Arc::new(rule) };
+        self.drafts.typing_rules.push(rule);
+    }
+}
