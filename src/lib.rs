@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod grammar;
 pub mod ir;
 pub mod semantics;
+pub mod requirements;
 pub mod spv;
 pub mod text;
 
@@ -12,6 +13,7 @@ mod handle;
 
 mod binary;
 mod io;
+mod transform;
 
 pub use error::{Error, ErrorKind, ErrorSite, Result};
 pub use handle::{Block, Function, Inst, Type};

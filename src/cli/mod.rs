@@ -4,6 +4,8 @@ mod assemble;
 mod completions;
 mod disassemble;
 mod driver;
+mod finalize;
+mod requirements;
 mod roundtrip;
 
 use clap::{Parser, Subcommand};
@@ -31,6 +33,10 @@ enum Command {
     Dis(disassemble::Args),
     /// Assemble text into a binary module
     As(assemble::Args),
+    /// List the capabilities, extensions and versions that a module needs, each with its cause
+    Requirements(requirements::Args),
+    /// Complete a module's interfaces, capabilities and extensions; trim or retarget it
+    Finalize(finalize::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -41,6 +47,8 @@ impl Command {
             Command::Roundtrip(args) => args.run(),
             Command::Dis(args) => args.run(),
             Command::As(args) => args.run(),
+            Command::Requirements(args) => args.run(),
+            Command::Finalize(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

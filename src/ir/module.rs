@@ -11,7 +11,7 @@ use crate::binary::{Header, Import};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::ExtInstSet;
 use crate::handle::Inst;
-use crate::spv::{Op, Section, Target, Version};
+use crate::spv::{Capability, Op, Section, Target, Version};
 use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
 use std::sync::OnceLock;
@@ -47,6 +47,7 @@ pub struct Module {
     pub(crate) tag: NonZeroU32,
     pub(crate) header: Header,
     pub(crate) target: Target,
+    pub(crate) pinned: Pinned,
     pub(crate) sentinels: [Slot; SENTINELS],
     pub(crate) functions: Vec<FunctionData>,
     pub(crate) imports: Vec<Import>,
@@ -68,6 +69,14 @@ pub struct Module {
     pub(crate) by_id: OnceLock<FxHashMap<u32, Slot>>,
     pub(super) interner: Interner,
     pub(crate) drafts: Drafts,
+}
+
+/// What the user requires, whatever the instructions need.
+#[derive(Clone, Default)]
+pub(crate) struct Pinned {
+    pub(crate) capabilities: Vec<Capability>,
+    pub(crate) extensions: Vec<String>,
+    pub(crate) version: Option<Version>,
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +109,7 @@ impl Module {
             tag: fresh_tag(),
             header: Header { version: target.version(), generator: 0, bound: 1, schema: 0 },
             target,
+            pinned: Pinned::default(),
             sentinels: [NONE; SENTINELS],
             functions: Vec::new(),
             imports: Vec::new(),
@@ -193,6 +203,13 @@ impl Module {
     /// What the module is meant for. For one that was read, its version under universal rules.
     pub fn target(&self) -> &Target {
         &self.target
+    }
+
+    /// Sets what the module is meant for, and changes nothing else. With a fixed version the module
+    /// keeps its own, which must not be newer; `retarget` moves it.
+    pub fn set_target(&mut self, target: Target) {
+        self.target = target;
+        self.touch_globals();
     }
 
     /// The version in the header.

@@ -22,6 +22,14 @@ pub enum Environment {
     OpenGl(u8, u8),
 }
 
+impl Environment {
+    /// Whether some implementation of it takes modules of this version.
+    pub(crate) fn accepts(self, version: Version) -> bool {
+        let mut named = NAMED.iter().filter(|(_, environment, _)| *environment == self);
+        named.any(|(.., newest)| version <= *newest)
+    }
+}
+
 /// A SPIR-V version and an environment, optionally with what one device supports.
 ///
 /// It parses from the names that SPIRV-Tools uses. The default is the universal environment with
@@ -148,6 +156,10 @@ impl Target {
     /// False after [`Target::with_lowest_version`].
     pub fn version_is_fixed(&self) -> bool {
         self.version_is_fixed
+    }
+
+    pub(crate) fn has_device(&self) -> bool {
+        self.device.is_some()
     }
 
     /// Whether the device has the capability, or one that implies it. True without a device.

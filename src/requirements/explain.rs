@@ -1,0 +1,165 @@
+//! Unmet needs in words.
+
+use super::catalogue::{Capabilities, floor};
+use super::choose::{Choice, Conflict, comes_with_capability};
+use super::rules::{self, Strength};
+use super::scan::{Need, Needs};
+use crate::error::{Error, ErrorKind};
+use crate::grammar::{Availability, kind};
+use crate::ir::{Module, NONE, Slot};
+use crate::spv::{Capability, Op, Section, Target, Version};
+use std::fmt::Display;
+
+fn error(module: &Module, cause: Slot, kind: ErrorKind, text: impl Display) -> Error {
+    match cause {
+        NONE => Error::new(kind, text.to_string()),
+        _ => module.at(cause).error(kind, text),
+    }
+}
+
+fn either(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" or ")
+}
+
+/// Which part of its instruction has the need.
+fn subject(need: Need) -> String {
+    let is_it = |entry: &Availability| std::ptr::eq(entry, need.availability);
+    if let Some((_, subject)) = rules::SUBJECTS.iter().find(|(rule, _)| is_it(rule.availability)) {
+        return subject.to_string();
+    }
+    let mut enumerants = crate::grammar::operand_kinds()
+        .iter()
+        .flat_map(|kind| kind.enumerants.iter().map(move |info| (*kind, info)));
+    match enumerants.find(|(_, info)| is_it(&info.availability)) {
+        Some((owner, info)) if *owner == kind::CAPABILITY => {
+            format!("the capability {}", info.name)
+        }
+        Some((_, info)) => info.name.into(),
+        None if need.cause == NONE => "the module".into(),
+        None => "it".into(),
+    }
+}
+
+fn lacks_capability(need: Need) -> String {
+    format!("{} needs the capability {}", subject(need), either(need.availability.capabilities))
+}
+
+fn too_old(need: Need, version: Version) -> String {
+    let entry = need.availability;
+    let extensions = entry.extensions.iter().map(|name| match floor(name).0 {
+        first if first > version => format!("the extension {name} with SPIR-V {first}"),
+        _ => format!("the extension {name}"),
+    });
+    let ways = entry.first_version.map(|first| format!("SPIR-V {first}")).into_iter();
+    format!("{} needs {}", subject(need), either(ways.chain(extensions)))
+}
+
+fn too_new(need: Need, version: Version) -> String {
+    let last = need.availability.last_version.unwrap_or(version);
+    format!("{} is allowed only up to SPIR-V {last}, not in {version}", subject(need))
+}
+
+pub(super) fn conflict(choice: &Choice<'_>, conflict: Conflict) -> Error {
+    let version = choice.version;
+    let (cause, text) = match conflict {
+        Conflict::Obstacle(cause, reason) => (cause, reason.into()),
+        Conflict::Capability(need) => {
+            (need.cause, format!("{}, which the target does not support", lacks_capability(need)))
+        }
+        Conflict::TooOld(need) => {
+            let mut extensions = need.availability.extensions.iter();
+            let device = match extensions.any(|name| !choice.target.supports_extension(name)) {
+                true => ", on a device without the extension",
+                false => "",
+            };
+            (
+                need.cause,
+                format!("{}; the target is SPIR-V {version}{device}", too_old(need, version)),
+            )
+        }
+        Conflict::TooNew(need) => (need.cause, too_new(need, version)),
+        Conflict::Extension(cause) => {
+            (cause, format!("the target, in SPIR-V {version}, does not support it"))
+        }
+    };
+    error(choice.module, cause, ErrorKind::Unsupported, text)
+}
+
+/// A need that the module's own declarations and version leave unmet.
+pub(crate) struct Unmet {
+    pub(crate) error: Error,
+    /// Whether a validator for the target's environment rejects the module for it.
+    pub(crate) is_enforced: bool,
+}
+
+impl Needs {
+    /// Compares the needs with the module as it stands.
+    pub(crate) fn unmet(&self, module: &Module, target: &Target) -> Vec<Unmet> {
+        let version = module.version();
+        let given: Capabilities = module.capabilities().collect();
+        let extensions: rustc_hash::FxHashSet<String> = module.extensions().collect();
+        let mut all = Vec::new();
+        let mut add = |cause: Slot, text: String, is_enforced: bool| {
+            all.push(Unmet { error: error(module, cause, ErrorKind::Invalid, text), is_enforced });
+        };
+        self.obstacles.iter().for_each(|(cause, reason)| add(*cause, reason.to_string(), true));
+
+        let mut declarations = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::default();
+        for view in module.section(Section::Capabilities).filter(|view| view.op() == Op::Capability)
+        {
+            let capability = view.enumerant::<Capability>(0).filter(|each| seen.insert(*each));
+            let Some(info) = capability.and_then(Capability::info) else { continue };
+            if !target.supports_capability(Capability(info.value)) {
+                add(view.slot, "the device does not support it".into(), true);
+            }
+            let (availability, strength) = (&info.availability, Strength::Always);
+            declarations.push(Need {
+                availability,
+                strength,
+                version_is_checked: true,
+                cause: view.slot,
+            });
+        }
+        for view in module.section(Section::Extensions) {
+            let Some(name) = view.string(0) else { continue };
+            let (first, strength) = floor(&name);
+            if first > version {
+                add(view.slot, format!("it needs SPIR-V {first}"), strength == Strength::Always);
+            } else if !target.supports_extension(&name) {
+                add(view.slot, "the device does not support it".into(), true);
+            }
+        }
+
+        // One missing capability is reported once, by its strongest need.
+        let is_enforced = |need: &Need| need.strength.is_enforced(target.environment(), &given);
+        let mut needs: Vec<Need> =
+            self.list.iter().copied().filter(|need| need.strength != Strength::Possible).collect();
+        needs.sort_by_key(|need| !is_enforced(need));
+        let mut reported: Vec<&[Capability]> = Vec::new();
+        for need in declarations.into_iter().chain(needs) {
+            let entry = need.availability;
+            // A declared capability gives all that its entry lists, so it never lacks one.
+            let lacks = !entry.capabilities.is_empty() && !given.has_any(entry.capabilities);
+            let is_core = entry.first_version.map_or(entry.extensions.is_empty(), |v| v <= version);
+            if lacks {
+                if !reported.contains(&entry.capabilities) {
+                    reported.push(entry.capabilities);
+                    add(need.cause, lacks_capability(need), is_enforced(&need));
+                }
+            } else if entry.last_version.is_some_and(|last| last < version) {
+                add(need.cause, too_new(need, version), is_enforced(&need));
+            } else if !is_core
+                && !entry.extensions.iter().any(|name| extensions.contains(*name))
+                && (need.version_is_checked || !comes_with_capability(entry, &given))
+            {
+                add(
+                    need.cause,
+                    too_old(need, version),
+                    is_enforced(&need) && need.version_is_checked,
+                );
+            }
+        }
+        all
+    }
+}

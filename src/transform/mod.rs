@@ -1,0 +1,5 @@
+//! Edits with several steps.
+
+mod finalize;
+mod retarget;
+mod retype;

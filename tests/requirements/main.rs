@@ -1,0 +1,16 @@
+//! Inferring, declaring and trimming requirements; finalizing, retargeting and retyping.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod corpus;
+
+use spvgen::{Module, Section};
+
+/// Removes every `OpCapability` and `OpExtension`.
+fn strip(module: &mut Module) {
+    let declarations =
+        module.section(Section::Capabilities).chain(module.section(Section::Extensions));
+    let declarations: Vec<_> = declarations.map(|view| view.inst()).collect();
+    module.erase_all(&declarations).unwrap();
+}
