@@ -6,18 +6,21 @@ pub mod ir;
 pub mod semantics;
 pub mod requirements;
 pub mod spv;
+pub mod pass;
 pub mod text;
+pub mod transform;
 
 mod error;
 mod handle;
 
 mod binary;
 mod io;
-mod transform;
+
 
 pub use error::{Error, ErrorKind, ErrorSite, Result};
 pub use handle::{Block, Function, Inst, Type};
 pub use io::ReadOptions;
 pub use ir::{Module, Operand, Place, View};
+pub use bumpalo;
 pub use spirv;
 pub use spv::{Op, Section, Target, Version};

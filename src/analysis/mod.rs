@@ -18,6 +18,8 @@ mod constructs;
 mod dominators;
 mod graph;
 mod loops;
+mod memory_use;
+mod pointers;
 mod query;
 mod tree;
 
@@ -27,3 +29,5 @@ pub use constructs::{Construct, ConstructKind, Constructs};
 pub use dominators::{DominanceFrontiers, Dominators, PostDominators};
 pub use loops::{Loop, Loops};
 pub use query::{Analysis, Invalidation, ModuleAnalysis};
+pub use memory_use::{Access, FunctionMemoryUse, MemoryUse};
+pub use pointers::{PointerPath, Resource};

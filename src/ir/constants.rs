@@ -71,7 +71,7 @@ fn mask(width: u32) -> Option<u64> {
     u64::MAX.checked_shr(64u32.checked_sub(width)?)
 }
 
-fn sign_extend(bits: u64, width: u32) -> i64 {
+pub(crate) fn sign_extend(bits: u64, width: u32) -> i64 {
     let unused = 64 - width.clamp(1, 64);
     (bits << unused) as i64 >> unused
 }

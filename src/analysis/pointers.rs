@@ -1,0 +1,169 @@
+//! Where a pointer points: its root, its path, the resource behind it, and what it may alias.
+
+use crate::ir::View;
+use crate::spv::{Decoration, Op, StorageClass};
+
+/// How many instructions are looked through. Past that, the root counts as unknown.
+const MOST_STEPS: usize = 256;
+
+/// A pointer as a root and the indices that lead from it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PointerPath<'m> {
+    /// A variable or, where that is not known, a parameter, phi, load or other source.
+    pub root: View<'m>,
+    /// The indices of the access chains, outermost first.
+    pub indices: Vec<View<'m>>,
+    /// False if a cast or pointer arithmetic follows the indices.
+    pub is_exact: bool,
+}
+
+/// The descriptor behind a buffer or image access.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Resource<'m> {
+    /// The global variable.
+    pub variable: View<'m>,
+    /// Its descriptor set; zero if it has none.
+    pub set: u32,
+    /// Its binding.
+    pub binding: u32,
+    /// The index into an array of descriptors.
+    pub index: Option<View<'m>>,
+}
+
+/// The pointer that `pointer` is derived from, and whether the step is plain indexing.
+#[inline]
+fn base(pointer: View<'_>) -> Option<(View<'_>, bool)> {
+    match pointer.op() {
+        Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject => Some((pointer.arg(0)?, true)),
+        Op::PtrAccessChain | Op::InBoundsPtrAccessChain | Op::ImageTexelPointer => {
+            Some((pointer.arg(0)?, false))
+        }
+        Op::Bitcast
+        | Op::PtrCastToGeneric
+        | Op::GenericCastToPtr
+        | Op::GenericCastToPtrExplicit => pointer
+            .arg(0)
+            .filter(|source| source.storage_class().is_some())
+            .map(|source| (source, false)),
+        op if op.is_access_chain() => Some((pointer.arg(1)?, false)),
+        _ => None,
+    }
+}
+
+impl<'m> View<'m> {
+    /// The storage class of a pointer value.
+    #[inline]
+    pub fn storage_class(self) -> Option<StorageClass> {
+        self.ty()?.storage_class()
+    }
+
+    /// The root of [`View::pointer_path`], without the cost of the path.
+    #[inline]
+    pub fn pointer_root(self) -> View<'m> {
+        std::iter::successors(Some(self), |pointer| Some(base(*pointer)?.0))
+            .take(MOST_STEPS)
+            .last()
+            .unwrap_or(self)
+    }
+
+    /// The root and indices of a pointer, through access chains, copies and casts.
+    pub fn pointer_path(self) -> PointerPath<'m> {
+        let mut path = PointerPath { root: self, indices: Vec::new(), is_exact: true };
+        for _ in 1..MOST_STEPS {
+            let Some((source, is_indexing)) = base(path.root) else { break };
+            if is_indexing {
+                let own = path.root.operand_count().saturating_sub(1);
+                path.indices.extend(path.root.args().rev().take(own));
+            } else {
+                path.indices.clear();
+                path.is_exact = false;
+            }
+            path.root = source;
+        }
+        path.indices.reverse();
+        path
+    }
+
+    /// The descriptor that a load, store, atomic or image instruction works on, or that a pointer,
+    /// image or sampler comes from. `None` if it comes through a parameter, phi or select.
+    pub fn resource(self) -> Option<Resource<'m>> {
+        let path = self.accessed_pointer()?.pointer_path();
+        let variable = path.root;
+        let pointee = variable.ty()?.pointee();
+        let is_array =
+            pointee.is_some_and(|ty| matches!(ty.op(), Op::TypeArray | Op::TypeRuntimeArray));
+        Some(Resource {
+            variable,
+            set: variable.decoration_value(Decoration::DescriptorSet).unwrap_or(0),
+            binding: variable.decoration_value(Decoration::Binding)?,
+            index: path.indices.first().copied().filter(|_| is_array),
+        })
+    }
+
+    /// The first pointer on the way back through first operands that are pointers or images.
+    pub(super) fn accessed_pointer(self) -> Option<View<'m>> {
+        let leads_on = |view: &View| {
+            view.storage_class().is_some() || view.ty().is_some_and(|ty| ty.image().is_some())
+        };
+        let steps = std::iter::successors(Some(self), |view| match view.op() {
+            Op::Phi | Op::FunctionCall => None,
+            _ => view.arg(0).filter(leads_on),
+        });
+        steps.take(MOST_STEPS).find(|view| view.storage_class().is_some())
+    }
+
+    /// Whether two pointers may point at overlapping memory.
+    ///
+    /// Two buffers may be bound to the same memory, unless one of them is `Restrict`.
+    pub fn may_alias(self, other: View<'m>) -> bool {
+        let (a, b) = (self.pointer_path(), other.pointer_path());
+        if a.root != b.root {
+            return roots_may_alias(a.root, b.root);
+        }
+        let differ = |(a, b): (&View, &View)| {
+            a.constant_bits().zip(b.constant_bits()).is_some_and(|(a, b)| a != b)
+        };
+        let pairs = a.indices.iter().zip(&b.indices);
+        // Elements of a descriptor array are different bindings, which may overlap in any way.
+        let is_array =
+            || a.root.ty().and_then(|ty| ty.pointee()).is_some_and(|ty| ty.op() != Op::TypeStruct);
+        let same_descriptor = a.indices.first() == b.indices.first()
+            || !(a.root.storage_class().is_some_and(is_shared_with_host) && is_array());
+        !(a.is_exact && b.is_exact && same_descriptor && pairs.into_iter().any(differ))
+    }
+}
+
+fn is_shared_with_host(class: StorageClass) -> bool {
+    matches!(
+        class,
+        StorageClass::StorageBuffer
+            | StorageClass::Uniform
+            | StorageClass::PhysicalStorageBuffer
+            | StorageClass::CrossWorkgroup
+            | StorageClass::UniformConstant
+            | StorageClass::Image
+            | StorageClass::ShaderRecordBufferKHR
+    )
+}
+
+fn roots_may_alias(a: View<'_>, b: View<'_>) -> bool {
+    let (Some(class_a), Some(class_b)) = (a.storage_class(), b.storage_class()) else {
+        return true;
+    };
+    let are_variables = a.op().is_variable() && b.op().is_variable();
+    if class_a == StorageClass::Generic || class_b == StorageClass::Generic {
+        true
+    } else if is_shared_with_host(class_a) && is_shared_with_host(class_b) {
+        !(are_variables && (a.has(Decoration::Restrict) || b.has(Decoration::Restrict)))
+    } else {
+        // Workgroup variables with an explicit layout all start at the same address.
+        let is_block = |root: View| {
+            root.ty().and_then(|ty| ty.pointee()).is_none_or(|ty| ty.has(Decoration::Block))
+        };
+        class_a == class_b
+            && (!are_variables
+                || (class_a == StorageClass::Workgroup && is_block(a) && is_block(b)))
+    }
+}

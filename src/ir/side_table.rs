@@ -1,0 +1,112 @@
+//! Data that a pass keeps beside instructions.
+
+use crate::handle::Inst;
+
+/// A map from instructions, types, blocks or functions of one module to values.
+///
+/// A look-up is an array access. It grows to the module's size, so keep one for a whole pass and
+/// [`clear`](SideTable::clear) it between functions, which costs only what it holds.
+///
+/// ```
+/// # use spvgen::{Module, ir::SideTable};
+/// # let mut module = Module::default();
+/// let (float, bool) = (module.float_type(32)?, module.bool_type()?);
+/// let mut sizes = SideTable::new();
+/// sizes.insert(float, 4);
+/// assert_eq!((sizes.get(float), sizes.get(bool)), (Some(&4), None));
+/// # Ok::<(), spvgen::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SideTable<T> {
+    /// For each slot, where its entry is if it has one. Stale places are harmless.
+    places: Vec<u32>,
+    entries: Vec<(Inst, T)>,
+}
+
+impl<T> Default for SideTable<T> {
+    fn default() -> SideTable<T> {
+        SideTable { places: Vec::new(), entries: Vec::new() }
+    }
+}
+
+impl<T> SideTable<T> {
+    /// An empty table.
+    pub fn new() -> SideTable<T> {
+        SideTable::default()
+    }
+
+    #[inline]
+    fn place(&self, key: Inst) -> Option<usize> {
+        let place = *self.places.get(key.index())? as usize;
+        (self.entries.get(place)?.0 == key).then_some(place)
+    }
+
+    /// The value for `key`.
+    #[inline]
+    pub fn get(&self, key: impl Into<Inst>) -> Option<&T> {
+        self.place(key.into()).map(|place| &self.entries[place].1)
+    }
+
+    /// The value for `key`, to change.
+    #[inline]
+    pub fn get_mut(&mut self, key: impl Into<Inst>) -> Option<&mut T> {
+        self.place(key.into()).map(|place| &mut self.entries[place].1)
+    }
+
+    /// Whether `key` has a value.
+    #[inline]
+    pub fn contains(&self, key: impl Into<Inst>) -> bool {
+        self.place(key.into()).is_some()
+    }
+
+    /// The value for `key`, after storing what `make` gives if there is none.
+    #[inline]
+    pub fn get_or_insert_with(&mut self, key: impl Into<Inst>, make: impl FnOnce() -> T) -> &mut T {
+        let key = key.into();
+        let place = self.place(key).unwrap_or_else(|| self.push(key, make()));
+        &mut self.entries[place].1
+    }
+
+    /// Stores a value, and returns the one that it replaces.
+    #[inline]
+    pub fn insert(&mut self, key: impl Into<Inst>, value: T) -> Option<T> {
+        let key = key.into();
+        match self.place(key) {
+            Some(place) => Some(std::mem::replace(&mut self.entries[place].1, value)),
+            None => {
+                self.push(key, value);
+                None
+            }
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, key: Inst, value: T) -> usize {
+        if self.places.len() <= key.index() {
+            self.places.resize((key.index() + 1).next_power_of_two().max(256), 0);
+        }
+        self.places[key.index()] = self.entries.len() as u32;
+        self.entries.push((key, value));
+        self.entries.len() - 1
+    }
+
+    /// The keys and values in the order of insertion, including any of erased instructions.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Inst, &T)> + ExactSizeIterator + Clone {
+        self.entries.iter().map(|(key, value)| (*key, value))
+    }
+
+    /// How many entries it has.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Removes every entry, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+}

@@ -1,0 +1,79 @@
+//! What a running pass is given.
+
+use super::Changed;
+use crate::analysis::Analysis;
+use crate::error::Result;
+use crate::handle::Function;
+use crate::ir::{FunctionView, Module};
+use bumpalo::Bump;
+use std::sync::Arc;
+
+/// The module, its analyses and scratch memory, for one run of a pass.
+#[derive(Debug)]
+pub struct Context<'a> {
+    module: &'a mut Module,
+    scratch: &'a Bump,
+    /// The module's revision when this pass last ended, if a pipeline is repeating it.
+    pub(super) last_run: Option<u64>,
+}
+
+impl<'a> Context<'a> {
+    /// A context for running a pass without a pipeline.
+    pub fn new(module: &'a mut Module, scratch: &'a Bump) -> Context<'a> {
+        Context { module, scratch, last_run: None }
+    }
+
+    /// The module.
+    #[inline]
+    pub fn module(&self) -> &Module {
+        self.module
+    }
+
+    /// The module, to edit.
+    #[inline]
+    pub fn module_mut(&mut self) -> &mut Module {
+        self.module
+    }
+
+    /// An arena that is reset after the pass. What is in it can be held across edits.
+    #[inline]
+    pub fn scratch(&self) -> &'a Bump {
+        self.scratch
+    }
+
+    /// [`Module::analysis`].
+    #[track_caller]
+    pub fn analysis<A: Analysis>(&self, function: Function) -> Arc<A> {
+        self.module.analysis(function)
+    }
+
+    /// A snapshot of the functions that have a body.
+    pub fn functions(&self) -> Vec<Function> {
+        self.module
+            .functions()
+            .filter(|function| function.entry_block().is_some())
+            .map(FunctionView::handle)
+            .collect()
+    }
+
+    /// Calls `visit` on each function with a body, and reports whether any of them was edited.
+    ///
+    /// When a pipeline repeats the pass, functions that nothing has edited since are skipped.
+    pub fn each_function(
+        &mut self,
+        mut visit: impl FnMut(&mut Module, Function) -> Result<()>,
+    ) -> Result<Changed> {
+        let revision = |module: &Module, function: Function| {
+            module.get(function).map(|view| view.data().revision)
+        };
+        let mut changed = Changed::No;
+        for function in self.functions() {
+            let before = revision(self.module, function);
+            if before.is_some() && before > self.last_run {
+                visit(self.module, function)?;
+                changed |= Changed::from(revision(self.module, function) != before);
+            }
+        }
+        Ok(changed)
+    }
+}

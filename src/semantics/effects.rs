@@ -1,0 +1,245 @@
+//! What executing an instruction does besides producing its result.
+
+use crate::ir::View;
+use crate::spv::{GlslOp, ImageOperands, MemoryAccess, Op, OpenClOp};
+
+/// The effects of an instruction. What the library does not know has all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effects(u8);
+
+impl Effects {
+    const NONE: Effects = Effects(0);
+    const READS: Effects = Effects(1);
+    const WRITES: Effects = Effects(2);
+    const CONVERGENT: Effects = Effects(4);
+    const MEMORY: Effects = Effects(1 | 2);
+    const SAMPLES: Effects = Effects(1 | 4);
+    const ALL: Effects = Effects(7);
+
+    /// Whether the result depends on the operands alone, and nothing else happens.
+    #[inline]
+    pub fn is_pure(self) -> bool {
+        self == Effects::NONE
+    }
+
+    /// Whether it reads memory or other state that can change.
+    #[inline]
+    pub fn reads(self) -> bool {
+        self.0 & Effects::READS.0 != 0
+    }
+
+    /// Whether it writes memory or has another effect that forbids removing it.
+    #[inline]
+    pub fn writes(self) -> bool {
+        self.0 & Effects::WRITES.0 != 0
+    }
+
+    /// Whether it depends on which other invocations execute it, so that it must not move across
+    /// control flow: derivatives, implicit-LOD samples, subgroup operations and barriers.
+    #[inline]
+    pub fn depends_on_invocations(self) -> bool {
+        self.0 & Effects::CONVERGENT.0 != 0
+    }
+}
+
+#[inline]
+fn within(op: Op, first: Op, last: Op) -> bool {
+    (first..=last).contains(&op)
+}
+
+impl View<'_> {
+    /// What executing it does. A call has every effect; `analysis::MemoryUse` looks inside.
+    #[inline]
+    pub fn effects(self) -> Effects {
+        match self.op() {
+            _ if self.is_opaque() => Effects::ALL,
+            Op::Load if self.is_plain_access() => Effects::READS,
+            Op::Store if self.is_plain_access() => Effects::WRITES,
+            Op::Load | Op::Store | Op::CopyMemory | Op::CopyMemorySized => Effects::MEMORY,
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.extended_effects(),
+            op if is_computation(op) => match self.ty().map(|ty| ty.op()) {
+                Some(Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV) => {
+                    Effects::CONVERGENT
+                }
+                _ => Effects::NONE,
+            },
+            op => self.other_effects(op),
+        }
+    }
+
+    fn other_effects(self, op: Op) -> Effects {
+        match op {
+            Op::Nop | Op::Undef | Op::Phi | Op::Label | Op::FunctionParameter => Effects::NONE,
+            Op::Variable | Op::UntypedVariableKHR => Effects::NONE,
+            Op::ImageSampleImplicitLod
+            | Op::ImageSampleDrefImplicitLod
+            | Op::ImageSampleProjImplicitLod
+            | Op::ImageSampleProjDrefImplicitLod
+            | Op::ImageSparseSampleImplicitLod
+            | Op::ImageSparseSampleDrefImplicitLod
+            | Op::ImageQueryLod => Effects::SAMPLES,
+            // A bias makes a gather depend on derivatives.
+            Op::ImageGather | Op::ImageSparseGather
+                if self.image_operands().contains(ImageOperands::Bias) =>
+            {
+                Effects::SAMPLES
+            }
+            Op::ImageRead | Op::ImageSparseRead => {
+                let ordered = ImageOperands::VolatileTexel | ImageOperands::MakeTexelVisible;
+                if self.image_operands() & ordered == ImageOperands::None {
+                    Effects::READS
+                } else {
+                    Effects::MEMORY
+                }
+            }
+            Op::ImageSampleExplicitLod
+            | Op::ImageSampleDrefExplicitLod
+            | Op::ImageSampleProjExplicitLod
+            | Op::ImageSampleProjDrefExplicitLod
+            | Op::ImageSparseSampleExplicitLod
+            | Op::ImageSparseSampleDrefExplicitLod
+            | Op::ImageFetch
+            | Op::ImageGather
+            | Op::ImageDrefGather
+            | Op::ImageSparseFetch
+            | Op::ImageSparseGather
+            | Op::ImageSparseDrefGather
+            | Op::IsHelperInvocationEXT
+            | Op::RayQueryGetIntersectionTypeKHR => Effects::READS,
+            _ if within(
+                op,
+                Op::RayQueryGetRayTMinKHR,
+                Op::RayQueryGetIntersectionWorldToObjectKHR,
+            ) =>
+            {
+                Effects::READS
+            }
+            Op::ImageWrite => Effects::WRITES,
+            _ if within(op, Op::DPdx, Op::FwidthCoarse)
+                || within(op, Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap)
+                || within(op, Op::SubgroupBallotKHR, Op::SubgroupFirstInvocationKHR)
+                || within(op, Op::SubgroupAllKHR, Op::SubgroupReadInvocationKHR) =>
+            {
+                Effects::CONVERGENT
+            }
+            _ if op.is_atomic() => Effects::MEMORY,
+            Op::Branch | Op::BranchConditional | Op::Switch | Op::Return | Op::ReturnValue => {
+                Effects::WRITES
+            }
+            _ if op.is_merge() => Effects::WRITES,
+            _ if op.is_type() || op.is_constant() || op.is_spec_constant() => Effects::NONE,
+            _ => Effects::ALL,
+        }
+    }
+
+    fn image_operands(self) -> ImageOperands {
+        ImageOperands(self.literals().next().unwrap_or(0))
+    }
+
+    /// Whether a load or store has no memory operand that orders it or makes it volatile.
+    #[inline]
+    fn is_plain_access(self) -> bool {
+        let hints = MemoryAccess::Aligned | MemoryAccess::Nontemporal;
+        self.literals().next().is_none_or(|mask| hints.contains(MemoryAccess(mask)))
+    }
+
+    fn extended_effects(self) -> Effects {
+        let takes_pointer =
+            || self.args().any(|arg| arg.ty().is_some_and(|ty| ty.storage_class().is_some()));
+        match (self.glsl_op(), self.opencl_op()) {
+            (Some(GlslOp::Modf | GlslOp::Frexp), _) => Effects::WRITES,
+            (
+                Some(
+                    GlslOp::InterpolateAtCentroid
+                    | GlslOp::InterpolateAtSample
+                    | GlslOp::InterpolateAtOffset,
+                ),
+                _,
+            ) => Effects::SAMPLES,
+            (Some(_), _) => Effects::NONE,
+            (_, Some(OpenClOp::printf)) => Effects::ALL,
+            (_, Some(_)) if takes_pointer() => Effects::MEMORY,
+            (_, Some(_)) => Effects::NONE,
+            _ => Effects::ALL,
+        }
+    }
+
+    /// Whether it may run where it did not before: it is pure, and defined for all operands.
+    pub fn is_speculatable(self) -> bool {
+        let divisor = || self.arg(1).and_then(View::splat_bits);
+        let is_minus_one = |bits: u64| {
+            self.ty()
+                .and_then(|ty| ty.scalar().width())
+                .is_none_or(|width| bits.count_ones() == width)
+        };
+        self.effects().is_pure()
+            && match self.op() {
+                Op::UDiv | Op::UMod => divisor().is_some_and(|bits| bits != 0),
+                Op::SDiv | Op::SRem | Op::SMod => {
+                    divisor().is_some_and(|bits| bits != 0 && !is_minus_one(bits))
+                }
+                Op::VectorExtractDynamic | Op::VectorInsertDynamic | Op::ImageTexelPointer => false,
+                op if within(op, Op::ImageQueryFormat, Op::ImageQuerySamples) => false,
+                op if op.is_access_chain() => {
+                    self.args().skip(1).all(|index| index.constant_bits().is_some())
+                }
+                op => {
+                    let promises = [
+                        crate::spv::Decoration::NoSignedWrap,
+                        crate::spv::Decoration::NoUnsignedWrap,
+                    ];
+                    (is_computation(op) || op.is_ext_inst())
+                        && !self.decorations().any(|d| promises.contains(&d.kind()))
+                }
+            }
+    }
+}
+
+/// The opcodes that compute a value from their operands alone.
+#[inline]
+fn is_computation(op: Op) -> bool {
+    within(op, Op::ConvertFToU, Op::BitCount)
+        || within(op, Op::AccessChain, Op::InBoundsPtrAccessChain)
+        || within(op, Op::VectorExtractDynamic, Op::SampledImage)
+        || within(op, Op::CopyLogical, Op::PtrDiff)
+        || within(op, Op::SDot, Op::SUDotAccSat)
+        || (within(op, Op::Image, Op::ImageQuerySamples) && op != Op::ImageQueryLod)
+        || op.is_access_chain()
+        || matches!(
+            op,
+            Op::ImageTexelPointer
+                | Op::ImageSparseTexelsResident
+                | Op::SizeOf
+                | Op::UntypedArrayLengthKHR
+                | Op::CompositeConstructReplicateEXT
+                | Op::ConvertUToAccelerationStructureKHR
+        )
+}
+
+impl Op {
+    /// Whether it is an access chain of any kind.
+    #[inline]
+    pub fn is_access_chain(self) -> bool {
+        matches!(
+            self,
+            Op::AccessChain
+                | Op::InBoundsAccessChain
+                | Op::PtrAccessChain
+                | Op::InBoundsPtrAccessChain
+        ) || within(self, Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR)
+            || within(self, Op::UntypedPtrAccessChainKHR, Op::UntypedInBoundsPtrAccessChainKHR)
+    }
+
+    /// Whether it is an atomic operation on the memory that its first operand points at.
+    pub fn is_atomic(self) -> bool {
+        within(self, Op::AtomicLoad, Op::AtomicXor)
+            || matches!(
+                self,
+                Op::AtomicFlagTestAndSet
+                    | Op::AtomicFlagClear
+                    | Op::AtomicFMinEXT
+                    | Op::AtomicFMaxEXT
+                    | Op::AtomicFAddEXT
+            )
+    }
+}

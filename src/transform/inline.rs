@@ -1,0 +1,394 @@
+//! Inlining calls.
+
+use super::inline_scopes::InlinedScopes;
+use crate::analysis::Constructs;
+use crate::error::{ErrorKind, Result};
+use crate::handle::{Block, Function, Inst};
+use crate::ir::{BlockPlace, BlockView, FunctionView, Module, Place, SideTable, View};
+use crate::operands;
+use crate::spv::{DebugOp, Decoration, FunctionControl, FunctionParameterAttribute, Op};
+use rustc_hash::FxHashMap;
+
+/// What [`Module::inline_calls`] does with one call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Inlining {
+    /// Leaves the call.
+    Keep,
+    /// Copies the callee's body, and keeps the callee.
+    Copy,
+    /// Takes the callee's body and erases the callee. If anything else uses it, this copies instead.
+    Move,
+}
+
+/// Whether control leaves the function here other than by returning.
+fn aborts(last: &View<'_>) -> bool {
+    !matches!(
+        last.op(),
+        Op::Branch | Op::BranchConditional | Op::Switch | Op::Return | Op::ReturnValue
+    )
+}
+
+fn terminators(function: FunctionView<'_>) -> impl Iterator<Item = View<'_>> {
+    function.blocks().filter_map(BlockView::terminator)
+}
+
+/// The state of inlining into one function.
+#[derive(Default)]
+struct Inliner {
+    copies: SideTable<Inst>,
+    /// For each terminator that a continue construct may not hold, a function that holds it.
+    wrappers: FxHashMap<Op, Function>,
+    /// A sampled image crossed a call, so it may now be used outside its block.
+    moved_images: bool,
+}
+
+impl Module {
+    /// Replaces a call with a copy of the callee's body. The callee stays as it is.
+    ///
+    /// Early returns become structured breaks. In a continue construct, an `OpKill` or its kin
+    /// becomes a call to a small function that holds it.
+    pub fn inline_call(&mut self, call: Inst) -> Result<()> {
+        let block = self.check_splittable(call)?;
+        let constructs =
+            block.function().map(|caller| self.analysis::<Constructs>(caller.handle()));
+        let in_continue =
+            constructs.is_some_and(|constructs| self.is_in_continue(call, &constructs));
+        let caller = self.check_inlinable(call, in_continue)?;
+        let mut inliner = Inliner::default();
+        inliner.inline(self, call, Inlining::Copy, in_continue)?;
+        inliner.finish(self, caller)
+    }
+
+    /// Inlines the calls in `caller` as `decide` says, then those that this brings in, and so on.
+    ///
+    /// This takes time proportional to the code inlined. A call that cannot be inlined is left, and
+    /// `decide` must stop at recursion. Returns whether anything changed.
+    pub fn inline_calls(
+        &mut self,
+        caller: Function,
+        mut decide: impl FnMut(View<'_>) -> Inlining,
+    ) -> Result<bool> {
+        let calls = self.try_view(caller)?.insts().filter(|inst| inst.op() == Op::FunctionCall);
+        let calls: Vec<Inst> = calls.map(View::inst).collect();
+        if calls.is_empty() {
+            return Ok(false);
+        }
+        let constructs = self.analysis::<Constructs>(caller);
+        let mut work: Vec<(Inst, bool)> =
+            calls.into_iter().map(|call| (call, self.is_in_continue(call, &constructs))).collect();
+        let (mut inliner, mut changed) = (Inliner::default(), false);
+        // The last call goes first, so that splitting a block moves each instruction only once.
+        while let Some((call, in_continue)) = work.pop() {
+            if self.check_inlinable(call, in_continue).is_err() {
+                continue;
+            }
+            let how = decide(self.view(call));
+            if how != Inlining::Keep {
+                work.extend(inliner.inline(self, call, how, in_continue)?);
+                changed = true;
+            }
+        }
+        inliner.finish(self, caller)?;
+        Ok(changed)
+    }
+
+    fn is_in_continue(&self, call: Inst, constructs: &Constructs) -> bool {
+        self.view(call)
+            .block()
+            .is_some_and(|block| constructs.continuing_loop(block.handle()).is_some())
+    }
+
+    /// The caller, if the call can be inlined.
+    fn check_inlinable(&self, call: Inst, in_continue: bool) -> Result<Function> {
+        let view = self.try_view(call)?;
+        let refuse = |cause: &str| {
+            Err(view.error(ErrorKind::Unsupported, format!("cannot inline it: {cause}")))
+        };
+        let (Some(callee), Some(caller)) = (view.callee(), self.check_splittable(call)?.function())
+        else {
+            return refuse("it is not a call");
+        };
+        let is_harmless = |found: crate::ir::DecorationView| match found.kind() {
+            Decoration::FuncParamAttr => {
+                found.enumerant() != Some(FunctionParameterAttribute::ByVal)
+            }
+            kind => kind.info().is_some_and(|info| info.availability().first_version().is_some()),
+        };
+        let types = |values: &mut dyn Iterator<Item = View<'_>>| {
+            values.map(|value| value.ty().map(|ty| ty.handle())).collect::<Vec<_>>()
+        };
+        match callee.entry_block() {
+            None => refuse("the callee has no body"),
+            _ if callee == caller => refuse("it is recursive"),
+            Some(entry) if entry.predecessors().next().is_some() => {
+                refuse("the callee branches to its first block")
+            }
+            _ if view.ty() != callee.ty()
+                || types(&mut view.args().skip(1)) != types(&mut callee.parameters()) =>
+            {
+                refuse("its types differ from the callee's")
+            }
+            _ if !callee
+                .parameters()
+                .chain([*callee])
+                .flat_map(View::decorations)
+                .all(is_harmless) =>
+            {
+                refuse("a decoration of the callee or a parameter would be lost")
+            }
+            _ if self.may_be_opaque && callee.insts().any(View::is_opaque) => {
+                refuse("the callee has unknown instructions")
+            }
+            _ if in_continue && terminators(callee).any(|last| aborts(&last)) => {
+                let is_plain = |last: View| !aborts(&last) || last.operand_count() == 0;
+                let returns = terminators(callee)
+                    .any(|last| matches!(last.op(), Op::Return | Op::ReturnValue));
+                match returns && terminators(callee).all(is_plain) {
+                    true => self.check_returns(callee.handle(), true).map(|()| caller.handle()),
+                    false => refuse("the callee's way out cannot be in a continue construct"),
+                }
+            }
+            _ if self.has_single_exit(callee.handle()) => Ok(caller.handle()),
+            _ => self.check_returns(callee.handle(), false).map(|()| caller.handle()),
+        }
+    }
+}
+
+impl Inliner {
+    /// Returns the calls that the body brings, each with whether it is in a continue construct.
+    fn inline(
+        &mut self,
+        module: &mut Module,
+        call: Inst,
+        how: Inlining,
+        in_continue: bool,
+    ) -> Result<Vec<(Inst, bool)>> {
+        let Some(callee) = module.view(call).callee() else { return Ok(Vec::new()) };
+        let wraps_aborts = in_continue && terminators(callee).any(|last| aborts(&last));
+        let mut is_owned = how == Inlining::Move
+            && callee.users().nth(1).is_none()
+            && !callee.has(Decoration::LinkageAttributes);
+        let mut callee = callee.handle();
+        if !is_owned && (wraps_aborts || !module.has_single_exit(callee)) {
+            (callee, is_owned) = (module.clone_function(callee)?, true);
+        }
+        if wraps_aborts {
+            self.wrap_aborts(module, callee)?;
+        }
+        module.merge_returns(callee)?;
+
+        let calls = module.view(callee).insts().filter(|inst| inst.op() == Op::FunctionCall);
+        let mut calls: Vec<(Inst, bool)> = calls.map(|call| (call.inst(), in_continue)).collect();
+        if !in_continue
+            && !calls.is_empty()
+            && module.view(callee).blocks().any(|block| block.continue_target().is_some())
+        {
+            let constructs = module.analysis::<Constructs>(callee);
+            calls.iter_mut().for_each(|(call, continuing)| {
+                *continuing = module.is_in_continue(*call, &constructs)
+            });
+        }
+        let blocks = self.bring_body(module, call, callee, is_owned)?;
+        if !is_owned {
+            calls
+                .iter_mut()
+                .for_each(|(call, _)| *call = self.copies.get(*call).copied().unwrap_or(*call));
+        }
+        InlinedScopes::apply(module, call, &blocks)?;
+        self.connect(module, call, &blocks)?;
+        if is_owned {
+            module.erase(callee)?;
+        }
+        Ok(calls)
+    }
+
+    /// Puts the callee's blocks, or copies of them, after the call's block, using its arguments.
+    fn bring_body(
+        &mut self,
+        module: &mut Module,
+        call: Inst,
+        callee: Function,
+        is_owned: bool,
+    ) -> Result<Vec<Block>> {
+        let home = module.check_splittable(call)?.handle();
+        let (view, function) = (module.view(call), module.view(callee));
+        let blocks: Vec<Block> = function.blocks().map(BlockView::handle).collect();
+        let pairs: Vec<(Inst, Inst)> = function
+            .parameters()
+            .zip(view.args().skip(1))
+            .map(|(p, a)| (p.inst(), a.inst()))
+            .collect();
+        self.copies.clear();
+        for (parameter, mut argument) in pairs {
+            self.moved_images |= module.view(argument).op() == Op::SampledImage;
+            if module.view(parameter).has(Decoration::NonUniform)
+                && !module.view(argument).has(Decoration::NonUniform)
+            {
+                argument = module.non_uniform_copy(argument, Place::Before(call))?;
+            }
+            match is_owned {
+                true => module.replace_uses(parameter, argument)?,
+                false => drop(self.copies.insert(parameter, argument)),
+            }
+        }
+        if !is_owned {
+            return module.clone_blocks(&blocks, BlockPlace::After(home), &mut self.copies);
+        }
+        let is_definition = |inst: &View| inst.debug_op() == Some(DebugOp::DebugFunctionDefinition);
+        let definitions: Vec<Inst> =
+            module.view(callee).insts().filter(is_definition).map(View::inst).collect();
+        module.erase_all(&definitions)?;
+        blocks
+            .iter()
+            .rev()
+            .try_for_each(|block| module.move_block(*block, BlockPlace::After(home)))?;
+        Ok(blocks)
+    }
+
+    /// Leads control through `blocks` where the call was, and erases the call.
+    fn connect(&mut self, module: &mut Module, call: Inst, blocks: &[Block]) -> Result<()> {
+        let (Some(&first), Some(&last)) = (blocks.first(), blocks.last()) else { return Ok(()) };
+        self.hoist_variables(module, call, first)?;
+        let mut lasts = blocks.iter().filter_map(|block| module.view(*block).terminator());
+        let exit = lasts.find(|last| matches!(last.op(), Op::Return | Op::ReturnValue));
+        let (exit, mut value) =
+            (exit.map(View::inst), exit.and_then(|exit| exit.arg(0)).map(View::inst));
+
+        if let (Some(exit), true) = (exit, blocks.len() == 1) {
+            while let Some(inst) =
+                module.view(first).insts().next().map(View::inst).filter(|inst| *inst != exit)
+            {
+                module.move_to(inst, Place::Before(call))?;
+            }
+            module.erase(first)?;
+        } else {
+            let home = module.check_splittable(call)?.handle();
+            let tail = module.split_only(call)?;
+            module.move_block(tail, BlockPlace::After(last))?;
+            module
+                .view(home)
+                .terminator()
+                .map(View::inst)
+                .map_or(Ok(()), |branch| module.set_operand(branch, 0, first))?;
+            module.localise_sampled_images(tail)?;
+            match exit {
+                Some(exit) => module.redefine(exit, Op::Branch, None, operands![tail])?,
+                None => self.keep_reachable(module, home, first, tail)?,
+            }
+        }
+        if let Some(ty) =
+            module.view(call).ty().filter(|_| value.is_none() && module.view(call).is_used())
+        {
+            value = Some(module.undef(ty.handle())?);
+        }
+        match value {
+            Some(value) => {
+                self.moved_images |= module.view(value).op() == Op::SampledImage;
+                module.forward_value(call, value).map(drop)
+            }
+            None => module.erase(call),
+        }
+    }
+
+    /// After a body that never returns, the rest must stay part of the structure around it.
+    fn keep_reachable(
+        &mut self,
+        module: &mut Module,
+        home: Block,
+        body: Block,
+        tail: Block,
+    ) -> Result<()> {
+        if !module.is_structured() {
+            return Ok(());
+        }
+        let bool = module.bool_type()?;
+        let always = module.constant_from_bits(bool, 1)?;
+        let header = module.add_block(BlockPlace::Before(body))?;
+        module.insert(
+            Place::EndOf(header),
+            Op::SelectionMerge,
+            None,
+            operands![tail, crate::spv::SelectionControl::None],
+        )?;
+        module.insert(
+            Place::EndOf(header),
+            Op::BranchConditional,
+            None,
+            operands![always, body, tail],
+        )?;
+        module
+            .view(home)
+            .terminator()
+            .map(View::inst)
+            .map_or(Ok(()), |branch| module.set_operand(branch, 0, header))
+    }
+
+    /// Moves the body's variables to the caller's first block. An initialiser must run at each call.
+    fn hoist_variables(&mut self, module: &mut Module, call: Inst, first: Block) -> Result<()> {
+        let Some(entry) =
+            module.view(call).function().and_then(FunctionView::entry_block).map(BlockView::handle)
+        else {
+            return Ok(());
+        };
+        let variables = module.view(first).insts().rev().filter(|inst| inst.op().is_variable());
+        for variable in variables.map(View::inst).collect::<Vec<_>>() {
+            let at = if module.view(variable).op() == Op::Variable { 1 } else { 2 };
+            if let Some(value) = module.view(variable).arg(at).map(View::inst) {
+                module.insert(
+                    Place::After(variable),
+                    Op::Store,
+                    None,
+                    operands![variable, value],
+                )?;
+                module.remove_operand(variable, at)?;
+            }
+            module.move_to(variable, Place::StartOf(entry))?;
+        }
+        Ok(())
+    }
+
+    /// Turns each way out of `function` other than a return into a call and a return.
+    fn wrap_aborts(&mut self, module: &mut Module, function: Function) -> Result<()> {
+        let view = module.view(function);
+        let result =
+            Some(view.return_type()).filter(|ty| ty.op() != Op::TypeVoid).map(|ty| ty.handle());
+        let exits: Vec<(Inst, Op)> =
+            terminators(view).filter(aborts).map(|last| (last.inst(), last.op())).collect();
+        for (exit, op) in exits {
+            if op != Op::Unreachable {
+                let (void, wrapper) = (module.void_type()?, self.wrapper(module, op)?);
+                module.insert(
+                    Place::Before(exit),
+                    Op::FunctionCall,
+                    Some(void),
+                    operands![wrapper],
+                )?;
+            }
+            match result.map(|ty| module.undef(ty)).transpose()? {
+                Some(value) => module.redefine(exit, Op::ReturnValue, None, operands![value])?,
+                None => module.redefine(exit, Op::Return, None, &[])?,
+            }
+        }
+        Ok(())
+    }
+
+    fn wrapper(&mut self, module: &mut Module, op: Op) -> Result<Function> {
+        if let Some(wrapper) = self.wrappers.get(&op) {
+            return Ok(*wrapper);
+        }
+        let void = module.void_type()?;
+        let ty = module.function_type(void, &[])?;
+        let wrapper = module.add_function(ty, FunctionControl::DontInline)?;
+        let block = module.add_block(BlockPlace::EndOf(wrapper))?;
+        module.insert(Place::EndOf(block), op, None, &[])?;
+        self.wrappers.insert(op, wrapper);
+        Ok(wrapper)
+    }
+
+    fn finish(self, module: &mut Module, caller: Function) -> Result<()> {
+        let blocks = module.view(caller).blocks().take_while(|_| self.moved_images);
+        let blocks: Vec<Block> = blocks.map(BlockView::handle).collect();
+        blocks.into_iter().try_for_each(|block| module.localise_sampled_images(block))
+    }
+}

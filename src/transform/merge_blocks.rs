@@ -1,0 +1,110 @@
+//! Joining a block with the one that always follows it.
+
+use crate::analysis::{Construct, Constructs};
+use crate::error::{ErrorKind, Result};
+use crate::handle::{Block, Function, Inst};
+use crate::ir::{BlockView, Module, Place, View};
+use crate::spv::Op;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// The merge instruction that names `block` as its merge block or continue target.
+fn naming_merge(block: BlockView<'_>) -> Option<View<'_>> {
+    block.users().find(|user| user.op().is_merge())
+}
+
+/// The block that can be joined to the end of `block`. `constructs` is asked for only if needed.
+fn joinable<'m>(
+    block: BlockView<'m>,
+    constructs: &mut impl FnMut(Block) -> Option<Construct>,
+) -> Option<BlockView<'m>> {
+    let [next] = block.terminator()?.views_of(Op::Branch)?;
+    let next =
+        next.as_block().filter(|next| *next != block && next.function() == block.function())?;
+    let is_alone = next.predecessors().nth(1).is_none() && next.terminator().is_some();
+    let is_entry = next.function()?.entry_block() == Some(next);
+    if !is_alone
+        || is_entry
+        || next.phis().any(|phi| phi.operand_count() != 2 || phi.arg(0) == Some(phi))
+    {
+        return None;
+    }
+    let role = naming_merge(next);
+    let fits = match (block.merge_inst(), role) {
+        // A loop header must end in a branch that needs no merge instruction of its own.
+        (Some(own), _) => {
+            let ends_plainly =
+                matches!(next.terminator()?.op(), Op::Branch | Op::BranchConditional);
+            let closes_loop =
+                || block.continue_target() == Some(next) && next.successors().any(|to| to == block);
+            next.merge_inst().is_none()
+                && ends_plainly
+                && role.is_none_or(|role| role == own && closes_loop())
+        }
+        (None, None) => true,
+        // `block` takes over the role, so its instructions leave the construct and run converged.
+        (None, Some(role)) => {
+            naming_merge(block).is_none()
+                && constructs(block.handle()).map(|around| around.header)
+                    == role.block().map(BlockView::handle)
+                && block.insts().all(|inst| !inst.effects().depends_on_invocations())
+        }
+    };
+    fits.then_some(next)
+}
+
+impl Module {
+    /// Joins `block` with its only successor, if that has no other predecessor and the structure
+    /// allows it.
+    pub fn merge_with_successor(&mut self, block: Block) -> Result<()> {
+        let view = self.try_view(block)?;
+        let mut around =
+            |inner: Block| self.analysis::<Constructs>(view.function()?.handle()).innermost(inner);
+        match joinable(view, &mut around) {
+            Some(next) => self.join(block, next.handle()),
+            None => Err(view.error(ErrorKind::Edit, "it cannot be merged with a successor")),
+        }
+    }
+
+    /// [`Module::merge_with_successor`] wherever it applies. Returns whether anything changed.
+    pub fn merge_blocks(&mut self, function: Function) -> Result<bool> {
+        // Joining changes no surviving block's construct, so one snapshot serves throughout.
+        let mut constructs: Option<Arc<Constructs>> = None;
+        let mut current = self.try_view(function)?.entry_block().map(BlockView::handle);
+        let mut changed = false;
+        while let Some(block) = current {
+            let mut around = |inner: Block| {
+                constructs.get_or_insert_with(|| self.analysis(function)).innermost(inner)
+            };
+            match joinable(self.view(block), &mut around).map(BlockView::handle) {
+                Some(next) => {
+                    self.join(block, next)?;
+                    changed = true;
+                }
+                None => current = self.view(block).next_block().map(BlockView::handle),
+            }
+        }
+        Ok(changed)
+    }
+
+    fn join(&mut self, block: Block, next: Block) -> Result<()> {
+        let phis: SmallVec<[Inst; 4]> = self.view(next).phis().map(View::inst).collect();
+        for phi in phis {
+            if let Some(value) = self.view(phi).arg(0).map(View::inst) {
+                self.forward_value(phi, value)?;
+            }
+        }
+        let view = self.view(block);
+        let (loop_merge, branch) =
+            (view.merge_inst().map(View::inst), view.terminator().map(View::inst));
+        self.erase_all(branch.as_slice())?;
+        if let Some(first) = self.view(next).insts().next().map(View::inst) {
+            self.move_tail(first, block)?;
+        }
+        if let Some(loop_merge) = loop_merge {
+            self.move_to(loop_merge, Place::BeforeExit(block))?;
+        }
+        self.replace_uses(next, block)?;
+        self.erase(next)
+    }
+}

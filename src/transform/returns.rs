@@ -1,0 +1,251 @@
+//! Giving a function a single return, outside every construct.
+//!
+//! In structured code the body goes into a switch with only a default, and a return becomes a
+//! break. A break leaves only one loop or switch, so each of those on the way out gets a block in
+//! front of its merge block, where a phi tells a return from an ordinary exit.
+
+use super::ssa::is_repeatable;
+use crate::analysis::{Construct, Constructs};
+use crate::error::{ErrorKind, Result};
+use crate::handle::{Block, Function, Inst, Type};
+use crate::ir::{BlockPlace, BlockView, FunctionView, Module, Operand, Place, View};
+use crate::operands;
+use crate::spv::{Op, SelectionControl};
+use rustc_hash::FxHashMap;
+
+/// A block that has no terminator yet, or one that is about to be pointed at the way out.
+#[derive(Clone, Copy)]
+struct Leaving {
+    block: Block,
+    value: Option<Inst>,
+    /// Where to go on if `flag` says that the function is not returning after all.
+    otherwise: Option<(Inst, Block)>,
+}
+
+fn returns<'m>(function: FunctionView<'m>) -> impl Iterator<Item = View<'m>> {
+    function
+        .blocks()
+        .filter_map(BlockView::terminator)
+        .filter(|last| matches!(last.op(), Op::Return | Op::ReturnValue))
+}
+
+impl Module {
+    /// Whether the function has at most one return, and that outside every construct.
+    pub(super) fn has_single_exit(&self, function: Function) -> bool {
+        let view = self.view(function);
+        let mut blocks = returns(view).filter_map(View::block);
+        match (blocks.next(), blocks.next()) {
+            (Some(only), None) if Some(only) != view.entry_block() => {
+                let constructs = self.analysis::<Constructs>(function);
+                constructs.is_reachable(only.handle())
+                    && constructs.innermost(only.handle()).is_none()
+            }
+            (_, second) => second.is_none(),
+        }
+    }
+
+    /// Rewrites a function so that it returns in one place, outside every construct.
+    ///
+    /// Refuses if the result, or a value that must be carried past a merge block, cannot pass
+    /// through a phi. Returns whether anything changed.
+    pub fn merge_returns(&mut self, function: Function) -> Result<bool> {
+        self.try_view(function)?;
+        if self.has_single_exit(function) {
+            return Ok(false);
+        }
+        self.check_returns(function, false)?;
+        self.remove_unreachable_blocks(function)?;
+        if self.has_single_exit(function) {
+            return Ok(true);
+        }
+        let exit = self.add_block(BlockPlace::EndOf(function))?;
+        if self.is_structured() {
+            self.wrap_in_switch(function, exit)?;
+        }
+        let constructs = self.analysis::<Constructs>(function);
+        let view = self.view(function);
+        let result =
+            Some(view.return_type()).filter(|ty| ty.op() != Op::TypeVoid).map(|ty| ty.handle());
+
+        // What leaves through each loop or switch, by its header; `None` is straight to the exit.
+        let around = |block: Block| {
+            constructs.enclosing_breakable(block).filter(|around| around.merge != exit)
+        };
+        let mut leaving: FxHashMap<Option<Block>, Vec<Leaving>> = FxHashMap::default();
+        for last in returns(view) {
+            let Some(block) = last.block().map(BlockView::handle) else { continue };
+            let entry = Leaving { block, value: last.arg(0).map(View::inst), otherwise: None };
+            leaving.entry(around(block).map(|around| around.header)).or_default().push(entry);
+        }
+        let mut adds_edges = false;
+        for header in constructs.order().rev() {
+            if let Some((construct, exits)) =
+                constructs.headed_by(header).zip(leaving.remove(&Some(header)))
+            {
+                let onward = self.leave_construct(&constructs, construct, &exits, result)?;
+                leaving.entry(around(header).map(|around| around.header)).or_default().push(onward);
+                adds_edges = true;
+            }
+        }
+        let value = self.gather(exit, &leaving.remove(&None).unwrap_or_default(), &[], result)?;
+        let (op, operands) =
+            value.map_or((Op::Return, None), |value| (Op::ReturnValue, Some(Operand::Id(value))));
+        self.insert(Place::EndOf(exit), op, None, operands.as_slice())?;
+        self.remove_unreachable_blocks(function)?;
+        if adds_edges {
+            self.repair_dominance(function)?;
+        }
+        Ok(true)
+    }
+
+    /// Refuses what [`Module::merge_returns`] could not finish, also if more returns are to be added.
+    pub(super) fn check_returns(&self, function: Function, gains_returns: bool) -> Result<()> {
+        let (view, constructs) = (self.view(function), self.analysis::<Constructs>(function));
+        let refuse = |at: View, cause: &str| Err(at.error(ErrorKind::Unsupported, cause));
+        if view.return_type().op() != Op::TypeVoid && !view.return_type().allows_phi() {
+            return refuse(
+                *view,
+                "it has several returns, and its result cannot pass through a phi",
+            );
+        }
+        if let Some(open) = view.blocks().find(|block| block.terminator().is_none()) {
+            return refuse(*open, "the block has no terminator");
+        }
+        let blocks = returns(view).filter_map(View::block).map(BlockView::handle);
+        let breaks_out = gains_returns
+            || blocks.into_iter().any(|block| constructs.enclosing_breakable(block).is_some());
+        let is_stuck = |value: &View| {
+            let Some((ty, home)) = value.ty().zip(value.block()) else { return false };
+            let is_used_elsewhere = || value.users().any(|user| user.block() != Some(home));
+            !value.op().is_variable()
+                && ty.op() != Op::TypeVoid
+                && !ty.allows_phi()
+                && !is_repeatable(*value)
+                && (value.op() == Op::Phi || ty.storage_class().is_some() || is_used_elsewhere())
+        };
+        match view.insts().filter(|_| breaks_out).find(is_stuck) {
+            Some(stuck) => {
+                refuse(stuck, "it could not be carried past the merge block of an early return")
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn wrap_in_switch(&mut self, function: Function, exit: Block) -> Result<()> {
+        let Some(entry) = self.view(function).entry_block() else { return Ok(()) };
+        // The debug definition of a function must stay in its first block.
+        let definition = entry
+            .insts()
+            .find(|inst| inst.debug_op() == Some(crate::spv::DebugOp::DebugFunctionDefinition));
+        let first = self.view(function).variables().last().map_or(entry.insts().next(), View::next);
+        let (entry, definition, first) =
+            (entry.handle(), definition.map(View::inst), first.map(View::inst));
+        let Some(first) = first else { return Ok(()) };
+        let body = self.split_only(first)?;
+        if let Some(definition) = definition {
+            self.move_to(definition, Place::BeforeExit(entry))?;
+        }
+        let uint = self.int_type(32, false)?;
+        let zero = self.constant_from_bits(uint, 0)?;
+        self.insert(
+            Place::BeforeExit(entry),
+            Op::SelectionMerge,
+            None,
+            operands![exit, SelectionControl::None],
+        )?;
+        let branch = self.view(entry).terminator().map(View::inst);
+        branch
+            .map_or(Ok(()), |branch| self.redefine(branch, Op::Switch, None, operands![zero, body]))
+    }
+
+    /// Points the leaving blocks at `target`, and joins their values with undefined ones from `others`.
+    fn gather(
+        &mut self,
+        target: Block,
+        exits: &[Leaving],
+        others: &[Block],
+        result: Option<Type>,
+    ) -> Result<Option<Inst>> {
+        for exit in exits {
+            match (exit.otherwise, self.view(exit.block).terminator().map(View::inst)) {
+                (Some((flag, next)), _) => drop(self.insert(
+                    Place::EndOf(exit.block),
+                    Op::BranchConditional,
+                    None,
+                    operands![flag, target, next],
+                )?),
+                (None, Some(last)) => self.redefine(last, Op::Branch, None, operands![target])?,
+                (None, None) => drop(self.append_branch(exit.block, target)?),
+            }
+        }
+        let Some(ty) = result else { return Ok(None) };
+        let mut operands: Vec<Operand> = Vec::new();
+        for (value, block) in exits
+            .iter()
+            .map(|exit| (exit.value, exit.block))
+            .chain(others.iter().map(|block| (None, *block)))
+        {
+            operands.extend([value.map_or_else(|| self.undef(ty), Ok)?.into(), block.into()]);
+        }
+        self.insert(Place::StartOf(target), Op::Phi, Some(ty), &operands).map(Some)
+    }
+
+    /// Gives a loop or switch a new merge block, which both returns and ordinary exits pass.
+    fn leave_construct(
+        &mut self,
+        constructs: &Constructs,
+        construct: Construct,
+        exits: &[Leaving],
+        result: Option<Type>,
+    ) -> Result<Leaving> {
+        let old = construct.merge;
+        // The merge block may head the next loop, whose back edge is no exit of this one.
+        let is_back_edge =
+            |source: Block| constructs.continuing_loop(source).is_some_and(|own| own.header == old);
+        let mut ordinary: Vec<Block> =
+            self.view(old).predecessors().map(BlockView::handle).collect();
+        let mut seen = rustc_hash::FxHashSet::default();
+        ordinary.retain(|source| !is_back_edge(*source) && seen.insert(*source));
+
+        let new = self.add_block(BlockPlace::Before(old))?;
+        self.replace_uses_where(old, new, |found| {
+            match found.user().block().map(BlockView::handle) {
+                Some(source) if found.user().op().is_merge() => source == construct.header,
+                source => {
+                    found.user().op().is_terminator()
+                        && source.is_some_and(|source| seen.contains(&source))
+                }
+            }
+        })?;
+        let value = self.gather(new, exits, &ordinary, result)?;
+        if ordinary.is_empty() {
+            return Ok(Leaving { block: new, value, otherwise: None });
+        }
+        for phi in self.view(old).phis().map(View::inst).collect::<Vec<_>>() {
+            let Some(ty) = self.view(phi).ty().map(|ty| ty.handle()) else { continue };
+            let entries =
+                self.view(phi).incoming().map(|(value, source)| (value.inst(), source.handle()));
+            let (mut moved, mut kept): (Vec<_>, Vec<_>) =
+                entries.partition(|(_, source)| seen.contains(source));
+            let undefined = self.undef(ty)?;
+            moved.extend(exits.iter().map(|exit| (undefined, exit.block)));
+            let inner =
+                self.insert(Place::StartOf(new), Op::Phi, Some(ty), &phi_operands(moved))?;
+            self.copy_value_decorations(phi, inner)?;
+            kept.push((inner, new));
+            self.set_operands(phi, &phi_operands(kept))?;
+        }
+        let bool = self.bool_type()?;
+        let [no, yes] = [self.constant_from_bits(bool, 0)?, self.constant_from_bits(bool, 1)?];
+        let flags = exits
+            .iter()
+            .map(|exit| (yes, exit.block))
+            .chain(ordinary.iter().map(|block| (no, *block)));
+        let flag = self.insert(Place::StartOf(new), Op::Phi, Some(bool), &phi_operands(flags))?;
+        Ok(Leaving { block: new, value, otherwise: Some((flag, old)) })
+    }
+}
+
+pub(super) fn phi_operands(entries: impl IntoIterator<Item = (Inst, Block)>) -> Vec<Operand> {
+    entries.into_iter().flat_map(|(value, source)| [value.into(), source.into()]).collect()
+}
