@@ -2,8 +2,8 @@
 
 use super::diagnostic::{error_at, shown, unknown};
 use super::facts::Facts;
-use super::lex::{Lexer, Token, has_crlf_lines};
-use super::number::{BadNumber, NumberType};
+use super::lex::{Lexer, Token, Word, has_crlf_lines};
+use super::number::{BadNumber, NumberType, plain_decimal};
 use super::numbering::Numbering;
 use super::print::required_operands;
 use super::renamed;
@@ -26,7 +26,7 @@ pub(super) struct Encoder<'a> {
     /// Whether any `!` immediate or `OpUnknown` was met.
     pub(super) has_raw_words: bool,
     /// The opcodes met so far.
-    opcodes: FxHashMap<&'a [u8], &'static InstructionInfo>,
+    opcodes: FxHashMap<Word<'a>, &'static InstructionInfo>,
     has_crlf_lines: Option<bool>,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Encoder<'a> {
 
     #[inline]
     fn instruction(&mut self, result: Option<Token<'a>>, opcode: Token<'a>) -> Result<()> {
-        let info = match self.opcodes.get(opcode.text) {
+        let info = match self.opcodes.get(&Word(opcode.text)) {
             Some(info) => *info,
             None => self.new_opcode(result.is_some(), opcode)?,
         };
@@ -176,7 +176,13 @@ impl<'a> Encoder<'a> {
             Category::Id | Category::ResultType | Category::Result | Category::Pair => {
                 self.id(token)
             }
-            Category::Integer if current.op != Op::Switch => self.number(NumberType::U32, token),
+            Category::Integer if current.op != Op::Switch => match plain_decimal(token.text) {
+                Some(word) => {
+                    self.words.push(word);
+                    Ok(())
+                }
+                None => self.number(NumberType::U32, token),
+            },
             Category::Float => self.number(NumberType::F32, token),
             Category::Integer | Category::TypedNumber => {
                 let ty = self.facts.literal_type(current.op, self.words[current.start + 1]);
@@ -202,7 +208,7 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn id(&mut self, token: Token<'a>) -> Result<()> {
         match token.text.strip_prefix(b"%").and_then(|name| self.numbering.id(name)) {
             Some(id) => {
@@ -213,6 +219,7 @@ impl<'a> Encoder<'a> {
         }
     }
 
+    #[inline(never)]
     fn number(&mut self, ty: NumberType, token: Token) -> Result<()> {
         let value = self.parse(ty, token.text, token)?;
         self.words.push(value as u32);
@@ -227,6 +234,7 @@ impl<'a> Encoder<'a> {
         })
     }
 
+    #[inline(never)]
     fn string(&mut self, token: Token) -> Result<()> {
         let content = match token.text {
             [b'"', content @ .., b'"'] => content,
@@ -259,7 +267,9 @@ impl<'a> Encoder<'a> {
     fn enumerants(&self, kind: &OperandKind, token: Token) -> Result<u32> {
         let (mut word, mut offset) = (0, token.offset);
         for name in token.text.split(|byte| *byte == b'|' && kind.category == Category::Mask) {
-            let found = renamed::find(name, |name| kind.enumerant_named(name));
+            let usual =
+                kind.enumerants.iter().find(|info| Word(info.name.as_bytes()) == Word(name));
+            let found = usual.or_else(|| renamed::find(name, |name| kind.enumerant_named(name)));
             let Some(info) = found else {
                 let known = kind.enumerants.iter().flat_map(|e| spellings(&e.name, e.aliases));
                 return Err(
@@ -272,6 +282,7 @@ impl<'a> Encoder<'a> {
         Ok(word)
     }
 
+    #[inline(never)]
     fn extended_instruction(&mut self, current: &mut Current, token: Token) -> Result<()> {
         let Ok(import) = self.facts.import(self.words[self.words.len() - 1]) else {
             return Err(self.error(token, "the id before this is not an earlier OpExtInstImport"));
@@ -303,6 +314,7 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 
+    #[cold]
     fn specialization_opcode(&mut self, current: &mut Current, token: Token) -> Result<()> {
         let op = Op::from_name(&format!("Op{}", String::from_utf8_lossy(token.text)));
         let Some(info) = op.filter(|op| !binary::is_self_describing(*op)).and_then(Op::info) else {
@@ -326,6 +338,7 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 
+    #[cold]
     fn raw_operand(&mut self, token: Token<'a>) -> Result<()> {
         self.has_raw_words = true;
         match token.text {
@@ -379,13 +392,14 @@ impl<'a> Encoder<'a> {
         Err(self.unexpected(token, format!("the `{mark}` of `OpUnknown(opcode, word count)`")))
     }
 
+    #[cold]
     fn new_opcode(
         &mut self,
         has_result: bool,
         token: Token<'a>,
     ) -> Result<&'static InstructionInfo> {
         if let Some(info) = renamed::find(token.text, Op::from_name).and_then(Op::info) {
-            self.opcodes.insert(token.text, info);
+            self.opcodes.insert(Word(token.text), info);
             return Ok(info);
         }
         Err(match token.text {

@@ -12,6 +12,8 @@ use std::hash::BuildHasher;
 
 /// A longer name gives way to the id's number. The names of nested types can double at each level.
 const LONGEST_NAME: usize = 4096;
+/// Once the names take this many bytes together, further ids keep their numbers.
+const ALL_NAMES: usize = 1 << 28;
 /// The bytes that are copied at once when a name is written.
 const CHUNK: usize = 32;
 
@@ -40,7 +42,7 @@ impl Names {
     }
 
     /// Writes the name of `id`, without its `%`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&self, id: u32, out: &mut Vec<u8>) {
         let name = self.by_id.get(id);
         if name.len == 0 {
@@ -94,7 +96,7 @@ impl Names {
         draft.clear();
         let is_named = self.suggest(words, facts, &mut draft).is_some()
             && draft.len() <= LONGEST_NAME
-            && self.text.len() < u32::MAX as usize / 2;
+            && self.text.len() < ALL_NAMES;
         if is_named {
             let is_foreign = |byte: &&mut u8| !byte.is_ascii_alphanumeric();
             draft.iter_mut().filter(is_foreign).for_each(|byte| *byte = b'_');

@@ -120,7 +120,6 @@ pub(super) fn split_sign(text: &[u8]) -> (bool, &[u8]) {
 }
 
 /// Reads decimal, `0x` hexadecimal or `0` octal digits, as C does.
-#[inline]
 pub(super) fn parse_unsigned(text: &[u8]) -> Result<u64, BadNumber> {
     let (radix, digits) = match text {
         [] | [b'0', b'x' | b'X'] => return Err(BadNumber::Spelling),
@@ -161,7 +160,7 @@ fn digits(value: u64) -> u64 {
     high | ((twos - high * 10) << 8)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn write_decimal(value: u64, out: &mut Vec<u8>) {
     if value >= EIGHT_DIGITS {
         return write_long_decimal(value, out);

@@ -1,7 +1,7 @@
 //! Gives each `%name` its id.
 
 use super::id_map::IdMap;
-use super::lex::Lexer;
+use super::lex::{Lexer, Word};
 use super::number::{parse_unsigned, plain_decimal};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,7 +10,7 @@ pub(super) struct Numbering<'a> {
     preserves_numbers: bool,
     /// Most names in disassembled text are numbers, and these need no hashing. Zero is no id.
     by_number: IdMap<u32>,
-    by_name: FxHashMap<&'a [u8], u32>,
+    by_name: FxHashMap<Word<'a>, u32>,
     /// The ids that the text spells as numbers; gathered when the first other name needs an id.
     preserved: Option<FxHashSet<u32>>,
     last: u32,
@@ -41,26 +41,28 @@ impl<'a> Numbering<'a> {
     }
 
     /// The id of a name without its `%`, or `None` if it is not a legal name.
-    #[inline]
+    #[inline(always)]
     pub(super) fn id(&mut self, name: &'a [u8]) -> Option<u32> {
         let decimal = plain_decimal(name);
+        let known = match decimal {
+            Some(number) => self.by_number.get(number),
+            None => self.by_name.get(&Word(name)).copied().unwrap_or(0),
+        };
+        if known != 0 { Some(known) } else { self.new_id(name, decimal) }
+    }
+
+    #[inline(never)]
+    fn new_id(&mut self, name: &'a [u8], decimal: Option<u32>) -> Option<u32> {
         if self.preserves_numbers
             && let Some(id) = decimal.or_else(|| number(name))
         {
             self.bound = self.bound.max(id.saturating_add(1));
             return Some(id);
         }
-        let known = match decimal {
-            Some(number) => self.by_number.get(number),
-            None => self.by_name.get(name).copied().unwrap_or(0),
-        };
-        if known != 0 {
-            return Some(known);
-        }
         let id = self.fresh();
         match decimal {
             Some(number) => self.by_number.set(number, id),
-            None if is_legal(name) => _ = self.by_name.insert(name, id),
+            None if is_legal(name) => _ = self.by_name.insert(Word(name), id),
             None => return None,
         }
         Some(id)

@@ -9,7 +9,7 @@ use super::names::Names;
 use super::number::{NumberType, write_decimal, write_hex};
 use super::renamed;
 use crate::binary::{self, Definitions, Piece, classify};
-use crate::grammar::{Category, InstructionInfo, OperandKind, Quantifier, Shape};
+use crate::grammar::{Category, InstructionInfo, OperandKind, Quantifier, Shape, Tag, Tail};
 use crate::spv::{Enumerant, Op};
 
 /// The column of the opcode.
@@ -106,14 +106,45 @@ impl<'a> Printer<'a> {
             _ => self.indent(),
         }
         self.out.extend_from_slice(renamed::newest(info.name, info.number).as_bytes());
-        if shape.fits(words.len()) && shape.tags[head..words.len()].iter().all(|tag| tag.is_id()) {
-            if shape.has_type {
-                self.id(words[1]);
-            }
-            words[head..].iter().for_each(|id| self.id(*id));
+        let (start, unseen) = (self.out.len(), self.unseen);
+        if (shape.fits(words.len()) || shape.fits_tail(words))
+            && self.tagged_operands(info, shape, words).is_some()
+        {
             return Ok(());
         }
+        self.out.truncate(start);
+        self.unseen = unseen;
         self.operands(words)
+    }
+
+    /// Prints the operands of an instruction that its shape describes, without a walk of the
+    /// grammar. Gives up at the first that has no spelling.
+    #[inline]
+    fn tagged_operands(
+        &mut self,
+        info: &InstructionInfo,
+        shape: &Shape,
+        words: &[u32],
+    ) -> Option<()> {
+        for at in 1..words.len().min(Shape::WIDTH) {
+            let tag = shape.tags[at];
+            if tag.is_use() {
+                self.id(words[at]);
+            } else if tag < Tag::More {
+                let operand = match shape.tail {
+                    Tail::Parameters(owner, _) if at > owner.into() => {
+                        let owner = usize::from(owner);
+                        let selected = info.operands[owner - 1].kind.selected(words[owner]);
+                        selected.flatten().flat_map(|bit| bit.parameters).nth(at - owner - 1)?
+                    }
+                    _ => info.operands.get(at - 1).or(info.operands.last())?,
+                };
+                self.out.push(b' ');
+                // A string or a wide number is the last operand of any shape.
+                self.literal(operand.kind, words, at..words.len())?;
+            }
+        }
+        Some(())
     }
 
     fn operands(&mut self, words: &[u32]) -> Result<(), String> {
@@ -245,7 +276,7 @@ impl<'a> Printer<'a> {
         self.number(NumberType::U32, word.into());
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, ty: NumberType, value: u64) {
         self.color(Color::Number);
         match ty {
