@@ -3,8 +3,8 @@
 pub mod analysis;
 pub mod grammar;
 pub mod ir;
-pub mod semantics;
 pub mod requirements;
+pub mod semantics;
 pub mod spv;
 pub mod pass;
 pub mod text;

@@ -69,6 +69,11 @@ impl Assembler {
         // C strings, as `include_bytes!` or a foreign caller gives them, end in a NUL.
         let text = text.strip_suffix(&[0]).unwrap_or(text);
         check_is_text(text)?;
+        // With CR alone between lines, the first comment would swallow the whole module.
+        if !text.contains(&b'\n') && text.contains(&b'\r') {
+            return self
+                .assemble(text.split(|byte| *byte == b'\r').collect::<Vec<_>>().join(&b'\n'));
+        }
         let mut encoder = Encoder::new(text, self.preserve_numeric_ids, &self.grammars);
         encoder.encode_all()?;
         let mut bound = encoder.numbering.bound();

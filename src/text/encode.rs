@@ -449,6 +449,13 @@ impl<'a> Encoder<'a> {
 
     #[cold]
     fn error(&self, token: Token, message: impl Display) -> Error {
+        if token.text.first() != Some(&b'"') && token.text.contains(&0x1b) {
+            return error_at(
+                self.text,
+                token,
+                "this is a terminal's colour code: save the text without colour",
+            );
+        }
         error_at(self.text, token, message)
     }
 }

@@ -75,6 +75,8 @@ fn other_files_are_told_apart() {
     let sandbox = Sandbox::new();
     sandbox.write("text.spv", TEXT);
     sandbox.run("dis text.spv").fails(1, "assembly text");
+    sandbox.write("empty.spvasm", "");
+    sandbox.run("roundtrip empty.spvasm").fails(1, "the input is empty");
     sandbox.run("dis -").fails(1, "<stdin>: the input is empty");
     sandbox.feed("dis -", b"#version 450\nvoid main() {}").fails(1, "GLSL");
     sandbox.run("as a.spv -o b.spv").fails(1, "a SPIR-V binary");

@@ -165,6 +165,7 @@ fn text_as_editors_save_it_assembles_the_same() {
     let clean = "; café\nOpSource GLSL 450 %file \"one\ntwo\"\n%file = OpString \"é\"\n";
     let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n").replace(' ', "\t"));
     assert_eq!(words(&saved), words(clean));
+    assert_eq!(words(&clean.replace('\n', "\r")), words(clean));
     assert_eq!(Assembler::new().assemble(b"; caf\xe9\nOpNop").unwrap()[5..], [0x1_0000]);
     // Among LF lines, a CRLF belongs to the string.
     assert_eq!(words("OpSourceExtension \"\r\n\"\n")[1..], [0x0a0d]);

@@ -82,7 +82,7 @@ impl<'a> Input<'a> {
 
     /// The module's bytes, assembled first if the input is text.
     pub fn binary(&self) -> Result<Cow<'_, [u8]>> {
-        if !self.is_text() {
+        if self.bytes.is_empty() || !self.is_text() {
             return Ok(Cow::Borrowed(&self.bytes));
         }
         Ok(Cow::Owned(super::output::to_bytes(&self.assembler().assemble(self.text()?)?)))
