@@ -1,6 +1,7 @@
 //! Read, edit, build, optimise and write SPIR-V modules.
 
 pub mod analysis;
+pub mod build;
 pub mod grammar;
 pub mod ir;
 pub mod requirements;
@@ -17,6 +18,7 @@ mod binary;
 mod io;
 
 
+pub use build::{Binding, Builder};
 pub use error::{Error, ErrorKind, ErrorSite, Result};
 pub use handle::{Block, Function, Inst, Type};
 pub use io::ReadOptions;

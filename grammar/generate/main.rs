@@ -1,5 +1,6 @@
 //! The build script: turns the grammar files into Rust source.
 
+mod builder;
 mod model;
 mod names;
 #[path = "../../src/grammar/schema.rs"]
@@ -17,5 +18,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     std::fs::write(out.join("released-names.txt"), names::released_list(&grammar))?;
     std::fs::write(out.join("tables.rs"), tables::generate(&grammar))?;
     std::fs::write(out.join("shapes.rs"), shapes::generate(&grammar))?;
+    std::fs::write(out.join("methods.rs"), builder::generate(&grammar))?;
+    std::fs::write(out.join("method-calls.rs"), builder::calls(&grammar))?;
+    std::fs::write(out.join("released-methods.txt"), builder::released_list(&grammar))?;
     Ok(())
 }

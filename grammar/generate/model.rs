@@ -11,6 +11,8 @@ pub struct Grammar {
     pub sets: Vec<Set>,
     /// The lines of `released-names.txt`.
     pub released_names: String,
+    /// The lines of `released-methods.txt`.
+    pub released_methods: String,
 }
 
 pub struct Set {
@@ -64,7 +66,9 @@ impl Grammar {
         }
         warn_of_unnamed_sets(folder)?;
         let version = read("VERSION")?.trim().to_owned();
-        Ok(Grammar { version, core, sets, released_names: read("released-names.txt")? })
+        let released_names = read("released-names.txt")?;
+        let released_methods = read("released-methods.txt")?;
+        Ok(Grammar { version, core, sets, released_names, released_methods })
     }
 
     pub fn kind(&self, name: &str) -> &Kind {

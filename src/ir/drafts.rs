@@ -20,6 +20,8 @@ pub(crate) struct TypingRule {
 #[derive(Clone, Default)]
 pub(crate) struct Drafts {
     pub(crate) typing_rules: Vec<TypingRule>,
+    /// The twins that have been made of each named struct.
+    pub(crate) twins: FxHashMap<Type, Vec<Type>>,
     /// How many SSA variables have been declared.
     pub(crate) variables: u32,
     /// The latest value of each SSA variable in each block.

@@ -72,6 +72,12 @@ impl Module {
         Ok(slot)
     }
 
+    /// [`Module::insert`] for operands that are already words, in which ids are slots.
+    #[inline]
+    pub(crate) fn insert_tagged(&mut self, place: Place, encoding: &Encoding) -> Result<Slot> {
+        self.insert_encoded(self.gap(place)?, encoding)
+    }
+
     #[inline]
     fn check_encoded(&self, encoding: &Encoding, parent: Slot) -> Result<()> {
         if let (Op::ExtInst, [_, _, _, set, number, ..]) = (encoding.op, &encoding.words[..])

@@ -341,6 +341,7 @@ impl Module {
     #[cold]
     fn bad_handle(&self, inst: Inst) -> Error {
         let cause = match inst.module == self.tag {
+            _ if inst.slot == NONE => "names a type or constant that could not be made",
             true => "is stale: its instruction was erased",
             false => "belongs to another module, or to this one before it was cleared",
         };

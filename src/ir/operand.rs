@@ -77,6 +77,15 @@ impl Operand {
             _ => Operand::LongLiteral(words.to_vec()),
         }
     }
+
+    /// All the operands that some tagged words encode.
+    pub(crate) fn decode_all(module: &Module, words: &[u32], tags: &[Tag]) -> Vec<Operand> {
+        let decode = |at: usize| {
+            let more = tags[at + 1..].iter().take_while(|tag| **tag == Tag::More).count();
+            Operand::decode(module, tags[at], &words[at..=at + more])
+        };
+        (0..words.len()).filter(|at| tags[*at] != Tag::More).map(decode).collect()
+    }
 }
 
 macro_rules! operand_from {
@@ -114,21 +123,21 @@ impl<E: Enumerant> From<E> for Operand {
 
 /// An instruction's words and tags, checked and ready to enter the pool.
 pub(crate) struct Encoding {
-    pub(super) op: Op,
-    pub(super) head: u8,
-    pub(super) flags: Flags,
-    pub(super) words: SmallVec<[u32; 16]>,
-    pub(super) tags: SmallVec<[Tag; 16]>,
+    pub(crate) op: Op,
+    pub(crate) head: u8,
+    pub(crate) flags: Flags,
+    pub(crate) words: SmallVec<[u32; 16]>,
+    pub(crate) tags: SmallVec<[Tag; 16]>,
 }
 
 impl Encoding {
     #[inline]
-    pub(super) fn empty(op: Op, head: u8) -> Encoding {
+    pub(crate) fn empty(op: Op, head: u8) -> Encoding {
         Encoding { op, head, flags: Flags::EMPTY, words: SmallVec::new(), tags: SmallVec::new() }
     }
 
     #[inline]
-    pub(super) fn push(&mut self, word: u32, tag: Tag) {
+    pub(crate) fn push(&mut self, word: u32, tag: Tag) {
         self.words.push(word);
         self.tags.push(tag);
     }
@@ -192,7 +201,7 @@ fn too_long(op: Op, len: usize) -> Error {
 impl Module {
     /// Resolves a handle that is about to become an operand.
     #[inline]
-    pub(super) fn value(&self, inst: Inst) -> Result<u32> {
+    pub(crate) fn value(&self, inst: Inst) -> Result<u32> {
         let slot = self.resolve(inst)?;
         if self.store.entries[slot as usize].id == 0 {
             return Err(self.at(slot).error(ErrorKind::Edit, "it has no result to be an operand"));

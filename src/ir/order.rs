@@ -188,6 +188,12 @@ impl Module {
             let cause = format!("it was declared and never {state}{}", user.unwrap_or_default());
             return Err(view.error(ErrorKind::Undefined, cause));
         }
+        let mut deferred = self.drafts.deferred_phis.iter().filter_map(|phi| self.get(*phi));
+        if let Some(phi) = deferred.find(|phi| phi.op() == Op::Phi && phi.operand_count() == 0) {
+            let block = phi.block().and_then(|block| block.id()).unwrap_or(0);
+            let cause = format!("the deferred phi in the block %{block} was never filled in");
+            return Err(phi.error(ErrorKind::Undefined, cause));
+        }
         for function in self.functions() {
             if function.entry_block().is_none()
                 && function.word_offset().is_none()

@@ -88,6 +88,22 @@ impl Module {
         })
     }
 
+    /// The block or section that a place is in.
+    #[inline]
+    pub(crate) fn parent_of(&self, place: Place) -> Result<Slot> {
+        match place {
+            Place::EndOf(block) | Place::BodyOf(block) => self.resolve(block),
+            _ => self.gap(place).map(|gap| gap.parent),
+        }
+    }
+
+    /// The instruction that follows a place within its block or section.
+    pub(crate) fn first_after(&self, place: Place) -> Result<Option<Inst>> {
+        let gap = self.gap(place)?;
+        let next = self.at(self.store[gap.prev].next);
+        Ok((next.node.parent == gap.parent).then(|| next.inst()))
+    }
+
     #[inline]
     pub(super) fn end_of_section(&self, section: usize) -> Gap {
         let prev = self.store[self.sentinels[section + 1]].prev;

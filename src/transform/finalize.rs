@@ -64,6 +64,7 @@ impl Module {
     /// # Ok::<(), spvgen::Error>(())
     /// ```
     pub fn finalize(&mut self) -> Result<()> {
+        self.finish_drafts(None)?;
         self.check_complete()?;
         self.settle_for_scan()?;
         let interfaces = Interface::all(self, &CallGraph::compute(self));

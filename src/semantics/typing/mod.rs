@@ -20,10 +20,11 @@ mod stages;
 mod want;
 
 pub(crate) use outcome::Outcome;
-pub(crate) use site::{Fault, Site};
+pub(crate) use site::{Fault, HOLE, Site, Wish, Wishes};
+pub(crate) use want::{ANY, Natural, Numeric};
 
 use crate::error::{ErrorKind, Result};
-use crate::grammar::{SetFamily, Tag};
+use crate::grammar::SetFamily;
 use crate::handle::{Inst, Type};
 use crate::ir::{Module, Operand, TypingRule, View};
 use crate::spv::{GlslOp, Op, OpenClOp};
@@ -98,6 +99,9 @@ impl Site<'_> {
 
     fn specialised(&mut self) -> Ruling {
         self.op = self.enumerant(0)?;
+        if !declarations::can_specialise(self.op) {
+            return wrong(format_args!("{} cannot be a specialisation operation", self.op));
+        }
         self.skip(1, self.op.info().map_or(&[], |info| info.inputs()));
         if !matches!(self.op, Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV) {
             declarations::all_constant(self)?;
@@ -117,19 +121,12 @@ impl Site<'_> {
             }
         };
         let rule = module.drafts.typing_rules.iter().rev().find(is_for)?;
-        if self.raw().any(|(_, tag)| tag == site::HOLE) {
+        let (words, tags) = self.raw();
+        if tags.contains(&HOLE) {
             return Some(Err(Fault::Pending));
         }
-        let (words, tags): (Vec<u32>, Vec<Tag>) = self.raw().unzip();
-        let starts = (0..words.len()).filter(|at| tags[*at] != Tag::More);
-        let operands: Vec<Operand> = starts
-            .skip(if rule.set.is_some() { 2 } else { 0 })
-            .map(|at| {
-                let more = tags[at + 1..].iter().take_while(|tag| **tag == Tag::More).count();
-                Operand::decode(module, tags[at], &words[at..=at + more])
-            })
-            .collect();
-        let ty = (rule.apply)(module, &operands);
+        let operands = Operand::decode_all(module, words, tags);
+        let ty = (rule.apply)(module, &operands[if rule.set.is_some() { 2 } else { 0 }..]);
         Some(match ty.and_then(|ty| ty.map(|ty| module.resolve(ty)).transpose()) {
             Ok(ty) => Ok(ty.map_or(Outcome::Settled, Outcome::Is)),
             Err(error) => wrong(error),

@@ -86,8 +86,8 @@ impl<'m> Site<'m> {
         self.words.len()
     }
 
-    pub(super) fn raw(&self) -> impl Iterator<Item = (u32, Tag)> + use<'m> {
-        self.words.iter().copied().zip(self.tags.iter().copied())
+    pub(super) fn raw(&self) -> (&'m [u32], &'m [Tag]) {
+        (self.words, self.tags)
     }
 
     #[inline]

@@ -77,12 +77,6 @@ impl Numeric {
     pub(super) fn any_sign(self) -> Want {
         Want { classes: self.class, ..ANY }.bits(self.width).lanes(self.lanes).prefer(self)
     }
-
-    /// One of this type's components.
-    #[inline]
-    pub(super) fn component(self) -> Want {
-        self.components().scalar()
-    }
 }
 
 /// A set of scalar and vector types, and the one to choose when nothing else decides.

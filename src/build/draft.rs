@@ -1,0 +1,273 @@
+//! An instruction on its way into the module: its arguments as words, and then its type.
+
+use super::arg::{Arg, Kind, Number};
+use crate::binary::{Definitions, MAX_INSTRUCTION_WORDS, missing};
+use crate::error::{Error, ErrorKind, Result};
+use crate::grammar::{Category, Expected, Shape, Tag};
+use crate::handle::{Inst, Type};
+use crate::ir::{Encoding, Flags, Module, Operand, Slot};
+use crate::semantics::typing::{ANY, Fault, HOLE, Outcome, Site, UNDETERMINED, Wish, Wishes};
+use crate::spv::{Enumerant, Op};
+use smallvec::SmallVec;
+
+pub(super) struct Draft {
+    pub(super) encoding: Encoding,
+    /// The numbers that are to become constants, by operand index.
+    holes: SmallVec<[(usize, Number); 2]>,
+}
+
+impl Draft {
+    /// An unknown opcode has a result exactly if it is given a type.
+    #[inline]
+    pub(super) fn new(op: Op, shape: &Shape, is_typed: bool) -> Draft {
+        let head = if is_typed && op.info().is_none() { 3 } else { shape.head };
+        let mut encoding = Encoding::empty(op, head);
+        encoding.push(0, Tag::Literal);
+        if head > 2 {
+            encoding.push(0, Tag::Id);
+        }
+        if head > 1 {
+            encoding.push(0, Tag::Result);
+        }
+        Draft { encoding, holes: SmallVec::new() }
+    }
+
+    #[inline]
+    fn head(&self) -> usize {
+        self.encoding.head.into()
+    }
+
+    #[inline]
+    pub(super) fn raw_operands(&self) -> (&[u32], &[Tag]) {
+        (&self.encoding.words[self.head()..], &self.encoding.tags[self.head()..])
+    }
+
+    pub(super) fn operands(&self, module: &Module) -> Vec<Operand> {
+        let (words, tags) = self.raw_operands();
+        Operand::decode_all(module, words, tags)
+    }
+
+    /// An error that starts with the instruction's name.
+    #[cold]
+    pub(super) fn error(&self, module: &Module, kind: ErrorKind, cause: &str) -> Error {
+        let name = match self.raw_operands() {
+            ([set, number, ..], [Tag::Id, Tag::Literal, ..]) if self.encoding.op.is_ext_inst() => {
+                module
+                    .at(*set)
+                    .ext_inst_set()
+                    .and_then(|set| Some(set.instruction(*number)?.name()))
+            }
+            _ => None,
+        };
+        let name = name.map_or_else(|| self.encoding.op.to_string(), String::from);
+        Error::new(kind, format!("{name}: {cause}"))
+    }
+
+    #[inline]
+    fn push_hole(&mut self, number: Number) {
+        self.holes.push((self.encoding.words.len() - self.head(), number));
+        self.encoding.push(number.word().unwrap_or(u32::MAX), HOLE);
+    }
+
+    /// Appends the arguments, each as the grammar wants it in its place.
+    #[inline]
+    pub(super) fn extend(&mut self, module: &Module, shape: &Shape, args: &[Arg]) -> Result<()> {
+        if shape.fits(self.head() + args.len()) {
+            if self.extend_by_shape(module, shape, args)? {
+                return Ok(());
+            }
+            self.encoding.words.truncate(self.head());
+            self.encoding.tags.truncate(self.head());
+            self.holes.clear();
+        }
+        self.extend_by_grammar(module, args)
+    }
+
+    /// False if some argument is not plainly what the shape says.
+    #[inline]
+    fn extend_by_shape(&mut self, module: &Module, shape: &Shape, args: &[Arg]) -> Result<bool> {
+        for (arg, tag) in args.iter().zip(&shape.tags[self.head()..]) {
+            match (arg.0, *tag) {
+                (Kind::Value(inst), Tag::Id) => self.encoding.push(module.value(inst)?, Tag::Id),
+                (Kind::Number(number), Tag::Id) => self.push_hole(number),
+                (Kind::Word(word, Tag::Literal), Tag::Literal) => self.encoding.push(word, *tag),
+                (Kind::Number(number), Tag::Literal) => match number.word() {
+                    Some(word) => self.encoding.push(word, Tag::Literal),
+                    None => return Ok(false),
+                },
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
+    fn extend_by_grammar(&mut self, module: &Module, args: &[Arg]) -> Result<()> {
+        let refuse = |draft: &Draft, cause: &str| draft.error(module, ErrorKind::Type, cause);
+        let op = self.encoding.op;
+        // `None` once the grammar cannot say what comes next.
+        let mut expected = op.info().map(|info| Expected::new(info.inputs()));
+        for (index, arg) in args.iter().enumerate() {
+            if let Kind::Word(word, tag @ (Tag::More | Tag::Opaque)) = arg.0 {
+                self.push_odd(word, tag);
+                expected = expected.filter(|_| tag == Tag::More);
+                continue;
+            }
+            let kind = match expected.as_mut().map(Expected::take) {
+                Some(None) => return Err(refuse(self, &format!("it takes only {index} operands"))),
+                operand => operand.flatten().map(|operand| operand.kind),
+            };
+            let category = kind.map(|kind| kind.category);
+            if !self.push_as(module, *arg, category)? {
+                let wanted = kind.map_or("a word", |kind| kind.name);
+                let cause = match arg.0 {
+                    Kind::BadText => "a string cannot contain NUL".into(),
+                    _ => format!("operand {} cannot be used as {wanted}", index + 1),
+                };
+                return Err(refuse(self, &cause));
+            }
+            let (Some(kind), Some(rest)) = (kind, &mut expected) else { continue };
+            let (words, _) = self.raw_operands();
+            let word = words[words.len() - 1];
+            let next = match kind.category {
+                Category::Enum | Category::Mask if !rest.push_parameters(kind, word) => None,
+                Category::SpecConstantOpcode => Op::from_word(word).info().map(|op| op.inputs()),
+                Category::ExtInstNumber => (self.encoding.tags[self.head()] == Tag::Id)
+                    .then(|| module.at(words[0]).import())
+                    .flatten()
+                    .filter(|import| !import.family.is_non_semantic())
+                    .and_then(|import| Some(import.grammar?.instruction(word)?.operands)),
+                _ => continue,
+            };
+            match next {
+                Some(operands) => rest.replace(operands),
+                None => expected = None,
+            }
+        }
+        if self.encoding.words.len() > MAX_INSTRUCTION_WORDS {
+            let cause = "an instruction can have 65,535 words at most";
+            return Err(self.error(module, ErrorKind::Limit, cause));
+        }
+        let absent = expected.and_then(|expected| expected.missing());
+        absent.map_or(Ok(()), |operand| Err(refuse(self, &missing(operand))))
+    }
+
+    fn push_odd(&mut self, word: u32, tag: Tag) {
+        self.encoding.push(word, tag);
+        self.encoding.flags.set(if tag == Tag::More { Flags::WIDE } else { Flags::OPAQUE }, true);
+    }
+
+    /// Appends an argument as an operand of this category, if it can be one.
+    fn push_as(&mut self, module: &Module, arg: Arg, category: Option<Category>) -> Result<bool> {
+        let op = self.encoding.op;
+        let is_id = category == Some(Category::Id);
+        let is_text = category == Some(Category::String);
+        match arg.0 {
+            Kind::Value(inst) if is_id || category.is_none() => {
+                self.encoding.push(module.value(inst)?, Tag::of_id(op, self.encoding.words.len()));
+            }
+            Kind::Number(number) if is_id || (category.is_none() && op.is_ext_inst()) => {
+                self.push_hole(number);
+            }
+            Kind::Word(word, tag)
+                if category.is_none() || (!is_id && is_text == (tag == Tag::String)) =>
+            {
+                self.encoding.push(word, tag);
+            }
+            Kind::Number(number) if op == Op::Switch => return self.push_case(module, number),
+            Kind::Number(number) if !is_text => {
+                let word = match (category, number.integer()) {
+                    (Some(Category::Float), None) => {
+                        Some((f64::from_bits(number.bits) as f32).to_bits())
+                    }
+                    (Some(Category::Float), Some(integer)) => Some((integer as f32).to_bits()),
+                    (_, Some(negative @ ..0)) => i32::try_from(negative).ok().map(|n| n as u32),
+                    _ => number.word(),
+                };
+                let Some(word) = word else { return Ok(false) };
+                self.encoding.push(word, Tag::Literal);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn push_case(&mut self, module: &Module, number: Number) -> Result<bool> {
+        let selector = self.raw_operands().0[0];
+        if self.raw_operands().1[0] != Tag::Id || module.selector_words(selector).is_err() {
+            return Ok(false);
+        }
+        match super::constants::case_literal(module.at(selector), number)? {
+            Operand::Literal64(bits) => {
+                self.encoding.push(bits as u32, Tag::Literal);
+                self.push_odd((bits >> 32) as u32, Tag::More);
+            }
+            narrow => self.encoding.push(narrow.literal().unwrap_or(0), Tag::Literal),
+        }
+        Ok(true)
+    }
+
+    /// Checks the operands, turns numbers into constants, and settles the result type.
+    #[inline]
+    pub(super) fn settle(
+        &mut self,
+        module: &mut Module,
+        given: Option<Type>,
+        parent: Slot,
+    ) -> Result<()> {
+        let given = given.filter(|_| self.head() > 2);
+        let outcome = loop {
+            let ty = given.map(|ty| module.try_view(ty)).transpose()?;
+            let mut site = Site::new(module, self.encoding.op, self.raw_operands(), ty, parent);
+            let outcome = match site.run() {
+                Ok(outcome) if self.holes.is_empty() => break outcome,
+                Ok(outcome) => Some(outcome),
+                Err(Fault::Pending) => None,
+                Err(Fault::Wrong(cause)) => {
+                    return Err(self.error(module, ErrorKind::Type, &cause));
+                }
+            };
+            let wishes = site.wishes;
+            self.fill_holes(module, wishes, outcome.is_some())?;
+            if let Some(outcome) = outcome {
+                break outcome;
+            }
+        };
+        if self.head() > 2 {
+            self.encoding.words[1] = match (given, outcome) {
+                (Some(ty), _) => ty.0.slot,
+                (_, Outcome::Is(ty) | Outcome::Like(ty, _)) => ty,
+                _ => match outcome.declare(module)? {
+                    Some(ty) => ty.0.slot,
+                    None => return Err(self.error(module, ErrorKind::Type, UNDETERMINED)),
+                },
+            };
+        }
+        Ok(())
+    }
+
+    /// Grants the wishes. The other numbers keep their own types if no wish for them will come.
+    fn fill_holes(&mut self, module: &mut Module, mut wishes: Wishes, is_last: bool) -> Result<()> {
+        if is_last || wishes.is_empty() {
+            wishes.extend(self.holes.iter().map(|(index, _)| (*index, Wish::Fits(ANY))));
+        }
+        let head = self.head();
+        for (index, wish) in wishes {
+            let found = self.holes.binary_search_by_key(&index, |(index, _)| *index);
+            let (Ok(found), HOLE) = (found, self.encoding.tags[head + index]) else { continue };
+            let constant = constant(module, self.holes[found].1, wish)
+                .map_err(|error| self.error(module, error.kind(), &error.to_string()))?;
+            self.encoding.words[head + index] = constant.slot;
+            self.encoding.tags[head + index] = Tag::Id;
+        }
+        self.holes.retain(|(index, _)| self.encoding.tags[head + *index] == HOLE);
+        Ok(())
+    }
+}
+
+fn constant(module: &mut Module, number: Number, wish: Wish) -> Result<Inst> {
+    let ty = match wish {
+        Wish::Is(ty) => Type(module.handle(ty)),
+        Wish::Fits(want) => want.declare(module, Some(number.natural))?,
+    };
+    module.constant_from_number(ty, number)
+}

@@ -1,0 +1,193 @@
+//! The one path by which every instruction enters the module.
+
+use super::arg::{Arg, Args, list};
+use super::builder::Builder;
+use super::draft::Draft;
+use crate::error::{ErrorKind, Result};
+use crate::grammar::{Role, Shape};
+use crate::handle::{Inst, Type};
+use crate::ir::{Module, Place, Slot, TypeView, View};
+use crate::semantics::Layouts;
+use crate::spv::{Decoration, MemoryAccess, Op, Section, StorageClass, Version};
+
+const GLOBALS: Place = Place::Section(Section::Globals);
+
+impl Builder<'_> {
+    /// Any instruction, with any operands. The grammar says which numbers are to be constants.
+    ///
+    /// ```
+    /// # use spvgen::{Builder, Inst, Op, spv::ImageOperands};
+    /// # fn f(b: &Builder, texture: Inst, uv: Inst) -> spvgen::Result<Inst> {
+    /// b.emit(Op::ImageSampleImplicitLod, (texture, uv, ImageOperands::Bias, 0.5))
+    /// # }
+    /// ```
+    ///
+    /// An opcode that the grammar lacks has a result if it is given a type by [`Builder::typed`].
+    pub fn emit(&self, op: Op, operands: impl Args) -> Result<Inst> {
+        self.build(op, self.given, &list(operands))
+    }
+
+    /// One instruction as binary words, whose ids are found through the grammar. Types are not
+    /// checked, and the result gets an id of its own.
+    pub fn emit_words(&self, words: &[u32]) -> Result<Inst> {
+        let module = &mut **self.module()?;
+        let home = words.first().and_then(|word| Op(*word as u16).section());
+        let inst = module.insert_words(home.map_or(self.place(), Place::Section), words)?;
+        if home.is_none() {
+            self.advance(module, inst)?;
+        }
+        Ok(inst)
+    }
+
+    #[inline]
+    pub(super) fn value(&self, opcode: u16, args: &[Arg]) -> Result<Inst> {
+        self.build(Op(opcode), self.given, args)
+    }
+
+    #[inline]
+    pub(super) fn value_of_type(&self, ty: Type, opcode: u16, args: &[Arg]) -> Result<Inst> {
+        self.build(Op(opcode), Some(ty), args)
+    }
+
+    #[inline]
+    pub(super) fn statement(&self, opcode: u16, args: &[Arg]) -> Result<()> {
+        self.build(Op(opcode), None, args).map(drop)
+    }
+
+    #[inline]
+    pub(super) fn declaration(&self, opcode: u16, args: &[Arg]) -> Result<Type> {
+        self.build(Op(opcode), None, args).map(Type)
+    }
+
+    /// An instruction on the way to another, to which [`Builder::typed`] does not apply.
+    pub(super) fn step(&self, op: Op, operands: impl Args) -> Result<Inst> {
+        self.build(op, None, &list(operands))
+    }
+
+    pub(super) fn build(&self, op: Op, ty: Option<Type>, args: &[Arg]) -> Result<Inst> {
+        if op == Op::Select
+            && let Some(condition) = self.widened_condition(args)?
+        {
+            return self.build(op, ty, &[condition.into(), args[1], args[2]]);
+        }
+        let (module, shape, place) = (&mut **self.module()?, Shape::of(op), self.place());
+        if place == GLOBALS && shape.role == Role::Body {
+            return match op {
+                Op::CompositeConstruct => module.build_global(Op::SpecConstantComposite, ty, args),
+                _ => module.build_global(Op::SpecConstantOp, ty, &list((op, args))),
+            };
+        }
+        if shape.role == Role::Global || matches!(op, Op::Undef | Op::PoisonKHR) {
+            return module.build_global(op, ty, args);
+        }
+        let parent = module.parent_of(place)?;
+        let mut draft = Draft::new(op, shape, ty.is_some());
+        match device_alignment(module, op, args)? {
+            None => draft.extend(module, shape, args)?,
+            Some(bytes) => {
+                draft.extend(module, shape, &list((args, MemoryAccess::Aligned, bytes)))?
+            }
+        }
+        draft.settle(module, ty, parent)?;
+        let own_place = home(module, &draft, parent);
+        if let (None, Place::EndOf(_)) = (own_place, place)
+            && module.at(module.at(parent).node.link).op().is_terminator()
+        {
+            return Err(draft.error(module, ErrorKind::Edit, "the block has already ended"));
+        }
+        let slot = module.insert_tagged(own_place.unwrap_or(place), &draft.encoding)?;
+        let inst = module.handle(slot);
+        if own_place.is_none() {
+            self.advance(module, inst)?;
+        }
+        if carries_non_uniform(module, op, slot) {
+            module.decorate(inst, Decoration::NonUniform, &[])?;
+        }
+        Ok(inst)
+    }
+
+    /// Moves past an instruction that was just put at the builder's place.
+    #[inline]
+    fn advance(&self, module: &mut Module, inst: Inst) -> Result<()> {
+        if let Place::After(_) | Place::BodyOf(_) = self.place() {
+            self.shared.place.set(Place::After(inst));
+        }
+        match self.shared.position.get() {
+            Some(position) => module.set_position(inst, position),
+            None => Ok(()),
+        }
+    }
+
+    /// Before SPIR-V 1.4, selecting between vectors takes a condition for each component.
+    fn widened_condition(&self, args: &[Arg]) -> Result<Option<Inst>> {
+        let (condition, lanes) = {
+            let module = self.module()?;
+            let ty = |arg: &Arg| module.get(arg.inst()?)?.ty();
+            let is_early = module.version() < Version::V1_4;
+            let [condition, first, second] = args else { return Ok(None) };
+            let lanes = ty(first).or(ty(second)).map_or(1, TypeView::lanes);
+            if !is_early || lanes == 1 || ty(condition).is_none_or(|ty| ty.op() != Op::TypeBool) {
+                return Ok(None);
+            }
+            (*condition, lanes)
+        };
+        self.splat(condition, lanes).map(Some)
+    }
+}
+
+impl Module {
+    /// Checks and adds an instruction outside functions. Types and constants are shared.
+    pub(super) fn build_global(&mut self, op: Op, ty: Option<Type>, args: &[Arg]) -> Result<Inst> {
+        let shape = Shape::of(op);
+        let mut draft = Draft::new(op, shape, ty.is_some());
+        draft.extend(self, shape, args)?;
+        draft.settle(self, ty, self.parent_of(GLOBALS)?)?;
+        let ty = shape.has_type.then(|| Type(self.handle(draft.encoding.words[1])));
+        let operands = draft.operands(self);
+        match op.is_type() || op.is_constant() || matches!(op, Op::Undef | Op::String) {
+            true => self.intern(op, ty, &operands, &[]),
+            false => self.add_global(op, ty, &operands),
+        }
+    }
+}
+
+/// The place of a phi or a variable, which does not depend on the builder's.
+#[inline]
+fn home(module: &Module, draft: &Draft, parent: Slot) -> Option<Place> {
+    let op = draft.encoding.op;
+    let block = match op {
+        Op::Phi => module.at(parent).as_block()?,
+        _ if !op.is_variable() => return None,
+        _ if draft.raw_operands().0[0] != StorageClass::Function.0 => return Some(GLOBALS),
+        _ => module.at(parent).function()?.entry_block()?,
+    };
+    let is_last = module.at(block.node.link).op() == op;
+    Some(if is_last { Place::EndOf(block.handle()) } else { Place::StartOf(block.handle()) })
+}
+
+/// The alignment to state for a plain load or store through a buffer device address.
+#[inline]
+fn device_alignment(module: &Module, op: Op, args: &[Arg]) -> Result<Option<u32>> {
+    let ((Op::Load, [pointer]) | (Op::Store, [pointer, _])) = (op, args) else { return Ok(None) };
+    let ty = pointer.inst().and_then(|pointer| module.get(pointer)?.ty());
+    let ty = ty.filter(|ty| ty.storage_class() == Some(StorageClass::PhysicalStorageBuffer));
+    let alignment = |pointee| Ok(Layouts::as_declared().of(pointee)?.alignment);
+    ty.and_then(TypeView::pointee).map(alignment).transpose()
+}
+
+/// Whether the instruction leads from a `NonUniform` index to the resource that is accessed.
+#[inline]
+fn carries_non_uniform(module: &Module, op: Op, slot: Slot) -> bool {
+    let is_resource = |view: View| {
+        let op = view.ty().map(|ty| ty.op());
+        matches!(op, Some(Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage))
+            || op == Some(Op::TypeAccelerationStructureKHR)
+    };
+    let passes_on = match op {
+        Op::AccessChain | Op::InBoundsAccessChain | Op::ImageTexelPointer => true,
+        Op::SampledImage | Op::Image => true,
+        Op::Load | Op::CopyObject => is_resource(module.at(slot)),
+        _ => false,
+    };
+    passes_on && module.at(slot).args().any(|arg| arg.has(Decoration::NonUniform))
+}

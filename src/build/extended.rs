@@ -1,0 +1,47 @@
+//! Extended instruction sets.
+
+use super::arg::{Arg, Args, list};
+use super::builder::Builder;
+use crate::error::Result;
+use crate::handle::Inst;
+use crate::spv::Op;
+
+macro_rules! extended_set {
+    ($name:ident, $method:ident, $import:literal) => {
+        #[doc = concat!("The instructions of `", $import, "`, at the place of a [`Builder`].")]
+        pub struct $name<'m>(Builder<'m>);
+
+        impl $name<'_> {
+            #[inline]
+            pub(super) fn value(&self, number: u32, args: &[Arg]) -> Result<Inst> {
+                self.0.extended($import, number, args)
+            }
+        }
+
+        impl<'m> Builder<'m> {
+            #[doc = concat!("The instructions of `", $import, "`, which is imported when needed.")]
+            #[inline]
+            pub fn $method(&self) -> $name<'m> {
+                $name(Builder { shared: self.shared.clone(), given: self.given })
+            }
+        }
+    };
+}
+
+extended_set!(Glsl, glsl, "GLSL.std.450");
+extended_set!(OpenCl, opencl, "OpenCL.std");
+
+impl Builder<'_> {
+    /// An instruction of any extended set, which is imported when needed.
+    ///
+    /// Without a [typing rule](crate::ir::Module::add_ext_typing_rule) the result type comes from
+    /// [`Builder::typed`], or is void for a non-semantic set.
+    pub fn ext_inst(&self, set: &str, number: u32, args: impl Args) -> Result<Inst> {
+        self.extended(set, number, &list(args))
+    }
+
+    fn extended(&self, set: &str, number: u32, args: &[Arg]) -> Result<Inst> {
+        let set = self.module()?.import_set(set)?;
+        self.emit(Op::ExtInst, (set, Arg::word(number), args))
+    }
+}

@@ -1,0 +1,178 @@
+//! Twins: types that differ from another only in their decorations.
+
+use crate::error::{ErrorKind, Result};
+use crate::handle::{Inst, Type};
+use crate::ir::{Annotation, DecorationView, Module, Operand, TypeView};
+use crate::operands;
+use crate::semantics::{Layout, LayoutRule, Layouts, MemberLayout};
+use crate::spv::{Decoration, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A type, and whether the matrices in it are row-major, which changes an array's stride.
+type Part = (Type, bool);
+
+/// What one array or struct needs in order to follow a rule.
+struct Plan {
+    part: Part,
+    inner: Vec<Part>,
+    decorations: Vec<Annotation>,
+}
+
+fn is_aggregate(ty: TypeView<'_>) -> bool {
+    matches!(ty.op(), Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray)
+}
+
+fn is_layout(kind: Decoration) -> bool {
+    use Decoration as D;
+    matches!(kind, D::Offset | D::ArrayStride | D::MatrixStride | D::ColMajor)
+}
+
+fn layout_decorations(layout: &Layout) -> Vec<Annotation> {
+    let stride = |stride: u32| Annotation::new(Decoration::ArrayStride, operands![stride]);
+    let mut all: Vec<Annotation> = layout.array_stride.map(stride).into_iter().collect();
+    for (index, member) in (0..).zip(&layout.members) {
+        all.push(Annotation::on_member(index, Decoration::Offset, operands![member.offset]));
+        if let Some(stride) = member.matrix_stride {
+            all.push(Annotation::on_member(index, Decoration::MatrixStride, operands![stride]));
+            if !member.is_row_major {
+                all.push(Annotation::on_member(index, Decoration::ColMajor, &[]));
+            }
+        }
+    }
+    all
+}
+
+/// A plan for each array and struct in `whole`, inner ones first.
+fn plans(whole: TypeView<'_>, rule: LayoutRule) -> Result<Vec<Plan>> {
+    let (module, mut layouts) = (whole.module, Layouts::by_rule(rule));
+    // This refuses cycles, which the walk below need not look for.
+    layouts.of(whole)?;
+    let (mut plans, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut stack: Vec<(Part, Option<Plan>)> = vec![((whole.handle(), false), None)];
+    while let Some((part @ (ty, is_row_major), plan)) = stack.pop() {
+        let ty = module.view(ty);
+        if ty.scalar().op() == Op::TypeBool {
+            return Err(whole.error(ErrorKind::Type, "a boolean cannot be laid out in a buffer"));
+        }
+        if plan.is_some() || !is_aggregate(ty) || !seen.insert(part) {
+            plans.extend(plan);
+            continue;
+        }
+        let form = MemberLayout {
+            offset: 0,
+            size: 0,
+            array_stride: None,
+            matrix_stride: None,
+            is_row_major,
+        };
+        let layout = layouts.within(ty, &form)?;
+        let inner = ty.args().filter_map(|arg| arg.as_type()).enumerate().map(|(index, inner)| {
+            let is_row_major = layout.members.get(index).map_or(is_row_major, |m| m.is_row_major);
+            (inner.handle(), is_row_major && inner.op() != Op::TypeStruct)
+        });
+        let inner: Vec<Part> = inner.collect();
+        let kept = ty.decorations().filter(|old| !is_layout(old.kind()));
+        let mut decorations: Vec<_> = kept.map(DecorationView::to_annotation).collect();
+        decorations.extend(layout_decorations(layout));
+        stack.push((part, Some(Plan { part, inner: inner.clone(), decorations })));
+        stack.extend(inner.into_iter().rev().map(|part| (part, None)));
+    }
+    Ok(plans)
+}
+
+impl Module {
+    /// A twin of an array, struct or pointer type that also has these decorations, each in place
+    /// of any of its kind. The original is unchanged, and asking again gives the same twin.
+    pub fn with_decorations(&mut self, ty: Type, decorations: &[Annotation]) -> Result<Type> {
+        let view = self.try_view(ty)?;
+        if !is_aggregate(view) && view.storage_class().is_none() {
+            let cause = "only arrays, structs and pointers can have twins";
+            return Err(view.error(ErrorKind::Type, cause));
+        }
+        let replaced: FxHashSet<_> = decorations.iter().map(|new| (new.member, new.kind)).collect();
+        let kept = view.decorations().filter(|old| !replaced.contains(&(old.member(), old.kind())));
+        let mut all: Vec<Annotation> = kept.map(DecorationView::to_annotation).collect();
+        all.extend_from_slice(decorations);
+        self.twin(ty, &view.operands().collect::<Vec<_>>(), &all)
+    }
+
+    /// A twin with the offsets and strides of a rule, in it and in all that it contains. The
+    /// original is unchanged, and asking again gives the same twin.
+    ///
+    /// Matrices are column-major unless their member is decorated `RowMajor`.
+    pub fn with_layout(&mut self, ty: Type, rule: LayoutRule) -> Result<Type> {
+        self.lay_out(ty, rule, false)
+    }
+
+    /// [`Module::with_layout`], except that `ty` itself changes, as a recursive type must.
+    pub fn set_layout(&mut self, ty: Type, rule: LayoutRule) -> Result<()> {
+        self.lay_out(ty, rule, true).map(drop)
+    }
+
+    /// `ty` under the rule that was asked for, or else as it is laid out, or else under `usual`.
+    pub(super) fn laid_out(
+        &mut self,
+        ty: Type,
+        asked: Option<LayoutRule>,
+        usual: LayoutRule,
+    ) -> Result<Type> {
+        let has_layout = self.try_view(ty)?.decorations().any(|found| is_layout(found.kind()));
+        match asked {
+            None if has_layout => Ok(ty),
+            _ => self.with_layout(ty, asked.unwrap_or(usual)),
+        }
+    }
+
+    fn lay_out(&mut self, whole: Type, rule: LayoutRule, in_place: bool) -> Result<Type> {
+        let mut twins = FxHashMap::<Part, Type>::default();
+        for Plan { part, inner, decorations } in plans(self.try_view(whole)?, rule)? {
+            let mut operands: Vec<Operand> = self.view(part.0).operands().collect();
+            for (operand, inner) in operands.iter_mut().zip(inner) {
+                *operand = twins.get(&inner).copied().unwrap_or(inner.0).into();
+            }
+            if in_place && part.0 == whole {
+                self.set_operands(whole, &operands)?;
+                self.remove_decorations_where(whole, |_| true)?;
+                decorations.iter().try_for_each(|each| self.annotate(whole, each))?;
+            } else {
+                twins.insert(part, self.twin(part.0, &operands, &decorations)?);
+            }
+        }
+        Ok(twins.get(&(whole, false)).copied().unwrap_or(whole))
+    }
+
+    /// A type like `model`, with its names, that has this content.
+    fn twin(
+        &mut self,
+        model: Type,
+        operands: &[Operand],
+        decorations: &[Annotation],
+    ) -> Result<Type> {
+        let view = self.view(model);
+        let users = view.annotation_uses().map(|found| found.user());
+        let names = users.filter(|user| matches!(user.op(), Op::Name | Op::MemberName));
+        let (op, names): (Op, Vec<Inst>) = (view.op(), names.map(|name| name.inst()).collect());
+        if op != Op::TypeStruct || names.is_empty() {
+            return self.intern_type(op, operands, decorations);
+        }
+        // Sharing by content alone would lose the names of one of two structs.
+        let wanted: FxHashSet<Annotation> = decorations.iter().cloned().collect();
+        let is_wanted = |twin: &TypeView| {
+            twin.operands().eq(operands.iter().cloned())
+                && wanted == twin.decorations().map(DecorationView::to_annotation).collect()
+        };
+        let earlier = self.drafts.twins.get(&model).into_iter().flatten();
+        if let Some(found) = earlier.filter_map(|ty| self.get(*ty)).chain([view]).find(is_wanted) {
+            return Ok(found.handle());
+        }
+        let twin = Type(self.add_global(op, None, operands)?);
+        decorations.iter().try_for_each(|each| self.annotate(twin, each))?;
+        for name in names {
+            self.copy(name, crate::ir::Place::Section(crate::spv::Section::Names), |_| {
+                twin.inst()
+            })?;
+        }
+        self.drafts.twins.entry(model).or_default().push(twin);
+        Ok(twin)
+    }
+}

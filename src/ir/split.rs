@@ -1,0 +1,125 @@
+//! Splitting a block.
+
+use super::{BlockPlace, BlockView, Module, Place, View};
+use crate::error::{ErrorKind, Result};
+use crate::handle::{Block, Inst};
+use crate::operands;
+use crate::spv::{Op, SelectionControl};
+use rustc_hash::FxHashMap;
+
+impl Module {
+    pub(crate) fn append_branch(&mut self, from: Block, to: Block) -> Result<Inst> {
+        self.insert(Place::EndOf(from), Op::Branch, None, operands![to])
+    }
+
+    /// Makes the phis of `new`'s successors name it where they named `old`.
+    pub(crate) fn rename_predecessor(&mut self, old: Block, new: Block) -> Result<()> {
+        self.replace_uses_where(old, new, |found| found.user().op() == Op::Phi)
+    }
+
+    /// The block of an instruction before which a block can be split.
+    pub(crate) fn check_splittable(&self, first: Inst) -> Result<BlockView<'_>> {
+        let view = self.try_view(first)?;
+        let refuse = |cause: &str| Err(view.error(ErrorKind::Edit, cause));
+        let is_opening = |view: &View| view.op() == Op::Phi || view.op().is_variable();
+        let mut from_here = std::iter::successors(Some(view), |view| view.next());
+        match view.block() {
+            _ if from_here
+                .find(|next| next.debug_op().is_none())
+                .is_some_and(|next| is_opening(&next)) =>
+            {
+                refuse("a block cannot be split among its phis or variables")
+            }
+            Some(block) if block.terminator().is_some() && block.function().is_some() => Ok(block),
+            _ => refuse("it is not in a finished block of a function"),
+        }
+    }
+
+    /// Moves `first` and all after it to a new block, which the old one branches to.
+    ///
+    /// A loop header keeps its `OpLoopMerge`; any other merge instruction goes with the terminator.
+    /// An `OpSampledImage` that is parted from a use is made again.
+    pub fn split_block(&mut self, first: Inst) -> Result<Block> {
+        let tail = self.split_only(first)?;
+        self.localise_sampled_images(tail)?;
+        Ok(tail)
+    }
+
+    pub(crate) fn split_only(&mut self, mut first: Inst) -> Result<Block> {
+        let block = self.check_splittable(first)?;
+        let (head, merge) = (block.handle(), block.merge_inst());
+        let (loop_merge, terminator) =
+            (merge.filter(|merge| merge.op() == Op::LoopMerge), block.terminator());
+        let loop_merge = loop_merge.map(View::inst);
+        if let Some(merge) = merge.filter(|_| terminator.is_some_and(|last| last.inst() == first)) {
+            first = merge.inst();
+        }
+        let tail = self.add_block(BlockPlace::After(head))?;
+        self.move_tail(first, tail)?;
+        self.rename_predecessor(head, tail)?;
+        if let Some(loop_merge) = loop_merge {
+            self.move_to(loop_merge, Place::EndOf(head))?;
+        }
+        self.append_branch(head, tail)?;
+        if let Some(loop_merge) = loop_merge {
+            self.mend_loop_body(loop_merge, head, tail)?;
+        }
+        Ok(tail)
+    }
+
+    /// Gives `tail` what its terminator had from being in the loop header.
+    fn mend_loop_body(&mut self, loop_merge: Inst, header: Block, tail: Block) -> Result<()> {
+        let is_exit = |target: &BlockView| {
+            target.handle() == header || self.view(loop_merge).args().any(|exit| exit == **target)
+        };
+        let inner: Vec<BlockView> =
+            self.view(tail).successors().filter(|to| !is_exit(to)).collect();
+        let diverges = matches!(inner[..], [a, b] if a != b);
+        if self.view(loop_merge).operand(1) == Some(header.into()) {
+            self.set_operand(loop_merge, 1, tail)?;
+        }
+        if diverges {
+            // Each arm leaves by a break or a continue, so nothing reaches the merge block.
+            let merge = self.add_block(BlockPlace::After(tail))?;
+            self.insert(Place::EndOf(merge), Op::Unreachable, None, &[])?;
+            self.insert(
+                Place::BeforeExit(tail),
+                Op::SelectionMerge,
+                None,
+                operands![merge, SelectionControl::None],
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Gives `block` its own copy of each `OpSampledImage` that it uses from another block.
+    pub(crate) fn localise_sampled_images(&mut self, block: Block) -> Result<()> {
+        let home = Some(self.view(block));
+        let is_foreign = |arg: &View| arg.op() == Op::SampledImage && arg.block() != home;
+        let users = self
+            .view(block)
+            .insts()
+            .filter(|user| user.op() != Op::Phi && user.debug_op().is_none());
+        let pairs: Vec<(Inst, Inst)> = users
+            .flat_map(|user| {
+                user.args().filter(is_foreign).map(move |image| (user.inst(), image.inst()))
+            })
+            .collect();
+        let mut copies = FxHashMap::default();
+        for (user, image) in pairs {
+            let copy = match copies.get(&image) {
+                Some(copy) => *copy,
+                None => {
+                    let is_last = self.view(user).op().is_terminator();
+                    let place =
+                        if is_last { Place::BeforeExit(block) } else { Place::Before(user) };
+                    let copy = self.copy(image, place, |same| same)?;
+                    self.copy_decorations(image, copy)?;
+                    *copies.entry(image).or_insert(copy)
+                }
+            };
+            self.remap_operands(user, |old| if old == image { copy } else { old })?;
+        }
+        Ok(())
+    }
+}
