@@ -73,7 +73,9 @@ impl Facts {
 
     /// The first core version; `None` if the item is never core.
     pub fn first_version(&self) -> Option<(u8, u8)> {
-        self.version.as_deref().map_or(Some((1, 0)), parse_version)
+        // The extended sets give no versions: what names an extension there always needs it.
+        let unstated = Some((1, 0)).filter(|_| self.extensions.is_empty());
+        self.version.as_deref().map_or(unstated, parse_version)
     }
 
     pub fn last_version(&self) -> Option<(u8, u8)> {

@@ -241,7 +241,12 @@ impl<'a> Choice<'a> {
             }
             seen.push(capability);
             let is_supported = self.supports(capability);
-            if (trims || !is_supported)
+            let is_too_new = || {
+                let entry = capability.info().map(|info| &info.availability);
+                self.target.version_is_fixed()
+                    && entry.is_some_and(|e| !self.is_core(e) && self.best_extension(e).is_none())
+            };
+            if (trims || !is_supported || is_too_new())
                 && !needed.contains(&capability)
                 && is_decided(capability)
                 && self.needs.unknown.is_none()

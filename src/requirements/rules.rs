@@ -179,7 +179,7 @@ rules! {
     // A logical pointer that is chosen, loaded, stored, returned, compared or offset.
     VARIABLE_BUFFER_POINTER: Always, [VariablePointersStorageBuffer];
     VARIABLE_POINTER: Always, [VariablePointers];
-    POINTER_INTO_TWO_BUFFERS: Advised, [VariablePointers];
+    POINTER_INTO_TWO_BUFFERS: Always, [VariablePointers];
 
     // Subgroup arithmetic, by its group operation.
     GROUP_ARITHMETIC: Advised, [GroupNonUniformArithmetic];

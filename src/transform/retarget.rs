@@ -6,10 +6,7 @@ use crate::handle::{Inst, Type};
 use crate::ir::{BlockPlace, Module, Operand, Place, TypeView, View};
 use crate::operands;
 use crate::requirements::{Choice, Interface, Needs};
-use crate::spv::{
-    Decoration, Dim, Environment, ExecutionMode, ImageOperands, Op, Section, StorageClass, Target,
-    Version,
-};
+use crate::spv::{Decoration, Dim, Op, Section, StorageClass, Target, Version};
 use rustc_hash::FxHashMap;
 
 impl Module {
@@ -180,83 +177,5 @@ impl Module {
         self.set_operand(branch, 2, detour)?;
         phis.into_iter()
             .try_for_each(|(phi, value)| self.push_operands(phi, operands![value, detour]))
-    }
-
-    /// Rewrites what the module's version does not have yet, where something older says the same.
-    fn replace_too_new(&mut self) -> Result<()> {
-        let version = self.version();
-        let lacks_size_ids = version < Version::V1_2
-            || matches!(self.target().environment(), Environment::Vulkan(1, ..3));
-        self.walk_mut(|module, inst| {
-            let view = module.view(inst);
-            match view.op() {
-                Op::ModuleProcessed if version < Version::V1_1 => module.erase(inst),
-                Op::ExecutionModeId if lacks_size_ids => module.spell_out_local_size(inst),
-                Op::ImageRead | Op::ImageFetch | Op::ImageWrite if version < Version::V1_6 => {
-                    module.drop_image_hints(inst)
-                }
-                _ if version >= Version::V1_4 => Ok(()),
-                Op::Select => module.spread_condition(inst),
-                Op::Variable
-                    if matches!(
-                        view.enumerant(0),
-                        Some(StorageClass::Function | StorageClass::Private)
-                    ) && view.has(Decoration::NonWritable) =>
-                {
-                    module.remove_decoration(inst, Decoration::NonWritable)
-                }
-                _ => Ok(()),
-            }
-        })
-    }
-
-    fn spell_out_local_size(&mut self, mode: Inst) -> Result<()> {
-        let view = self.view(mode);
-        let size = |at| Some(view.arg(at)?.constant_bits()? as u32);
-        match (view.arg(0).map(View::inst), view.enumerant(1), size(2), size(3), size(4)) {
-            (Some(function), Some(ExecutionMode::LocalSizeId), Some(x), Some(y), Some(z)) => {
-                let operands = operands![function, ExecutionMode::LocalSize, x, y, z];
-                self.redefine(mode, Op::ExecutionMode, None, operands)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Drops `Nontemporal`, and before 1.4 an extension of texels that their type implies anyway.
-    fn drop_image_hints(&mut self, access: Inst) -> Result<()> {
-        let view = self.view(access);
-        let at = if view.op() == Op::ImageWrite { 3 } else { 2 };
-        let Some(mask) = view.enumerant::<ImageOperands>(at) else { return Ok(()) };
-        let texel =
-            view.arg(0).and_then(|image| image.ty()?.image()).map(|image| image.sampled_type);
-        let implied = match texel.filter(|texel| texel.op() == Op::TypeInt) {
-            Some(texel) if self.version() < Version::V1_4 && texel.literal(1) == Some(1) => {
-                ImageOperands::SignExtend
-            }
-            Some(_) if self.version() < Version::V1_4 => ImageOperands::ZeroExtend,
-            _ => ImageOperands::None,
-        };
-        match mask.without(implied | ImageOperands::Nontemporal) {
-            rest if rest == mask => Ok(()),
-            rest => self.set_operand(access, at, rest),
-        }
-    }
-
-    /// Gives a select of vectors a condition for each component.
-    fn spread_condition(&mut self, select: Inst) -> Result<()> {
-        let view = self.view(select);
-        let lanes = view.ty().map_or(1, TypeView::lanes);
-        let condition = view.arg(0).and_then(|condition| Some((condition.inst(), condition.ty()?)));
-        let Some((condition, ty)) = condition.filter(|(_, ty)| ty.op() == Op::TypeBool) else {
-            return Ok(());
-        };
-        if !(2..=16).contains(&lanes) {
-            return Ok(());
-        }
-        let ty = self.vector_type(ty.handle(), lanes)?;
-        let parts = vec![Operand::Id(condition); lanes as usize];
-        let spread =
-            self.insert(Place::Before(select), Op::CompositeConstruct, Some(ty), &parts)?;
-        self.set_operand(select, 0, spread)
     }
 }

@@ -6,6 +6,7 @@ mod support;
 mod batches;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod requirements;
 mod roundtrip;
 mod text;
 

@@ -4,6 +4,10 @@
 mod support;
 
 mod corpus;
+mod finalize;
+mod retype;
+mod rules;
+mod versions;
 
 use spvgen::{Module, Section};
 

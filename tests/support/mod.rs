@@ -8,6 +8,7 @@ pub mod corpus;
 pub mod named;
 pub mod native;
 pub mod programs;
+pub mod sketch;
 mod sweep;
 pub mod tools;
 pub mod vulkan;

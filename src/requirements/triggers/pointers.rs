@@ -1,7 +1,7 @@
 //! Variable pointers: logical pointers that are treated as values.
 
 use super::Marks;
-use crate::ir::{Slot, TypeView, View};
+use crate::ir::{FunctionView, Slot, TypeView, View};
 use crate::requirements::rules::{self, Strength};
 use crate::requirements::scan::Scan;
 use crate::spv::{Op, StorageClass};
@@ -60,7 +60,7 @@ impl<'m> Scan<'_, 'm> {
             while let Some(pointer) = work.pop() {
                 let found = match (pointer.op(), met_by.entry(pointer.slot)) {
                     (Op::ConstantNull | Op::Undef | Op::Label, _) => None,
-                    (op, _) if op.is_variable() => Some(pointer),
+                    (op, _) if op.is_variable() && !self.holds_pointer(pointer) => Some(pointer),
                     (_, Entry::Occupied(earlier)) => buffers.get(*earlier.get()).copied().flatten(),
                     (_, Entry::Vacant(unmet)) => {
                         unmet.insert(number);
@@ -79,6 +79,11 @@ impl<'m> Scan<'_, 'm> {
         }
     }
 
+    fn holds_pointer(&self, variable: View<'m>) -> bool {
+        let data = variable.ty().and_then(TypeView::pointee);
+        data.is_some_and(|data| self.marks_of(data.0).has(Marks::LOGICAL_POINTER))
+    }
+
     fn push_sources(&mut self, choice: View<'m>, pointer: View<'m>, work: &mut Vec<View<'m>>) {
         match pointer.op() {
             Op::Phi => work.extend(pointer.args()),
@@ -89,6 +94,26 @@ impl<'m> Scan<'_, 'm> {
             Op::UntypedAccessChainKHR
             | Op::UntypedInBoundsAccessChainKHR
             | Op::UntypedPtrAccessChainKHR => work.extend(pointer.arg(1)),
+            // What is loaded is among what was stored, unless it came by another way too.
+            Op::Load => {
+                self.need(choice, rules::VARIABLE_POINTER.with(Strength::Possible));
+                work.extend(pointer.arg(0).filter(|source| source.op() == Op::Variable));
+            }
+            Op::Variable => {
+                let stores = pointer.users().filter_map(|user| user.views_of(Op::Store));
+                work.extend(stores.filter(|[to, _]| *to == pointer).map(|[_, value]| value));
+            }
+            Op::FunctionCall => work.extend(pointer.arg(0)),
+            Op::Function => {
+                let returns =
+                    FunctionView(pointer).insts().filter(|view| view.op() == Op::ReturnValue);
+                work.extend(returns.filter_map(|view| view.arg(0)));
+            }
+            Op::FunctionParameter => {
+                let Some(function) = pointer.function() else { return };
+                let at = 1 + function.parameters().take_while(|other| *other != pointer).count();
+                work.extend(function.calls().filter_map(|call| call.arg(at)));
+            }
             _ => self.need(choice, rules::VARIABLE_POINTER.with(Strength::Possible)),
         }
     }
