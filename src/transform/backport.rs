@@ -29,7 +29,7 @@ impl Module {
                     module.drop_image_hints(inst)
                 }
                 _ if version >= Version::V1_4 => Ok(()),
-                Op::Select => module.select_members(inst),
+                Op::Select | Op::CopyLogical => module.go_by_members(inst),
                 Op::LoopMerge => module.drop_loop_hints(inst),
                 Op::Variable
                     if matches!(
@@ -94,34 +94,42 @@ impl Module {
         self.set_operand(merge, 2, mask.without(hints))
     }
 
-    /// Selects each member of a struct, array or matrix by itself, and theirs in turn.
-    fn select_members(&mut self, select: Inst) -> Result<()> {
-        let mut work = vec![select];
-        let mut budget = MOST_MEMBERS;
-        while let Some(select) = work.pop() {
-            let view = self.view(select);
-            let (Some(ty), Some([condition, a, b])) = (view.ty(), view.args_of(Op::Select)) else {
+    /// Does a select or logical copy for each member of an aggregate, and for theirs in turn.
+    fn go_by_members(&mut self, whole: Inst) -> Result<()> {
+        let (mut work, mut budget) = (vec![whole], MOST_MEMBERS);
+        while let Some(inst) = work.pop() {
+            let view = self.view(inst);
+            let (op, Some(ty), Some(source)) =
+                (view.op(), view.ty(), view.args().next_back().and_then(View::ty))
+            else {
                 continue;
             };
+            if op == Op::CopyLogical && ty == source {
+                self.set_op(inst, Op::CopyObject)?;
+                continue;
+            }
             let count =
                 ty.member_count().filter(|count| ty.op() != Op::TypeVector && *count <= budget);
             let Some(count) = count else {
-                self.spread_condition(select)?;
+                self.spread_condition(inst)?;
                 continue;
             };
             budget -= count;
-            let members: Vec<Type> =
-                (0..count).filter_map(|at| Some(ty.member(at)?.handle())).collect();
-            let (ty, place, mut parts) = (ty.handle(), Place::Before(select), Vec::new());
-            for (member, at) in members.into_iter().zip(0u32..) {
-                let a = self.insert(place, Op::CompositeExtract, Some(member), operands![a, at])?;
-                let b = self.insert(place, Op::CompositeExtract, Some(member), operands![b, at])?;
-                let part =
-                    self.insert(place, Op::Select, Some(member), operands![condition, a, b])?;
+            let member = |at| Some((at, ty.member(at)?.handle(), source.member(at)?.handle()));
+            let members: Vec<(u32, Type, Type)> = (0..count).filter_map(member).collect();
+            let (ty, wholes) = (ty.handle(), Vec::from_iter(view.operands()));
+            let (place, mut parts) = (Place::Before(inst), Vec::new());
+            for (at, to, from) in members {
+                let mut operands = wholes.clone();
+                for operand in operands.iter_mut().skip(usize::from(op == Op::Select)) {
+                    let path = [operand.clone(), at.into()];
+                    *operand = self.insert(place, Op::CompositeExtract, Some(from), &path)?.into();
+                }
+                let part = self.insert(place, op, Some(to), &operands)?;
                 work.push(part);
                 parts.push(Operand::Id(part));
             }
-            self.redefine(select, Op::CompositeConstruct, Some(ty), &parts)?;
+            self.redefine(inst, Op::CompositeConstruct, Some(ty), &parts)?;
         }
         Ok(())
     }

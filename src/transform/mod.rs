@@ -1,7 +1,7 @@
 //! Edits with several steps. They are methods of [`Module`](crate::ir::Module).
 
-mod clone;
 mod backport;
+mod clone;
 mod finalize;
 mod inline;
 mod inline_scopes;
