@@ -10,6 +10,7 @@ pub mod spv;
 pub mod pass;
 pub mod text;
 pub mod transform;
+pub mod verify;
 
 mod error;
 mod handle;

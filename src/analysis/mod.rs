@@ -31,3 +31,6 @@ pub use loops::{Loop, Loops};
 pub use query::{Analysis, Invalidation, ModuleAnalysis};
 pub use memory_use::{Access, FunctionMemoryUse, MemoryUse};
 pub use pointers::{PointerPath, Resource};
+
+pub(crate) use graph::{ABSENT, Lists};
+pub(crate) use tree::DominatorTree;

@@ -7,6 +7,7 @@ mod driver;
 mod finalize;
 mod requirements;
 mod roundtrip;
+mod verify;
 
 use clap::{Parser, Subcommand};
 use driver::{Failure, terminal};
@@ -37,6 +38,8 @@ enum Command {
     Requirements(requirements::Args),
     /// Complete a module's interfaces, capabilities and extensions; trim or retarget it
     Finalize(finalize::Args),
+    /// Check a module's types, control flow, interfaces and capabilities
+    Verify(verify::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -49,6 +52,7 @@ impl Command {
             Command::As(args) => args.run(),
             Command::Requirements(args) => args.run(),
             Command::Finalize(args) => args.run(),
+            Command::Verify(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

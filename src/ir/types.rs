@@ -239,6 +239,13 @@ impl<'m> TypeView<'m> {
         (self.op() == Op::TypePointer).then(|| self.part(1))?
     }
 
+    /// The type, then its element for as long as it is an array. Types may be cyclic, so this stops
+    /// after more levels than any resource has.
+    pub(crate) fn through_arrays(self) -> impl Iterator<Item = TypeView<'m>> {
+        let is_array = |ty: &TypeView| matches!(ty.op(), Op::TypeArray | Op::TypeRuntimeArray);
+        std::iter::successors(Some(self), move |ty| is_array(ty).then(|| ty.part(0))?).take(32)
+    }
+
     /// The number of members, elements, columns or components, if it is fixed.
     #[inline]
     pub fn member_count(self) -> Option<u32> {

@@ -7,7 +7,7 @@ use super::scan::{Need, Needs};
 use crate::error::{Error, ErrorKind};
 use crate::grammar::{Availability, kind};
 use crate::ir::{Module, NONE, Slot};
-use crate::spv::{Capability, Op, Section, Target, Version};
+use crate::spv::{Capability, MemoryModel, Op, Section, Target, Version};
 use std::fmt::Display;
 
 fn error(module: &Module, cause: Slot, kind: ErrorKind, text: impl Display) -> Error {
@@ -103,6 +103,17 @@ impl Needs {
             all.push(Unmet { error: error(module, cause, ErrorKind::Invalid, text), is_enforced });
         };
         self.obstacles.iter().for_each(|(cause, reason)| add(*cause, reason.to_string(), true));
+
+        if let Some(cause) = self.unknown {
+            add(cause, "it is newer than the grammar, and was not checked".into(), false);
+        }
+        if given.contains(&Capability::VulkanMemoryModel) && self.models.1 != MemoryModel::Vulkan {
+            add(
+                NONE,
+                "the capability VulkanMemoryModel needs the Vulkan memory model".into(),
+                true,
+            );
+        }
 
         let mut declarations = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();

@@ -1,6 +1,6 @@
 //! Older ways to say what later versions of SPIR-V added.
 
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::grammar::kind;
 use crate::handle::{Inst, Type};
 use crate::ir::{Module, Operand, Place, TypeKind, TypeView, View};
@@ -9,7 +9,7 @@ use crate::spv::{
     Decoration, Environment, ExecutionMode, ImageOperands, LoopControl, Op, StorageClass, Version,
 };
 
-/// An instruction on a larger composite is not taken apart, and so prevents the move.
+/// A select of a larger composite is not taken apart, and so prevents the move.
 const MOST_MEMBERS: u32 = 4096;
 
 impl Module {
@@ -29,7 +29,8 @@ impl Module {
                     module.drop_image_hints(inst)
                 }
                 _ if version >= Version::V1_4 => Ok(()),
-                Op::Select | Op::CopyLogical => module.go_by_members(inst),
+                Op::Select => module.select_members(inst),
+                Op::CopyLogical => module.copy_members(inst),
                 Op::LoopMerge => module.drop_loop_hints(inst),
                 Op::Variable
                     if matches!(
@@ -94,42 +95,41 @@ impl Module {
         self.set_operand(merge, 2, mask.without(hints))
     }
 
-    /// Does a select or logical copy for each member of an aggregate, and for theirs in turn.
-    fn go_by_members(&mut self, whole: Inst) -> Result<()> {
-        let (mut work, mut budget) = (vec![whole], MOST_MEMBERS);
-        while let Some(inst) = work.pop() {
-            let view = self.view(inst);
-            let (op, Some(ty), Some(source)) =
-                (view.op(), view.ty(), view.args().next_back().and_then(View::ty))
-            else {
+    fn copy_members(&mut self, copy: Inst) -> Result<()> {
+        let view = self.view(copy);
+        let Some((ty, source)) = view.ty().zip(view.arg(0)) else { return Ok(()) };
+        let (ty, source) = (ty.handle(), source.inst());
+        let built = self.before(copy).copy_logical(ty, source);
+        let built = built.map_err(|error| self.view(copy).error(ErrorKind::Unsupported, error))?;
+        self.replace(copy, built)
+    }
+
+    /// Selects each member of a struct, array or matrix by itself, and theirs in turn.
+    fn select_members(&mut self, select: Inst) -> Result<()> {
+        let (mut work, mut budget) = (vec![select], MOST_MEMBERS);
+        while let Some(select) = work.pop() {
+            let view = self.view(select);
+            let (Some(ty), Some([condition, a, b])) = (view.ty(), view.args_of(Op::Select)) else {
                 continue;
             };
-            if op == Op::CopyLogical && ty == source {
-                self.set_op(inst, Op::CopyObject)?;
-                continue;
-            }
             let count =
                 ty.member_count().filter(|count| ty.op() != Op::TypeVector && *count <= budget);
             let Some(count) = count else {
-                self.spread_condition(inst)?;
+                self.spread_condition(select)?;
                 continue;
             };
             budget -= count;
-            let member = |at| Some((at, ty.member(at)?.handle(), source.member(at)?.handle()));
-            let members: Vec<(u32, Type, Type)> = (0..count).filter_map(member).collect();
-            let (ty, wholes) = (ty.handle(), Vec::from_iter(view.operands()));
-            let (place, mut parts) = (Place::Before(inst), Vec::new());
-            for (at, to, from) in members {
-                let mut operands = wholes.clone();
-                for operand in operands.iter_mut().skip(usize::from(op == Op::Select)) {
-                    let path = [operand.clone(), at.into()];
-                    *operand = self.insert(place, Op::CompositeExtract, Some(from), &path)?.into();
-                }
-                let part = self.insert(place, op, Some(to), &operands)?;
+            let members: Vec<Type> =
+                (0..count).filter_map(|at| Some(ty.member(at)?.handle())).collect();
+            let (ty, place, mut parts) = (ty.handle(), Place::Before(select), Vec::new());
+            for (member, at) in members.into_iter().map(Some).zip(0u32..) {
+                let a = self.insert(place, Op::CompositeExtract, member, operands![a, at])?;
+                let b = self.insert(place, Op::CompositeExtract, member, operands![b, at])?;
+                let part = self.insert(place, Op::Select, member, operands![condition, a, b])?;
                 work.push(part);
                 parts.push(Operand::Id(part));
             }
-            self.redefine(inst, Op::CompositeConstruct, Some(ty), &parts)?;
+            self.redefine(select, Op::CompositeConstruct, Some(ty), &parts)?;
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod outputs;
 mod requirements;
 mod roundtrip;
 mod text;
+mod verify;
 
 use std::fs;
 use std::io::Write;

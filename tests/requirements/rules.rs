@@ -139,6 +139,9 @@ fn narrow_storage_needs_no_arithmetic_capability() {
             &format!("{load}; %y = OpIAdd {member} %x %x"),
         );
     }
+    let named =
+        format!("{}; %x = OpLoad %u8 %p; OpName %x \"x\"", block("StorageBuffer", "Block", "%u8"));
+    check("vulkan1.2", "StorageBuffer8BitAccess Int8", &named);
     let old = block("Uniform", "BufferBlock", "%f16");
     check("vulkan1.0", "StorageBuffer16BitAccess SPV_KHR_16bit_storage", &old);
     check(
@@ -324,6 +327,13 @@ fn variable_pointers() {
         %x = OpSelect %pm %true %p %p; %y = OpSelect %pm %true %x %q"
     );
     check("spv1.3", &format!("{one} VariablePointers"), &two);
+    let passed = format!(
+        "{buffer}; %w = OpVariable %ps StorageBuffer; %ft = OpTypeFunction %void %ps %ps
+        %r = OpFunctionCall %void %f %v %w; %f = OpFunction %void None %ft
+        %a = OpFunctionParameter %ps; %b = OpFunctionParameter %ps; %l = OpLabel
+        %x = OpSelect %ps %true %a %b; OpReturn; OpFunctionEnd"
+    );
+    check("spv1.3", &format!("{one} VariablePointers"), &passed);
     let shared = "%pm = OpTypePointer Workgroup %u32; %p = OpVariable %pm Workgroup";
     check("spv1.3", "", &format!("{shared}; {call}"));
     check(

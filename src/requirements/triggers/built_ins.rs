@@ -1,7 +1,6 @@
 //! Built-ins whose needs depend on the stage, or on whether they are accessed.
 
 use super::Marks;
-use super::descriptors::through_arrays;
 use crate::ir::{Slot, View};
 use crate::requirements::rules::{self, Rule};
 use crate::requirements::scan::Scan;
@@ -89,7 +88,7 @@ impl<'m> Scan<'_, 'm> {
 
     pub(super) fn whole_access_to(&mut self, view: View<'m>, pointer: View<'m>) {
         self.accessed(view, pointer.slot, None);
-        let data = pointer.ty().and_then(|ty| through_arrays(ty.pointee()?).last());
+        let data = pointer.ty().and_then(|ty| ty.pointee()?.through_arrays().last());
         data.into_iter().for_each(|data| self.accessed(view, data.slot, None));
     }
 
@@ -97,7 +96,7 @@ impl<'m> Scan<'_, 'm> {
         let Some(base) = chain.arg(0) else { return };
         self.accessed(chain, base.slot, None);
         let Some(data) = base.ty().and_then(|ty| ty.pointee()) else { return };
-        let mut levels = through_arrays(data).zip(chain.args().skip(1));
+        let mut levels = data.through_arrays().zip(chain.args().skip(1));
         if let Some((block, index)) = levels.find(|(ty, _)| ty.op() == Op::TypeStruct) {
             self.accessed(chain, block.slot, index.constant_bits().map(|bits| bits as u32));
         }
@@ -120,7 +119,7 @@ impl<'m> Scan<'_, 'm> {
         for interface in self.interfaces.iter().filter(|_| is_staged) {
             let stage = interface.entry.model();
             for variable in interface.used.iter().copied().chain(interface.entry.interface()) {
-                let data = variable.ty().and_then(|ty| through_arrays(ty.pointee()?).last());
+                let data = variable.ty().and_then(|ty| ty.pointee()?.through_arrays().last());
                 for target in [variable.slot].into_iter().chain(data.map(|data| data.slot)) {
                     let found = self.built_ins_of(target);
                     let found =

@@ -10,12 +10,6 @@ fn is_array(ty: TypeView<'_>) -> bool {
     matches!(ty.op(), Op::TypeArray | Op::TypeRuntimeArray)
 }
 
-/// A type, then its element for as long as it is an array. Types may be cyclic, so this is bounded.
-pub(super) fn through_arrays(ty: TypeView<'_>) -> impl Iterator<Item = TypeView<'_>> {
-    const DEEPEST: usize = 32;
-    std::iter::successors(Some(ty), |ty| is_array(*ty).then(|| ty.member(0))?).take(DEEPEST)
-}
-
 /// The type that an access chain indexes, and its indices.
 fn indexed<'m>(chain: View<'m>) -> Option<(TypeView<'m>, impl Iterator<Item = View<'m>>)> {
     match chain.op() {
@@ -28,7 +22,7 @@ fn indexed<'m>(chain: View<'m>) -> Option<(TypeView<'m>, impl Iterator<Item = Vi
 
 /// The indices that choose a descriptor, and are not constant.
 fn dynamic_indices(chain: View<'_>) -> impl Iterator<Item = View<'_>> {
-    let levels = indexed(chain).into_iter().flat_map(|(ty, all)| through_arrays(ty).zip(all));
+    let levels = indexed(chain).into_iter().flat_map(|(ty, all)| ty.through_arrays().zip(all));
     let indices = levels.filter(|(ty, _)| is_array(*ty)).map(|(_, index)| index);
     indices.filter(|index| !index.op().is_constant() && !index.op().is_spec_constant())
 }
@@ -111,7 +105,7 @@ impl<'m> Scan<'_, 'm> {
     /// The rules for a dynamic and for a non-uniform index.
     fn indexing_rules(&self, chain: View<'m>) -> Option<(Rule, Rule)> {
         use rules::*;
-        let element = through_arrays(indexed(chain)?.0).last()?;
+        let element = indexed(chain)?.0.through_arrays().last()?;
         Some(match (chain.ty()?.storage_class()?, element.image()) {
             (StorageClass::Uniform, _) if !self.marks_of(element.0).has(Marks::BUFFER_BLOCK) => {
                 (DYNAMIC_UNIFORM_BUFFER, NON_UNIFORM_UNIFORM_BUFFER)

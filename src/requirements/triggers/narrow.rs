@@ -19,8 +19,15 @@ impl<'m> Scan<'_, 'm> {
         let is_plain =
             |op: Op| matches!(op, Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeMatrix);
         let marks = match view.op() {
-            Op::Load if view.ty().is_some_and(|ty| is_plain(ty.op())) => return,
-            Op::Store | Op::CopyObject | Op::FConvert | Op::SConvert | Op::UConvert => return,
+            Op::Store => return,
+            Op::Load if !view.ty().is_some_and(|ty| is_plain(ty.op())) => result,
+            Op::Load | Op::CopyObject | Op::FConvert | Op::SConvert | Op::UConvert => {
+                // A validator counts even a name as a use.
+                if !result.has(self.pending.narrow) || view.name().is_none() {
+                    return;
+                }
+                result
+            }
             Op::CopyMemory => {
                 let pointees = view.args().filter_map(|pointer| pointer.ty()?.pointee());
                 pointees.fold(Marks::NONE, |all, pointee| all | self.marks_of(pointee.0))
