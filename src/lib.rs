@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod build;
 pub mod grammar;
 pub mod ir;
+pub mod reflect;
 pub mod requirements;
 pub mod semantics;
 pub mod spv;

@@ -23,7 +23,7 @@ impl Access {
     const WRITE: Access = Access { reads: false, writes: true };
     const BOTH: Access = Access { reads: true, writes: true };
 
-    fn add(&mut self, other: Access) {
+    pub(crate) fn add(&mut self, other: Access) {
         self.reads |= other.reads;
         self.writes |= other.writes;
     }

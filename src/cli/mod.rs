@@ -5,6 +5,7 @@ mod completions;
 mod disassemble;
 mod driver;
 mod finalize;
+mod reflect;
 mod requirements;
 mod roundtrip;
 mod verify;
@@ -40,6 +41,8 @@ enum Command {
     Finalize(finalize::Args),
     /// Check a module's types, control flow, interfaces and capabilities
     Verify(verify::Args),
+    /// List a module's entry points, bindings, block layouts and constants
+    Reflect(reflect::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -53,6 +56,7 @@ impl Command {
             Command::Requirements(args) => args.run(),
             Command::Finalize(args) => args.run(),
             Command::Verify(args) => args.run(),
+            Command::Reflect(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

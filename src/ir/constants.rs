@@ -36,19 +36,7 @@ impl View<'_> {
                 _ => None,
             };
         };
-        Some(match self.ty()?.kind() {
-            TypeKind::Bool => Constant::Bool(bits != 0),
-            TypeKind::Int { width, signed: true } => Constant::Int(sign_extend(bits, width)),
-            TypeKind::Int { .. } => Constant::Uint(bits),
-            TypeKind::Float { width: 16, encoding: None } => {
-                Constant::Float(half::f16::from_bits(bits as u16).into())
-            }
-            TypeKind::Float { width: 32, encoding: None } => {
-                Constant::Float(f32::from_bits(bits as u32).into())
-            }
-            TypeKind::Float { width: 64, encoding: None } => Constant::Float(f64::from_bits(bits)),
-            _ => return None,
-        })
+        self.ty()?.scalar_from_bits(bits)
     }
 
     /// The bits of a scalar constant of up to 64 bits, zero-extended. A boolean is 0 or 1.
@@ -110,6 +98,23 @@ impl Module {
 }
 
 impl super::types::TypeView<'_> {
+    /// What these bits mean in this scalar type.
+    pub(crate) fn scalar_from_bits(self, bits: u64) -> Option<Constant> {
+        Some(match self.kind() {
+            TypeKind::Bool => Constant::Bool(bits != 0),
+            TypeKind::Int { width, signed: true } => Constant::Int(sign_extend(bits, width)),
+            TypeKind::Int { .. } => Constant::Uint(bits),
+            TypeKind::Float { width: 16, encoding: None } => {
+                Constant::Float(half::f16::from_bits(bits as u16).into())
+            }
+            TypeKind::Float { width: 32, encoding: None } => {
+                Constant::Float(f32::from_bits(bits as u32).into())
+            }
+            TypeKind::Float { width: 64, encoding: None } => Constant::Float(f64::from_bits(bits)),
+            _ => return None,
+        })
+    }
+
     /// These bits as a literal of this numeric type, for a constant or a switch's case.
     pub fn literal_for(self, bits: u64) -> Option<Operand> {
         let width = self.width()?;

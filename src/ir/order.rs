@@ -9,6 +9,7 @@ use crate::handle::Inst;
 use crate::operands;
 use crate::spv::{Decoration, Op, Section, StorageClass};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -116,6 +117,15 @@ impl Module {
         !self.order_is_stale
             && !self.positions.need_settling()
             && self.late_declarations().is_empty()
+    }
+
+    /// The module, or a clone with the same handles, whose globals come after what they use.
+    pub(crate) fn in_order(&self) -> Cow<'_, Module> {
+        let mut ordered = Cow::Borrowed(self);
+        if self.order_is_stale && ordered.to_mut().settle().is_err() {
+            return Cow::Borrowed(self);
+        }
+        ordered
     }
 
     /// Brings the list into the order in which it is written, and its markers up to date.

@@ -37,7 +37,6 @@ pub(crate) use scan::Needs;
 use crate::error::Result;
 use crate::ir::Module;
 use crate::spv::{Capability, Version};
-use std::borrow::Cow;
 
 impl Module {
     /// Declares a capability, and keeps it through [`Module::finalize`] and trimming.
@@ -61,14 +60,5 @@ impl Module {
     /// Makes [`Module::finalize`] give the module this version or a later one.
     pub fn require_version(&mut self, version: Version) {
         self.pinned.version = self.pinned.version.max(Some(version));
-    }
-
-    /// The module, or a clone with the same handles, whose globals come after what they use.
-    pub(crate) fn in_order(&self) -> Cow<'_, Module> {
-        let mut ordered = Cow::Borrowed(self);
-        if self.order_is_stale && ordered.to_mut().settle().is_err() {
-            return Cow::Borrowed(self);
-        }
-        ordered
     }
 }

@@ -1,0 +1,242 @@
+//! Descriptors and push constants.
+
+use super::data::{Block, DataType, Describer, Dimension};
+use crate::error::Result;
+use crate::handle::Inst;
+use crate::ir::{Module, TypeView, View};
+use crate::spv::{Decoration, Dim, ImageFormat, Op, StorageClass};
+use serde::Serialize;
+use std::fmt;
+
+/// A kind of descriptor. It prints and serialises as Vulkan's name without `VK_DESCRIPTOR_TYPE_`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DescriptorType {
+    /// `SAMPLER`.
+    Sampler,
+    /// `COMBINED_IMAGE_SAMPLER`.
+    CombinedImageSampler,
+    /// `SAMPLED_IMAGE`.
+    SampledImage,
+    /// `STORAGE_IMAGE`.
+    StorageImage,
+    /// `UNIFORM_TEXEL_BUFFER`.
+    UniformTexelBuffer,
+    /// `STORAGE_TEXEL_BUFFER`.
+    StorageTexelBuffer,
+    /// `UNIFORM_BUFFER`.
+    UniformBuffer,
+    /// `STORAGE_BUFFER`.
+    StorageBuffer,
+    /// `INPUT_ATTACHMENT`.
+    InputAttachment,
+    /// `ACCELERATION_STRUCTURE_KHR`.
+    AccelerationStructure,
+    /// `TENSOR_ARM`.
+    Tensor,
+    /// `UNKNOWN`: something that Vulkan cannot bind, such as an atomic counter of OpenGL.
+    Unknown,
+}
+
+impl DescriptorType {
+    fn in_vulkan(self) -> (&'static str, Option<u32>) {
+        match self {
+            DescriptorType::Sampler => ("SAMPLER", Some(0)),
+            DescriptorType::CombinedImageSampler => ("COMBINED_IMAGE_SAMPLER", Some(1)),
+            DescriptorType::SampledImage => ("SAMPLED_IMAGE", Some(2)),
+            DescriptorType::StorageImage => ("STORAGE_IMAGE", Some(3)),
+            DescriptorType::UniformTexelBuffer => ("UNIFORM_TEXEL_BUFFER", Some(4)),
+            DescriptorType::StorageTexelBuffer => ("STORAGE_TEXEL_BUFFER", Some(5)),
+            DescriptorType::UniformBuffer => ("UNIFORM_BUFFER", Some(6)),
+            DescriptorType::StorageBuffer => ("STORAGE_BUFFER", Some(7)),
+            DescriptorType::InputAttachment => ("INPUT_ATTACHMENT", Some(10)),
+            DescriptorType::AccelerationStructure => {
+                ("ACCELERATION_STRUCTURE_KHR", Some(1_000_150_000))
+            }
+            DescriptorType::Tensor => ("TENSOR_ARM", Some(1_000_460_000)),
+            DescriptorType::Unknown => ("UNKNOWN", None),
+        }
+    }
+
+    /// Its value as a `VkDescriptorType`.
+    pub fn vulkan_value(self) -> Option<u32> {
+        self.in_vulkan().1
+    }
+
+    fn of(variable: View<'_>, ty: TypeView<'_>) -> DescriptorType {
+        if let Some(image) = ty.image() {
+            return match (image.dim, image.sampled) {
+                (Dim::Buffer, 2) => DescriptorType::StorageTexelBuffer,
+                (Dim::Buffer, _) => DescriptorType::UniformTexelBuffer,
+                (Dim::SubpassData, _) => DescriptorType::InputAttachment,
+                _ if ty.op() == Op::TypeSampledImage => DescriptorType::CombinedImageSampler,
+                (_, 2) => DescriptorType::StorageImage,
+                _ => DescriptorType::SampledImage,
+            };
+        }
+        match (ty.op(), variable.storage_class()) {
+            (Op::TypeSampler, _) => DescriptorType::Sampler,
+            (Op::TypeAccelerationStructureKHR, _) => DescriptorType::AccelerationStructure,
+            (Op::TypeTensorARM, _) => DescriptorType::Tensor,
+            (_, Some(StorageClass::StorageBuffer)) => DescriptorType::StorageBuffer,
+            (_, Some(StorageClass::Uniform)) if ty.has(Decoration::BufferBlock) => {
+                DescriptorType::StorageBuffer
+            }
+            (_, Some(StorageClass::Uniform)) => DescriptorType::UniformBuffer,
+            _ => DescriptorType::Unknown,
+        }
+    }
+
+    pub(super) fn is_writable(self) -> bool {
+        use DescriptorType::*;
+        matches!(self, StorageImage | StorageTexelBuffer | StorageBuffer | Tensor | Unknown)
+    }
+}
+
+impl fmt::Display for DescriptorType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.in_vulkan().0)
+    }
+}
+
+impl Serialize for DescriptorType {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// A variable with a `Binding`. Several may share one set and binding.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Binding {
+    /// The variable.
+    #[serde(skip)]
+    pub variable: Inst,
+    /// Its descriptor set; zero if it has none.
+    pub set: u32,
+    /// Its binding.
+    pub binding: u32,
+    /// The variable's name; empty if it has none.
+    pub name: String,
+    /// The kind of descriptor.
+    pub descriptor_type: DescriptorType,
+    /// The number of descriptors; zero for a runtime array.
+    pub count: u64,
+    /// The arrays of descriptors, outermost first.
+    pub dimensions: Vec<Dimension>,
+    /// Whether an entry point names it, or any function if there is no entry point.
+    pub used: bool,
+    /// Whether its content may be read.
+    pub read: bool,
+    /// Whether its content may be written.
+    pub written: bool,
+    /// For an image or texel buffer, its type.
+    pub image: Option<Image>,
+    /// For an input attachment, its index.
+    pub input_attachment_index: Option<u32>,
+    /// For a uniform or storage buffer, its content.
+    pub block: Option<Block>,
+}
+
+/// The type of an image or texel buffer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Image {
+    /// The dimensionality.
+    pub dim: Dim,
+    /// The type of a texel's components.
+    pub sampled_type: DataType,
+    /// Whether it is a depth image; `None` if the module does not say.
+    pub depth: Option<bool>,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether it is multisampled.
+    pub multisampled: bool,
+    /// The texel format.
+    pub format: ImageFormat,
+}
+
+/// A variable of the storage class `PushConstant`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PushConstants {
+    /// The variable.
+    #[serde(skip)]
+    pub variable: Inst,
+    /// The variable's name; empty if it has none.
+    pub name: String,
+    /// Where its range starts: the lowest offset of a member.
+    pub offset: u32,
+    /// The bytes of its range, from `offset` to the end of the last member.
+    pub size: u64,
+    /// Whether an entry point names it, or any function if there is no entry point.
+    pub used: bool,
+    /// Its content.
+    pub block: Block,
+}
+
+/// Each is given as unused.
+pub(super) fn descriptors<'m>(
+    module: &'m Module,
+    describer: &mut Describer<'m>,
+) -> Result<Vec<Binding>> {
+    let mut all = Vec::new();
+    for variable in module.global_variables() {
+        let (Some(binding), Some(ty)) =
+            (variable.decoration_value(Decoration::Binding), variable.data_type())
+        else {
+            continue;
+        };
+        let (DataType { dimensions, .. }, ty) = describer.data_type(ty)?;
+        let descriptor_type = DescriptorType::of(variable, ty);
+        let is_buffer = matches!(
+            descriptor_type,
+            DescriptorType::UniformBuffer | DescriptorType::StorageBuffer
+        );
+        let image = match ty.image() {
+            None => None,
+            Some(image) => Some(Image {
+                dim: image.dim,
+                sampled_type: describer.data_type(image.sampled_type)?.0,
+                depth: (image.depth < 2).then_some(image.depth == 1),
+                arrayed: image.arrayed,
+                multisampled: image.multisampled,
+                format: image.format,
+            }),
+        };
+        all.push(Binding {
+            variable: variable.inst(),
+            set: variable.decoration_value(Decoration::DescriptorSet).unwrap_or(0),
+            binding,
+            name: describer.name(variable)?,
+            descriptor_type,
+            count: dimensions.iter().fold(1, |count, each| each.length.saturating_mul(count)),
+            dimensions,
+            used: false,
+            read: false,
+            written: false,
+            image,
+            input_attachment_index: variable.decoration_value(Decoration::InputAttachmentIndex),
+            block: is_buffer.then(|| describer.block(ty)).transpose()?,
+        });
+    }
+    all.sort_by_key(|found| (found.set, found.binding));
+    Ok(all)
+}
+
+/// Each is given as unused.
+pub(super) fn push_constants<'m>(
+    module: &'m Module,
+    describer: &mut Describer<'m>,
+) -> Result<Vec<PushConstants>> {
+    let is_pushed = |variable: &View| variable.storage_class() == Some(StorageClass::PushConstant);
+    let typed =
+        module.global_variables().filter(is_pushed).filter_map(|v| Some((v, v.data_type()?)));
+    let described = typed.map(|(variable, ty)| {
+        let (name, block) = (describer.name(variable)?, describer.block(ty)?);
+        let offset = block.members.iter().map(|member| member.offset).min().unwrap_or(0);
+        let size = block.size - u64::from(offset);
+        Ok(PushConstants { variable: variable.inst(), name, offset, size, used: false, block })
+    });
+    described.collect()
+}
