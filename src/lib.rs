@@ -1,5 +1,8 @@
 //! Read, edit, build, optimise and write SPIR-V modules.
 
+// The optimiser names the crate as an outside user does.
+extern crate self as spvgen;
+
 pub mod analysis;
 pub mod build;
 pub mod grammar;
@@ -8,6 +11,7 @@ pub mod reflect;
 pub mod requirements;
 pub mod semantics;
 pub mod spv;
+pub mod opt;
 pub mod pass;
 pub mod text;
 pub mod transform;

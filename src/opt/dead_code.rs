@@ -1,0 +1,183 @@
+//! Mark and sweep within a function.
+//!
+//! Always kept: what writes memory that outlives the function or has any other effect, volatile
+//! loads, and all that those use. A store to a variable is kept only if the variable is read. A
+//! selection or loop is kept only if something kept is inside it, or a kept phi tells its paths
+//! apart; loops are taken to end.
+
+use super::Options;
+use super::memory::{Memories, Memory, only_user};
+use smallvec::SmallVec;
+use spvgen::analysis::{Construct, Constructs};
+use spvgen::ir::{BlockView, FunctionView, SideTable};
+use spvgen::pass::{Changed, Context};
+use spvgen::spv::{Capability, DebugOp, Decoration, StorageClass};
+use spvgen::{Block, Function, Inst, Module, Op, Result, View, operands};
+
+struct Marker {
+    memories: Memories,
+    live: SideTable<()>,
+    /// What is live as soon as the key is: a variable's stores, and a header's own branches.
+    dependents: SideTable<SmallVec<[Inst; 2]>>,
+    /// For each variable, whether only this function can read it.
+    is_own: SideTable<bool>,
+    work: Vec<Inst>,
+}
+
+pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    let (live, dependents, is_own, work) = Default::default();
+    let mut marker = Marker { memories: Memories::new(cx.module()), live, dependents, is_own, work };
+    // In a kernel a merge instruction is a hint, and control may enter or leave anywhere.
+    let is_shader = cx.module().has_capability(Capability::Shader);
+    cx.each_function(|module, function| {
+        let is_structured = is_shader && module.view(function).blocks().any(|block| block.merge_inst().is_some());
+        let constructs = is_structured.then(|| module.analysis::<Constructs>(function));
+        // A stray block may branch into any construct.
+        let constructs = constructs.filter(|all| all.order().len() == all.cfg().blocks().len());
+        marker.mark(module.view(function), constructs.as_deref());
+        marker.sweep(module, function, constructs.as_deref())
+    })
+}
+
+/// The construct that must run for `block`'s instructions to run as often as they do.
+fn governor(block: BlockView<'_>, constructs: Option<&Constructs>) -> Option<Construct> {
+    match block.continue_target() {
+        Some(_) => constructs?.headed_by(block.handle()),
+        None => constructs?.innermost(block.handle()),
+    }
+}
+
+/// Debug information that describes a value, and so must not keep it.
+fn is_description(inst: View<'_>) -> bool {
+    matches!(inst.debug_op(), Some(DebugOp::DebugDeclare | DebugOp::DebugValue))
+}
+
+impl Marker {
+    #[inline]
+    fn keep(&mut self, inst: impl Into<Inst>) {
+        let inst = inst.into();
+        if self.live.insert(inst, ()).is_none() {
+            self.work.push(inst);
+        }
+    }
+
+    fn keep_with(&mut self, key: impl Into<Inst>, inst: View<'_>) {
+        self.dependents.get_or_insert_with(key, SmallVec::new).push(inst.inst());
+    }
+
+    fn mark(&mut self, function: FunctionView<'_>, constructs: Option<&Constructs>) {
+        self.live.clear();
+        self.dependents.clear();
+        self.is_own.clear();
+        for block in function.blocks() {
+            for inst in block.insts() {
+                match inst.op() {
+                    Op::Branch | Op::BranchConditional | Op::Switch => self.note_branch(block, inst, constructs),
+                    Op::SelectionMerge | Op::LoopMerge => {}
+                    _ => self.note(inst, function),
+                }
+            }
+        }
+        let module = function.module();
+        while let Some(inst) = self.work.pop() {
+            for dependent in self.dependents.get_mut(inst).map(std::mem::take).unwrap_or_default() {
+                self.keep(dependent);
+            }
+            let view = module.view(inst);
+            if let Some(block) = view.as_block() {
+                self.keep_construct(governor(block, constructs), module);
+                continue;
+            }
+            let Some(block) = view.block() else { continue };
+            self.keep(block);
+            for arg in view.args() {
+                match arg.as_block() {
+                    Some(source) if view.op() == Op::Phi => source.terminator().into_iter().for_each(|branch| self.keep(branch)),
+                    None if arg.block().is_some() || arg.op().is_variable() => self.keep(arg),
+                    _ => {}
+                }
+            }
+            // A loop header's own instructions are inside the loop, but the loop is inside its parent.
+            if view.op().is_terminator() && block.merge_inst().is_some() {
+                self.keep_construct(constructs.and_then(|constructs| constructs.innermost(block.handle())), module);
+            }
+        }
+    }
+
+    /// A construct is live exactly if its header's terminator is.
+    fn keep_construct(&mut self, construct: Option<Construct>, module: &Module) {
+        if let Some(branch) = construct.and_then(|construct| module.view(construct.header).terminator()) {
+            self.keep(branch);
+        }
+    }
+
+    fn note_branch(&mut self, block: BlockView<'_>, branch: View<'_>, constructs: Option<&Constructs>) {
+        let Some(constructs) = constructs else { return self.keep(branch) };
+        let header_branch = |construct: Construct| block.module().view(construct.header).terminator();
+        let own = constructs.headed_by(block.handle());
+        match own {
+            Some(own) if constructs.cfg().is_reachable(own.merge) => {}
+            Some(_) => self.keep(branch),
+            None => match constructs.innermost(block.handle()).and_then(header_branch) {
+                Some(header) => self.keep_with(header, branch),
+                None => self.keep(branch),
+            },
+        }
+        // A break or continue matters as soon as the construct that it leaves does.
+        let outer = [constructs.enclosing_breakable(block.handle()), constructs.enclosing_loop(block.handle())];
+        for outer in outer.into_iter().flatten() {
+            let is_exit = |target: BlockView| target.handle() == outer.merge || Some(target.handle()) == outer.continue_target;
+            if let Some(header) = header_branch(outer).filter(|_| block.successors().any(is_exit)) {
+                self.keep_with(header, branch);
+            }
+        }
+    }
+
+    fn note(&mut self, inst: View<'_>, function: FunctionView<'_>) {
+        let effects = inst.effects();
+        let pointer = inst.arg(0).filter(|_| matches!(inst.op(), Op::Load | Op::Store));
+        if let Some(pointer) = pointer.filter(|_| effects.reads() != effects.writes()) {
+            match (inst.op(), self.memories.of(pointer)) {
+                (Op::Load, _) if !self.memories.is_ordered(pointer) => {}
+                (Op::Store, Memory::Variable(variable)) if self.is_own(inst.module().view(variable), function) => self.keep_with(variable, inst),
+                _ => self.keep(inst),
+            }
+        } else if effects.writes() && !is_description(inst) {
+            self.keep(inst);
+        }
+    }
+
+    fn is_own(&mut self, variable: View<'_>, function: FunctionView<'_>) -> bool {
+        *self.is_own.get_or_insert_with(variable, || match variable.storage_class() {
+            Some(StorageClass::Function) => true,
+            Some(StorageClass::Private | StorageClass::Workgroup) => {
+                only_user(variable) == Some(function) && !variable.has(Decoration::LinkageAttributes)
+            }
+            _ => false,
+        })
+    }
+
+    fn sweep(&self, module: &mut Module, function: Function, constructs: Option<&Constructs>) -> Result<()> {
+        let is_dead = |construct: &Construct| module.view(construct.header).terminator().is_some_and(|branch| !self.live.contains(branch));
+        let (mut doomed, mut shortcuts) = (Vec::new(), Vec::<(Inst, Block)>::new());
+        for block in module.view(function).blocks() {
+            if constructs.and_then(|constructs| constructs.innermost(block.handle())).is_some_and(|around| is_dead(&around)) {
+                doomed.push(block.inst());
+                continue;
+            }
+            let skipped = constructs.and_then(|constructs| constructs.headed_by(block.handle())).filter(is_dead);
+            for inst in block.insts().filter(|inst| !self.live.contains(*inst) && !is_description(*inst)) {
+                match skipped {
+                    Some(skipped) if inst.op().is_terminator() => shortcuts.push((inst.inst(), skipped.merge)),
+                    None if inst.op().is_merge() => {}
+                    _ => doomed.push(inst.inst()),
+                }
+            }
+        }
+        for (branch, merge) in &shortcuts {
+            module.redefine(*branch, Op::Branch, None, operands![*merge])?;
+        }
+        module.erase_all(&doomed)?;
+        if shortcuts.is_empty() { Ok(()) } else { module.sort_blocks(function) }
+    }
+}

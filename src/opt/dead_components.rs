@@ -1,0 +1,113 @@
+//! Finds which components of each vector are read, and stops supplying the others.
+
+use super::Options;
+use spvgen::ir::SideTable;
+use spvgen::pass::{Changed, Context};
+use spvgen::{Function, Inst, Module, Op, Result, View};
+
+/// One bit for each component.
+type Mask = u32;
+
+#[derive(Default)]
+struct Demand {
+    masks: SideTable<Mask>,
+    work: Vec<Inst>,
+}
+
+pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    let mut demand = Demand::default();
+    cx.each_function(|module, function| demand.trim(module, function))
+}
+
+/// The number of components, if the value is a vector with a bit for each.
+fn lanes(value: View<'_>) -> Option<u32> {
+    value.ty().filter(|ty| ty.op() == Op::TypeVector).map(|ty| ty.lanes()).filter(|count| (1..Mask::BITS).contains(count))
+}
+
+fn assembles_vector(inst: View<'_>) -> bool {
+    matches!(inst.op(), Op::CompositeInsert | Op::CompositeConstruct | Op::VectorShuffle) && lanes(inst).is_some()
+}
+
+/// Whether each component of the result comes from the same one of the operands, and any value
+/// there is harmless.
+fn is_lanewise(inst: View<'_>) -> bool {
+    let is_listed = matches!(
+        inst.op(),
+        Op::Phi | Op::Select | Op::FNegate | Op::SNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::IAdd | Op::ISub | Op::IMul
+            | Op::VectorTimesScalar | Op::ConvertSToF | Op::ConvertUToF | Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor
+    );
+    is_listed && lanes(inst).is_some()
+}
+
+/// What `inst` needs of each of its arguments, given what is needed of it.
+fn needs(inst: View<'_>, wanted: Mask, mut each: impl FnMut(usize, View<'_>, Mask)) {
+    let bit = |index: Option<u32>| index.and_then(|index| 1u32.checked_shl(index)).unwrap_or(0);
+    let wanted = match inst.op() {
+        Op::VectorShuffle => {
+            let picks = inst.literals().zip(0..Mask::BITS).filter(|(_, at)| wanted >> at & 1 != 0);
+            picks.fold(0u64, |mask, (index, _)| mask | 1u64.checked_shl(index).unwrap_or(0))
+        }
+        _ => wanted.into(),
+    };
+    let mut offset = 0u32;
+    for (at, arg) in inst.args().enumerate() {
+        let mask = match inst.op() {
+            Op::CompositeInsert if at == 0 => Mask::from(wanted as Mask & bit(inst.literal(2)) != 0),
+            Op::CompositeInsert => wanted as Mask & !bit(inst.literal(2)),
+            Op::CompositeConstruct | Op::VectorShuffle => {
+                let count = arg.ty().map_or(1, |ty| ty.lanes());
+                let mask = wanted.unbounded_shr(offset) as Mask & !Mask::MAX.unbounded_shl(count);
+                offset = offset.saturating_add(count);
+                if count < Mask::BITS && offset <= u64::BITS { mask } else { Mask::MAX }
+            }
+            _ => wanted as Mask,
+        };
+        each(at, arg, mask);
+    }
+}
+
+impl Demand {
+    fn add(&mut self, value: View<'_>, mask: Mask) {
+        if assembles_vector(value) || is_lanewise(value) {
+            let known = self.masks.get_or_insert_with(value, || 0);
+            if mask & !*known != 0 {
+                *known |= mask;
+                self.work.push(value.inst());
+            }
+        }
+    }
+
+    fn trim(&mut self, module: &mut Module, function: Function) -> Result<()> {
+        let insts = module.view(function).insts();
+        let candidates: Vec<Inst> = insts.clone().filter(|inst| assembles_vector(*inst)).map(View::inst).collect();
+        if candidates.is_empty() {
+            return Ok(());
+        }
+        self.masks.clear();
+        for inst in insts.filter(|inst| !assembles_vector(*inst) && !is_lanewise(*inst)) {
+            let picked = inst.literal(1).filter(|_| inst.op() == Op::CompositeExtract).and_then(|index| 1u32.checked_shl(index));
+            inst.args().for_each(|arg| self.add(arg, picked.unwrap_or(Mask::MAX)));
+        }
+        while let Some(inst) = self.work.pop() {
+            let wanted = self.masks.get(inst).copied().unwrap_or(0);
+            needs(module.view(inst), wanted, |_, arg, mask| self.add(arg, mask));
+        }
+
+        for inst in candidates {
+            // What nothing needs at all is left for `dead-code`.
+            let Some(wanted) = self.masks.get(inst).copied().filter(|mask| *mask != 0) else { continue };
+            let mut unneeded = smallvec::SmallVec::<[(usize, spvgen::Type); 4]>::new();
+            let view = module.view(inst);
+            needs(view, wanted & !Mask::MAX.unbounded_shl(lanes(view).unwrap_or(0)), |at, arg, mask| {
+                let is_shared = view.op() == Op::VectorShuffle && view.arg(0) == view.arg(1);
+                let ty = arg.ty().filter(|_| mask == 0 && arg.block().is_some() && !is_shared);
+                unneeded.extend(ty.map(|ty| (at, ty.handle())));
+            });
+            for (at, ty) in unneeded {
+                let undefined = module.undef(ty)?;
+                module.set_operand(inst, at, undefined)?;
+            }
+        }
+        Ok(())
+    }
+}

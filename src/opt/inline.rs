@@ -1,0 +1,62 @@
+//! Inlining, from the top down so that a chain of calls costs its length and no more.
+
+use super::Options;
+use spvgen::analysis::CallGraph;
+use spvgen::ir::{FunctionView, SideTable};
+use spvgen::pass::{Changed, Context};
+use spvgen::spv::{Decoration, FunctionControl};
+use spvgen::transform::Inlining;
+use spvgen::{ErrorKind, Function, Module, Result};
+
+const DEFAULT_BUDGET: usize = 50_000;
+
+pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
+    let module = cx.module_mut();
+    if module.functions().nth(1).is_none() {
+        return Ok(Changed::No);
+    }
+    let calls = module.module_analysis::<CallGraph>();
+    let is_wanted = |callee: FunctionView| {
+        !callee.control().contains(FunctionControl::DontInline) && !calls.is_recursive(callee.handle())
+    };
+    let mut changed = false;
+    // Done once here, this need not be done to every copy.
+    for function in calls.bottom_up() {
+        let view = module.view(function);
+        if is_wanted(view) && view.calls().nth(1).is_some() {
+            changed |= try_merge_returns(module, function)?;
+        }
+    }
+
+    let mut budget = options.inline_budget.unwrap_or(DEFAULT_BUDGET);
+    let mut sizes = SideTable::new();
+    for caller in calls.bottom_up().rev() {
+        let Some(view) = module.get(caller) else { continue };
+        if sizes.contains(caller) && !view.is_used() && !view.has(Decoration::LinkageAttributes) {
+            module.erase(caller)?;
+            continue;
+        }
+        changed |= module.inline_calls(caller, |call| {
+            let Some(callee) = call.callee().filter(|callee| is_wanted(*callee)) else { return Inlining::Keep };
+            if callee.users().nth(1).is_none() && !callee.has(Decoration::LinkageAttributes) {
+                return Inlining::Move;
+            }
+            let size = *sizes.get_or_insert_with(callee, || callee.insts().count());
+            let Some(rest) = budget.checked_sub(size) else { return Inlining::Keep };
+            budget = rest;
+            Inlining::Copy
+        })?;
+    }
+    Ok(changed.into())
+}
+
+pub fn merge_returns(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    cx.each_function(|module, function| try_merge_returns(module, function).map(drop))
+}
+
+fn try_merge_returns(module: &mut Module, function: Function) -> Result<bool> {
+    match module.merge_returns(function) {
+        Err(error) if error.kind() == ErrorKind::Unsupported => Ok(false),
+        outcome => outcome,
+    }
+}

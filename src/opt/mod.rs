@@ -1,0 +1,56 @@
+//! The optimiser. Every pass here uses only the public API, as a user's would.
+//!
+//! ```
+//! use spvgen::opt::{self, Goal, Options};
+//! use spvgen::pass::{Changed, Context};
+//!
+//! # let mut module = spvgen::Module::default();
+//! opt::optimize(&mut module, &Options::new())?;
+//!
+//! // The same with a pass of your own, and then the ids that `optimize` assigns.
+//! let mine = |_: &mut Context| Ok(Changed::No);
+//! let options = Options::new().goal(Goal::Size).preserve_bindings(true);
+//! opt::pipeline(&options).insert_after("simplify", mine)?.run(&mut module)?;
+//! module.assign_ids()?;
+//! # Ok::<(), spvgen::Error>(())
+//! ```
+
+mod copy_arrays;
+mod dead_branches;
+mod dead_code;
+mod dead_components;
+mod dead_globals;
+mod dead_members;
+mod duplicates;
+mod if_convert;
+mod inline;
+mod memory;
+mod merge_blocks;
+mod options;
+mod private_to_local;
+mod promote;
+mod propagate_constants;
+mod simplify;
+mod specialize;
+mod split_aggregates;
+mod strip;
+mod table;
+mod unroll;
+
+pub use options::{Goal, Options};
+pub use table::{PassInfo, pass, passes, pipeline};
+
+use spvgen::{Module, Result};
+
+/// Runs the standard [`pipeline`] and renumbers the ids.
+///
+/// A module with words that the grammar cannot explain is left as it is. An invalid module gives
+/// an error or an invalid result; after an error the module may be partly optimised.
+pub fn optimize(module: &mut Module, options: &Options) -> Result<()> {
+    if let Err(refusal) = module.refuse_opaque("optimise") {
+        log::warn!("{refusal}");
+        return Ok(());
+    }
+    pipeline(options).run(module)?;
+    module.assign_ids()
+}

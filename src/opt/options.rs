@@ -1,0 +1,64 @@
+//! What the passes may and must do.
+
+use std::collections::BTreeMap;
+
+/// What the standard pipeline aims for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// `-O`: the least work at run time.
+    #[default]
+    Speed,
+    /// `-Os`: the fewest bytes. Unused struct members go too.
+    Size,
+}
+
+/// Settings for the optimiser's passes. The default is `-O`.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(super) goal: Goal,
+    pub(super) preserve_bindings: bool,
+    pub(super) preserve_interface: bool,
+    pub(super) inline_budget: Option<usize>,
+    pub(super) spec_constants: BTreeMap<u32, String>,
+}
+
+impl Options {
+    /// The default settings.
+    pub fn new() -> Options {
+        Options::default()
+    }
+
+    /// Chooses between `-O` and `-Os`.
+    pub fn goal(mut self, goal: Goal) -> Options {
+        self.goal = goal;
+        self
+    }
+
+    /// Keeps unused variables that have a binding.
+    pub fn preserve_bindings(mut self, preserve: bool) -> Options {
+        self.preserve_bindings = preserve;
+        self
+    }
+
+    /// Keeps unused variables that an entry point lists. Outputs are always kept.
+    pub fn preserve_interface(mut self, preserve: bool) -> Options {
+        self.preserve_interface = preserve;
+        self
+    }
+
+    /// The most instructions that inlining may copy. The default is 50,000.
+    ///
+    /// Inlining a function's last call moves its body, which is free.
+    pub fn inline_budget(mut self, instructions: usize) -> Options {
+        self.inline_budget = Some(instructions);
+        self
+    }
+
+    /// A new default for the specialisation constant with this `SpecId`, such as `64`, `0.5` or
+    /// `true`. It stays specialisable unless the pass `freeze-spec-constants` runs.
+    pub fn spec_constant(mut self, id: u32, value: impl ToString) -> Options {
+        self.spec_constants.insert(id, value.to_string());
+        self
+    }
+}

@@ -1,0 +1,213 @@
+//! One walk down the dominator tree that folds, simplifies, numbers values and forwards loads.
+//!
+//! Operands are visited before their users, so each rule looks one step back and finds them
+//! already simplified. What becomes unused is left for `dead-code`.
+
+mod algebra;
+mod composite;
+mod forwarding;
+mod numbering;
+mod vector;
+
+use super::Options;
+use super::memory::{Memories, Memory};
+use forwarding::Forwarding;
+use numbering::Numbering;
+use smallvec::SmallVec;
+use spvgen::analysis::Dominators;
+use spvgen::pass::{Changed, Context};
+use spvgen::spv::{Capability, Decoration};
+use spvgen::{Block, Function, Inst, Module, Op, Operand, Result, View};
+
+type Operands = SmallVec<[Operand; 4]>;
+
+/// What a rule wants done to an instruction.
+enum Rewrite {
+    /// It equals this earlier value.
+    Value(Inst),
+    /// It has these bits in every component.
+    Splat(u64),
+    Undefined,
+    /// It is better written this way.
+    Become(Op, Operands),
+    /// It is `op` of a value and the result of `fold` on two constants.
+    Regroup { op: Op, value: Inst, fold: Op, constants: [Inst; 2] },
+}
+
+impl Rewrite {
+    /// `value`, if it has the type of `inst`. Integer operands may differ from it in signedness.
+    fn same_as(inst: View<'_>, value: View<'_>) -> Option<Rewrite> {
+        (inst.ty() == value.ty() && inst != value).then(|| Rewrite::Value(value.inst()))
+    }
+
+    fn apply_op<const N: usize>(op: Op, args: [View<'_>; N]) -> Option<Rewrite> {
+        Some(Rewrite::Become(op, args.into_iter().map(Operand::from).collect()))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Rules {
+    fold: bool,
+    algebra: bool,
+    composites: bool,
+    numbering: bool,
+    forwarding: bool,
+}
+
+pub fn all(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    run(cx, Rules { fold: true, algebra: true, composites: true, numbering: true, forwarding: true })
+}
+
+pub fn fold_constants(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    run(cx, Rules { fold: true, ..Rules::default() })
+}
+
+pub fn algebra(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    run(cx, Rules { algebra: true, ..Rules::default() })
+}
+
+pub fn composites(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    run(cx, Rules { composites: true, ..Rules::default() })
+}
+
+pub fn number_values(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    run(cx, Rules { numbering: true, ..Rules::default() })
+}
+
+pub fn forward_loads(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    run(cx, Rules { forwarding: true, ..Rules::default() })
+}
+
+fn run(cx: &mut Context<'_>, rules: Rules) -> Result<Changed> {
+    let mut walk = Walk {
+        rules,
+        flushes_denormals: cx.module().declares_capability(Capability::DenormFlushToZero),
+        memories: Memories::new(cx.module()),
+        numbering: Numbering::default(),
+        forwarding: Forwarding::default(),
+    };
+    cx.each_function(|module, function| walk.function(module, function))
+}
+
+/// What an instruction's decorations allow.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Freedom {
+    /// One of them changes the result.
+    None,
+    /// It may be evaluated, but it must not be turned into another operation.
+    Evaluate,
+    Rewrite,
+}
+
+#[inline]
+pub(super) fn freedom(inst: View<'_>) -> Freedom {
+    inst.decorations().fold(Freedom::Rewrite, |most, found| match found.kind() {
+        Decoration::RelaxedPrecision | Decoration::NonUniform => most,
+        // The order of a sum of products is not defined, and with this it must not be chosen here.
+        Decoration::NoContraction if inst.op().is_ext_inst() || (Op::VectorTimesMatrix..=Op::Dot).contains(&inst.op()) => Freedom::None,
+        Decoration::NoContraction | Decoration::NoSignedWrap | Decoration::NoUnsignedWrap | Decoration::FPFastMathMode if most != Freedom::None => Freedom::Evaluate,
+        _ => Freedom::None,
+    })
+}
+
+struct Walk {
+    rules: Rules,
+    /// If so, even a product with one is not the identity.
+    flushes_denormals: bool,
+    memories: Memories,
+    numbering: Numbering,
+    forwarding: Forwarding,
+}
+
+impl Walk {
+    fn function(&mut self, module: &mut Module, function: Function) -> Result<()> {
+        let dominators = module.analysis::<Dominators>(function);
+        self.numbering.clear();
+        if self.rules.forwarding {
+            self.forwarding.begin_function(module, &dominators, &mut self.memories);
+        }
+        for block in dominators.preorder() {
+            if self.rules.forwarding {
+                self.forwarding.begin_block(block, &dominators);
+            }
+            let mut next = module.view(block).insts().next().map(View::inst);
+            while let Some(inst) = next.and_then(|inst| module.get(inst)) {
+                next = inst.next().map(View::inst);
+                self.visit(module, inst.inst(), block, &dominators)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, module: &mut Module, inst: Inst, block: Block, dominators: &Dominators) -> Result<()> {
+        const MOST_REWRITES: usize = 8;
+        let view = module.view(inst);
+        let effects = view.effects();
+        if !effects.is_pure() {
+            if view.op() == Op::BranchConditional && self.rules.algebra {
+                return algebra::straighten_branch(module, inst);
+            }
+            let is_fixed = match view.op() {
+                Op::Load => !effects.writes() && view.arg(0).is_some_and(|pointer| self.memories.of(pointer) == Memory::ReadOnly),
+                op => numbering::is_repeatable(op),
+            };
+            if self.rules.forwarding && self.forwarding.visit(module, inst, block, dominators, &mut self.memories)? {
+                if !module.contains(inst) {
+                    return Ok(());
+                }
+            } else if !is_fixed {
+                return Ok(());
+            }
+        }
+        for _ in 0..MOST_REWRITES {
+            if !module.view(inst).effects().is_pure() || !self.rewrite(module, inst, dominators)? {
+                break;
+            } else if !module.contains(inst) {
+                return Ok(());
+            }
+        }
+        if self.rules.numbering
+            && let Some(earlier) = self.numbering.find_or_add(module.view(inst), block, dominators)
+        {
+            module.replace_uses(inst, earlier)?;
+            module.erase(inst)?;
+        }
+        Ok(())
+    }
+
+    /// Applies one rule to a pure instruction, and says whether any applied.
+    fn rewrite(&mut self, module: &mut Module, inst: Inst, dominators: &Dominators) -> Result<bool> {
+        let view = module.view(inst);
+        let (op, freedom) = (view.op(), freedom(view));
+        let Some(ty) = view.ty().filter(|_| freedom != Freedom::None && !op.is_variable()).map(|ty| ty.handle()) else { return Ok(false) };
+        if self.rules.fold && op != Op::Phi && view.args().all(|arg| arg.op().is_constant() || arg.op() == Op::ExtInstImport) {
+            let operands: Operands = view.operands().collect();
+            if let Some(constant) = module.evaluate(op, ty, &operands)? {
+                return module.forward_value(inst, constant).map(|_| true);
+            }
+        }
+        if freedom != Freedom::Rewrite {
+            return Ok(false);
+        }
+        if self.rules.composites && vector::rebuild(module, inst)? {
+            return Ok(true);
+        }
+        let view = module.view(inst);
+        let by_algebra = self.rules.algebra.then(|| algebra::rule(view, self.flushes_denormals, dominators)).flatten();
+        let value = match by_algebra.or_else(|| self.rules.composites.then(|| composite::rule(view))?) {
+            None => return Ok(false),
+            // A sampled image may not reach users in other blocks.
+            Some(Rewrite::Value(value)) if module.view(value).op() == Op::SampledImage => return Ok(false),
+            Some(Rewrite::Value(value)) => value,
+            Some(Rewrite::Splat(bits)) => module.constant_splat(ty, bits)?,
+            Some(Rewrite::Undefined) if module.view(ty).allows_phi() => module.undef(ty)?,
+            Some(Rewrite::Undefined) => return Ok(false),
+            Some(Rewrite::Become(op, operands)) => return module.redefine(inst, op, Some(ty), &operands).map(|()| true),
+            Some(Rewrite::Regroup { op, value, fold, constants }) => {
+                let Some(constant) = module.evaluate(fold, ty, &constants.map(Operand::Id))? else { return Ok(false) };
+                return module.redefine(inst, op, Some(ty), &[value.into(), constant.into()]).map(|()| true);
+            }
+        };
+        module.forward_value(inst, value).map(|_| true)
+    }
+}
