@@ -6,6 +6,8 @@ mod disassemble;
 mod driver;
 mod finalize;
 mod reflect;
+mod opt;
+mod opt_steps;
 mod requirements;
 mod roundtrip;
 mod verify;
@@ -43,6 +45,8 @@ enum Command {
     Verify(verify::Args),
     /// List a module's entry points, bindings, block layouts and constants
     Reflect(reflect::Args),
+    /// Optimise a module
+    Opt(opt::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -57,6 +61,7 @@ impl Command {
             Command::Finalize(args) => args.run(),
             Command::Verify(args) => args.run(),
             Command::Reflect(args) => args.run(),
+            Command::Opt(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

@@ -29,9 +29,15 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
                 module.erase(store)?;
                 continue;
             }
-            let Some(source) = source_of(module.view(value), 0, &mut { MOST_STEPS }) else { continue };
-            let memory = memories.get_or_insert_with(|| Memories::new(module)).of(module.view(source.variable));
-            if memory == Memory::ReadOnly && loads.iter().all(|load| fits(module.view(*load), &source).is_some()) {
+            let Some(source) = source_of(module.view(value), 0, &mut { MOST_STEPS }) else {
+                continue;
+            };
+            let memory = memories
+                .get_or_insert_with(|| Memories::new(module))
+                .of(module.view(source.variable));
+            if memory == Memory::ReadOnly
+                && loads.iter().all(|load| fits(module.view(*load), &source).is_some())
+            {
                 loads.into_iter().try_for_each(|load| redirect(module, load, &source))?;
             }
         }
@@ -42,11 +48,15 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 /// The only store, its value, and the loads.
 fn single_store(variable: View<'_>) -> Option<(Inst, Inst, Vec<Inst>)> {
     let (mut store, mut loads) = (None, Vec::new());
-    let mut work = vec![Some(variable).filter(|variable| is_plain_local(*variable) && variable.arg(1).is_none())?];
+    let mut work = vec![
+        Some(variable).filter(|variable| is_plain_local(*variable) && variable.arg(1).is_none())?,
+    ];
     while let Some(pointer) = work.pop() {
         for user in pointer.users() {
             match user.op() {
-                op if is_indexing(op) && user.args().skip(1).all(|index| index != pointer) => work.push(user),
+                op if is_indexing(op) && user.args().skip(1).all(|index| index != pointer) => {
+                    work.push(user)
+                }
                 _ if !is_plain_access(user, pointer) => return None,
                 Op::Load => loads.push(user.inst()),
                 _ if pointer == variable && store.is_none() => store = Some(user),
@@ -62,7 +72,8 @@ fn source_of(value: View<'_>, level: usize, steps: &mut usize) -> Option<Source>
     *steps = steps.checked_sub(1).filter(|_| level < MOST_LEVELS)?;
     match value.op() {
         Op::Load if !value.effects().writes() => {
-            let path = Some(value.arg(0)?.pointer_path()).filter(|path| path.is_exact && path.root.op() == Op::Variable)?;
+            let path = Some(value.arg(0)?.pointer_path())
+                .filter(|path| path.is_exact && path.root.op() == Op::Variable)?;
             let indices = path.indices.iter().map(|index| index.constant_bits());
             Some(Source { variable: path.root.inst(), path: indices.collect::<Option<_>>()? })
         }
@@ -72,11 +83,15 @@ fn source_of(value: View<'_>, level: usize, steps: &mut usize) -> Option<Source>
             source.path.extend(value.literals().map(u64::from));
             Some(source)
         }
-        Op::CompositeConstruct if value.ty()?.member_count() == Some(value.operand_count() as u32) => {
+        Op::CompositeConstruct
+            if value.ty()?.member_count() == Some(value.operand_count() as u32) =>
+        {
             let mut whole = None;
             for (member, index) in value.args().zip(0..) {
                 let mut source = source_of(member, level + 1, steps)?;
-                (source.path.pop() == Some(index) && whole.as_ref().is_none_or(|whole| *whole == source)).then_some(())?;
+                (source.path.pop() == Some(index)
+                    && whole.as_ref().is_none_or(|whole| *whole == source))
+                .then_some(())?;
                 whole = Some(source);
             }
             whole
@@ -88,7 +103,11 @@ fn source_of(value: View<'_>, level: usize, steps: &mut usize) -> Option<Source>
 /// Whether the source has the loaded type at the place that a load reads.
 fn fits(load: View<'_>, source: &Source) -> Option<()> {
     let own = load.arg(0)?.pointer_path();
-    let indices = source.path.iter().copied().chain(own.indices.iter().map(|index| index.constant_bits().unwrap_or(0)));
+    let indices = source
+        .path
+        .iter()
+        .copied()
+        .chain(own.indices.iter().map(|index| index.constant_bits().unwrap_or(0)));
     let mut ty = load.module().view(source.variable).ty()?.pointee()?;
     for index in indices {
         ty = ty.member(index.try_into().ok()?)?;
@@ -98,8 +117,13 @@ fn fits(load: View<'_>, source: &Source) -> Option<()> {
 
 fn redirect(module: &mut Module, load: Inst, source: &Source) -> Result<()> {
     let view = module.view(load);
-    let (Some(pointer), Some(ty), Some(class)) = (view.arg(0), view.ty(), module.view(source.variable).storage_class()) else { return Ok(()) };
-    let (own, ty): (Vec<Operand>, _) = (pointer.pointer_path().indices.into_iter().map(Operand::from).collect(), ty.handle());
+    let (Some(pointer), Some(ty), Some(class)) =
+        (view.arg(0), view.ty(), module.view(source.variable).storage_class())
+    else {
+        return Ok(());
+    };
+    let (own, ty): (Vec<Operand>, _) =
+        (pointer.pointer_path().indices.into_iter().map(Operand::from).collect(), ty.handle());
     let (mut operands, uint) = (vec![Operand::Id(source.variable)], module.int_type(32, false)?);
     for index in &source.path {
         operands.push(module.constant_from_bits(uint, *index)?.into());

@@ -64,7 +64,10 @@ fn dissolve_loops(module: &mut Module, function: Function) -> Result<bool> {
         return Ok(false);
     }
     let constructs = module.analysis::<Constructs>(function);
-    let loops = constructs.order().filter_map(|block| constructs.headed_by(block)).filter(|own| own.kind == ConstructKind::Loop);
+    let loops = constructs
+        .order()
+        .filter_map(|block| constructs.headed_by(block))
+        .filter(|own| own.kind == ConstructKind::Loop);
     let found: Vec<Once> = loops.filter_map(|own| runs_once(module, &constructs, own)).collect();
     for once in &found {
         dissolve(module, once)?;
@@ -78,9 +81,14 @@ fn runs_once(module: &Module, constructs: &Constructs, own: Construct) -> Option
     if cfg.is_reachable(latch) && known_target(module.view(latch)) != Some(own.merge) {
         return None;
     }
-    let sources = |target: Block| cfg.predecessors(target).filter(move |source| *source != latch && cfg.is_reachable(*source) && constructs.contains(own, *source));
+    let sources = |target: Block| {
+        cfg.predecessors(target).filter(move |source| {
+            *source != latch && cfg.is_reachable(*source) && constructs.contains(own, *source)
+        })
+    };
     let falls_through = |source: Block| {
-        cfg.successors(source).len() == 1 && (source == own.header || constructs.innermost(source) == Some(own))
+        cfg.successors(source).len() == 1
+            && (source == own.header || constructs.innermost(source) == Some(own))
     };
     // A switch has one landing place, so breaks and continues cannot both be kept.
     let landing = match continue_target {
@@ -90,15 +98,27 @@ fn runs_once(module: &Module, constructs: &Constructs, own: Construct) -> Option
     };
     // From inside another switch, it could no longer be reached.
     let is_direct = |source: Block| {
-        source == own.header || (constructs.enclosing_breakable(source) == Some(own) && module.view(source).terminator().is_some_and(|last| last.op() != Op::Switch))
+        source == own.header
+            || (constructs.enclosing_breakable(source) == Some(own)
+                && module.view(source).terminator().is_some_and(|last| last.op() != Op::Switch))
     };
-    sources(landing).all(is_direct).then_some(Once { header: own.header, latch, landing, exit: own.merge })
+    sources(landing).all(is_direct).then_some(Once {
+        header: own.header,
+        latch,
+        landing,
+        exit: own.merge,
+    })
 }
 
 /// Makes the loop a switch with only a default, which folding removes if nothing breaks out of it.
 fn dissolve(module: &mut Module, once: &Once) -> Result<()> {
-    let terminator = |module: &Module, block: Block| module.view(block).terminator().map(View::inst);
-    let (Some(back_edge), Some(first_branch)) = (terminator(module, once.latch), terminator(module, once.header)) else { return Ok(()) };
+    let terminator =
+        |module: &Module, block: Block| module.view(block).terminator().map(View::inst);
+    let (Some(back_edge), Some(first_branch)) =
+        (terminator(module, once.latch), terminator(module, once.header))
+    else {
+        return Ok(());
+    };
     let reaches_exit = module.view(once.latch).successors().any(|next| next.handle() == once.exit);
     match reaches_exit {
         true => module.redefine(back_edge, Op::Branch, None, operands![once.exit])?,
@@ -106,9 +126,16 @@ fn dissolve(module: &mut Module, once: &Once) -> Result<()> {
     }
     let body = module.split_block(first_branch)?;
     let merge: Option<Inst> = module.view(once.header).merge_inst().map(View::inst);
-    let (Some(merge), Some(branch)) = (merge, terminator(module, once.header)) else { return Ok(()) };
+    let (Some(merge), Some(branch)) = (merge, terminator(module, once.header)) else {
+        return Ok(());
+    };
     let uint = module.int_type(32, false)?;
     let zero = module.constant_from_bits(uint, 0)?;
-    module.redefine(merge, Op::SelectionMerge, None, operands![once.landing, SelectionControl::None])?;
+    module.redefine(
+        merge,
+        Op::SelectionMerge,
+        None,
+        operands![once.landing, SelectionControl::None],
+    )?;
     module.redefine(branch, Op::Switch, None, operands![zero, body])
 }

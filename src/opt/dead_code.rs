@@ -26,11 +26,13 @@ struct Marker {
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let (live, dependents, is_own, work) = Default::default();
-    let mut marker = Marker { memories: Memories::new(cx.module()), live, dependents, is_own, work };
+    let mut marker =
+        Marker { memories: Memories::new(cx.module()), live, dependents, is_own, work };
     // In a kernel a merge instruction is a hint, and control may enter or leave anywhere.
     let is_shader = cx.module().has_capability(Capability::Shader);
     cx.each_function(|module, function| {
-        let is_structured = is_shader && module.view(function).blocks().any(|block| block.merge_inst().is_some());
+        let is_structured =
+            is_shader && module.view(function).blocks().any(|block| block.merge_inst().is_some());
         let constructs = is_structured.then(|| module.analysis::<Constructs>(function));
         // A stray block may branch into any construct.
         let constructs = constructs.filter(|all| all.order().len() == all.cfg().blocks().len());
@@ -72,7 +74,9 @@ impl Marker {
         for block in function.blocks() {
             for inst in block.insts() {
                 match inst.op() {
-                    Op::Branch | Op::BranchConditional | Op::Switch => self.note_branch(block, inst, constructs),
+                    Op::Branch | Op::BranchConditional | Op::Switch => {
+                        self.note_branch(block, inst, constructs)
+                    }
                     Op::SelectionMerge | Op::LoopMerge => {}
                     _ => self.note(inst, function),
                 }
@@ -92,28 +96,41 @@ impl Marker {
             self.keep(block);
             for arg in view.args() {
                 match arg.as_block() {
-                    Some(source) if view.op() == Op::Phi => source.terminator().into_iter().for_each(|branch| self.keep(branch)),
+                    Some(source) if view.op() == Op::Phi => {
+                        source.terminator().into_iter().for_each(|branch| self.keep(branch))
+                    }
                     None if arg.block().is_some() || arg.op().is_variable() => self.keep(arg),
                     _ => {}
                 }
             }
             // A loop header's own instructions are inside the loop, but the loop is inside its parent.
             if view.op().is_terminator() && block.merge_inst().is_some() {
-                self.keep_construct(constructs.and_then(|constructs| constructs.innermost(block.handle())), module);
+                self.keep_construct(
+                    constructs.and_then(|constructs| constructs.innermost(block.handle())),
+                    module,
+                );
             }
         }
     }
 
     /// A construct is live exactly if its header's terminator is.
     fn keep_construct(&mut self, construct: Option<Construct>, module: &Module) {
-        if let Some(branch) = construct.and_then(|construct| module.view(construct.header).terminator()) {
+        if let Some(branch) =
+            construct.and_then(|construct| module.view(construct.header).terminator())
+        {
             self.keep(branch);
         }
     }
 
-    fn note_branch(&mut self, block: BlockView<'_>, branch: View<'_>, constructs: Option<&Constructs>) {
+    fn note_branch(
+        &mut self,
+        block: BlockView<'_>,
+        branch: View<'_>,
+        constructs: Option<&Constructs>,
+    ) {
         let Some(constructs) = constructs else { return self.keep(branch) };
-        let header_branch = |construct: Construct| block.module().view(construct.header).terminator();
+        let header_branch =
+            |construct: Construct| block.module().view(construct.header).terminator();
         let own = constructs.headed_by(block.handle());
         match own {
             Some(own) if constructs.cfg().is_reachable(own.merge) => {}
@@ -124,9 +141,14 @@ impl Marker {
             },
         }
         // A break or continue matters as soon as the construct that it leaves does.
-        let outer = [constructs.enclosing_breakable(block.handle()), constructs.enclosing_loop(block.handle())];
+        let outer = [
+            constructs.enclosing_breakable(block.handle()),
+            constructs.enclosing_loop(block.handle()),
+        ];
         for outer in outer.into_iter().flatten() {
-            let is_exit = |target: BlockView| target.handle() == outer.merge || Some(target.handle()) == outer.continue_target;
+            let is_exit = |target: BlockView| {
+                target.handle() == outer.merge || Some(target.handle()) == outer.continue_target
+            };
             if let Some(header) = header_branch(outer).filter(|_| block.successors().any(is_exit)) {
                 self.keep_with(header, branch);
             }
@@ -139,7 +161,11 @@ impl Marker {
         if let Some(pointer) = pointer.filter(|_| effects.reads() != effects.writes()) {
             match (inst.op(), self.memories.of(pointer)) {
                 (Op::Load, _) if !self.memories.is_ordered(pointer) => {}
-                (Op::Store, Memory::Variable(variable)) if self.is_own(inst.module().view(variable), function) => self.keep_with(variable, inst),
+                (Op::Store, Memory::Variable(variable))
+                    if self.is_own(inst.module().view(variable), function) =>
+                {
+                    self.keep_with(variable, inst)
+                }
                 _ => self.keep(inst),
             }
         } else if effects.writes() && !is_description(inst) {
@@ -151,24 +177,44 @@ impl Marker {
         *self.is_own.get_or_insert_with(variable, || match variable.storage_class() {
             Some(StorageClass::Function) => true,
             Some(StorageClass::Private | StorageClass::Workgroup) => {
-                only_user(variable) == Some(function) && !variable.has(Decoration::LinkageAttributes)
+                only_user(variable) == Some(function)
+                    && !variable.has(Decoration::LinkageAttributes)
             }
             _ => false,
         })
     }
 
-    fn sweep(&self, module: &mut Module, function: Function, constructs: Option<&Constructs>) -> Result<()> {
-        let is_dead = |construct: &Construct| module.view(construct.header).terminator().is_some_and(|branch| !self.live.contains(branch));
+    fn sweep(
+        &self,
+        module: &mut Module,
+        function: Function,
+        constructs: Option<&Constructs>,
+    ) -> Result<()> {
+        let is_dead = |construct: &Construct| {
+            module
+                .view(construct.header)
+                .terminator()
+                .is_some_and(|branch| !self.live.contains(branch))
+        };
         let (mut doomed, mut shortcuts) = (Vec::new(), Vec::<(Inst, Block)>::new());
         for block in module.view(function).blocks() {
-            if constructs.and_then(|constructs| constructs.innermost(block.handle())).is_some_and(|around| is_dead(&around)) {
+            if constructs
+                .and_then(|constructs| constructs.innermost(block.handle()))
+                .is_some_and(|around| is_dead(&around))
+            {
                 doomed.push(block.inst());
                 continue;
             }
-            let skipped = constructs.and_then(|constructs| constructs.headed_by(block.handle())).filter(is_dead);
-            for inst in block.insts().filter(|inst| !self.live.contains(*inst) && !is_description(*inst)) {
+            let skipped = constructs
+                .and_then(|constructs| constructs.headed_by(block.handle()))
+                .filter(is_dead);
+            for inst in
+                block.insts().filter(|inst| !self.live.contains(*inst) && !is_description(*inst))
+            {
                 match skipped {
-                    Some(skipped) if inst.op().is_terminator() => shortcuts.push((inst.inst(), skipped.merge)),
+                    Some(skipped) if inst.op().is_terminator() => {
+                        shortcuts.push((inst.inst(), skipped.merge))
+                    }
                     None if inst.op().is_merge() => {}
                     _ => doomed.push(inst.inst()),
                 }

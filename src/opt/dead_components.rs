@@ -21,11 +21,16 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 
 /// The number of components, if the value is a vector with a bit for each.
 fn lanes(value: View<'_>) -> Option<u32> {
-    value.ty().filter(|ty| ty.op() == Op::TypeVector).map(|ty| ty.lanes()).filter(|count| (1..Mask::BITS).contains(count))
+    value
+        .ty()
+        .filter(|ty| ty.op() == Op::TypeVector)
+        .map(|ty| ty.lanes())
+        .filter(|count| (1..Mask::BITS).contains(count))
 }
 
 fn assembles_vector(inst: View<'_>) -> bool {
-    matches!(inst.op(), Op::CompositeInsert | Op::CompositeConstruct | Op::VectorShuffle) && lanes(inst).is_some()
+    matches!(inst.op(), Op::CompositeInsert | Op::CompositeConstruct | Op::VectorShuffle)
+        && lanes(inst).is_some()
 }
 
 /// Whether each component of the result comes from the same one of the operands, and any value
@@ -33,8 +38,23 @@ fn assembles_vector(inst: View<'_>) -> bool {
 fn is_lanewise(inst: View<'_>) -> bool {
     let is_listed = matches!(
         inst.op(),
-        Op::Phi | Op::Select | Op::FNegate | Op::SNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::IAdd | Op::ISub | Op::IMul
-            | Op::VectorTimesScalar | Op::ConvertSToF | Op::ConvertUToF | Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor
+        Op::Phi
+            | Op::Select
+            | Op::FNegate
+            | Op::SNegate
+            | Op::FAdd
+            | Op::FSub
+            | Op::FMul
+            | Op::FDiv
+            | Op::IAdd
+            | Op::ISub
+            | Op::IMul
+            | Op::VectorTimesScalar
+            | Op::ConvertSToF
+            | Op::ConvertUToF
+            | Op::BitwiseAnd
+            | Op::BitwiseOr
+            | Op::BitwiseXor
     );
     is_listed && lanes(inst).is_some()
 }
@@ -52,7 +72,9 @@ fn needs(inst: View<'_>, wanted: Mask, mut each: impl FnMut(usize, View<'_>, Mas
     let mut offset = 0u32;
     for (at, arg) in inst.args().enumerate() {
         let mask = match inst.op() {
-            Op::CompositeInsert if at == 0 => Mask::from(wanted as Mask & bit(inst.literal(2)) != 0),
+            Op::CompositeInsert if at == 0 => {
+                Mask::from(wanted as Mask & bit(inst.literal(2)) != 0)
+            }
             Op::CompositeInsert => wanted as Mask & !bit(inst.literal(2)),
             Op::CompositeConstruct | Op::VectorShuffle => {
                 let count = arg.ty().map_or(1, |ty| ty.lanes());
@@ -79,13 +101,17 @@ impl Demand {
 
     fn trim(&mut self, module: &mut Module, function: Function) -> Result<()> {
         let insts = module.view(function).insts();
-        let candidates: Vec<Inst> = insts.clone().filter(|inst| assembles_vector(*inst)).map(View::inst).collect();
+        let candidates: Vec<Inst> =
+            insts.clone().filter(|inst| assembles_vector(*inst)).map(View::inst).collect();
         if candidates.is_empty() {
             return Ok(());
         }
         self.masks.clear();
         for inst in insts.filter(|inst| !assembles_vector(*inst) && !is_lanewise(*inst)) {
-            let picked = inst.literal(1).filter(|_| inst.op() == Op::CompositeExtract).and_then(|index| 1u32.checked_shl(index));
+            let picked = inst
+                .literal(1)
+                .filter(|_| inst.op() == Op::CompositeExtract)
+                .and_then(|index| 1u32.checked_shl(index));
             inst.args().for_each(|arg| self.add(arg, picked.unwrap_or(Mask::MAX)));
         }
         while let Some(inst) = self.work.pop() {
@@ -95,14 +121,20 @@ impl Demand {
 
         for inst in candidates {
             // What nothing needs at all is left for `dead-code`.
-            let Some(wanted) = self.masks.get(inst).copied().filter(|mask| *mask != 0) else { continue };
+            let Some(wanted) = self.masks.get(inst).copied().filter(|mask| *mask != 0) else {
+                continue;
+            };
             let mut unneeded = smallvec::SmallVec::<[(usize, spvgen::Type); 4]>::new();
             let view = module.view(inst);
-            needs(view, wanted & !Mask::MAX.unbounded_shl(lanes(view).unwrap_or(0)), |at, arg, mask| {
-                let is_shared = view.op() == Op::VectorShuffle && view.arg(0) == view.arg(1);
-                let ty = arg.ty().filter(|_| mask == 0 && arg.block().is_some() && !is_shared);
-                unneeded.extend(ty.map(|ty| (at, ty.handle())));
-            });
+            needs(
+                view,
+                wanted & !Mask::MAX.unbounded_shl(lanes(view).unwrap_or(0)),
+                |at, arg, mask| {
+                    let is_shared = view.op() == Op::VectorShuffle && view.arg(0) == view.arg(1);
+                    let ty = arg.ty().filter(|_| mask == 0 && arg.block().is_some() && !is_shared);
+                    unneeded.extend(ty.map(|ty| (at, ty.handle())));
+                },
+            );
             for (at, ty) in unneeded {
                 let undefined = module.undef(ty)?;
                 module.set_operand(inst, at, undefined)?;

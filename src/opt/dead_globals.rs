@@ -12,11 +12,18 @@ use spvgen::{Inst, Module, Op, Operand, Result, Section, View};
 pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let module = cx.module_mut();
     let live = mark(module, options);
-    let sections = [Section::Imports, Section::Sources, Section::Globals].map(|section| module.section(section));
-    let candidates = sections.into_iter().flatten().chain(module.functions().map(|function| *function));
-    let dead: Vec<Inst> = candidates.filter(|inst| inst.id().is_some() && !live.contains(*inst)).map(View::inst).collect();
+    let sections = [Section::Imports, Section::Sources, Section::Globals]
+        .map(|section| module.section(section));
+    let candidates =
+        sections.into_iter().flatten().chain(module.functions().map(|function| *function));
+    let dead: Vec<Inst> = candidates
+        .filter(|inst| inst.id().is_some() && !live.contains(*inst))
+        .map(View::inst)
+        .collect();
     module.erase_all(&dead)?;
-    let groups = module.section(Section::Annotations).filter(|inst| inst.op() == Op::DecorationGroup && !inst.is_used());
+    let groups = module
+        .section(Section::Annotations)
+        .filter(|inst| inst.op() == Op::DecorationGroup && !inst.is_used());
     let groups: Vec<Inst> = groups.map(View::inst).collect();
     module.erase_all(&groups)?;
     Ok((!dead.is_empty() || !groups.is_empty()).into())
@@ -24,34 +31,49 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
 
 pub fn functions(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let module = cx.module_mut();
-    let is_root = |function: View| is_linked(function) || function.users().any(|user| user.block().is_none());
+    let is_root =
+        |function: View| is_linked(function) || function.users().any(|user| user.block().is_none());
     if module.functions().all(|function| is_root(*function)) {
         return Ok(Changed::No);
     }
-    let roots = module.functions().filter(|function| is_root(**function)).map(|function| function.handle());
+    let roots =
+        module.functions().filter(|function| is_root(**function)).map(|function| function.handle());
     let mut live = SideTable::new();
-    let reached = module.module_analysis::<spvgen::analysis::CallGraph>().reachable_functions(roots);
+    let reached =
+        module.module_analysis::<spvgen::analysis::CallGraph>().reachable_functions(roots);
     reached.into_iter().for_each(|function| _ = live.insert(function, ()));
-    let dead: Vec<Inst> = module.functions().filter(|function| !live.contains(*function)).map(|function| function.inst()).collect();
+    let dead: Vec<Inst> = module
+        .functions()
+        .filter(|function| !live.contains(*function))
+        .map(|function| function.inst())
+        .collect();
     module.erase_all(&dead)?;
     Ok((!dead.is_empty()).into())
 }
 
 /// Whether other modules may refer to it.
 fn is_linked(inst: View<'_>) -> bool {
-    inst.decoration(Decoration::LinkageAttributes).is_some_and(|found| found.operands().last() != Some(LinkageType::Import.into()))
+    inst.decoration(Decoration::LinkageAttributes)
+        .is_some_and(|found| found.operands().last() != Some(LinkageType::Import.into()))
 }
 
 fn is_root(inst: View<'_>, options: &Options) -> bool {
     match inst.op() {
         Op::TypeForwardPointer | Op::ExtInstImport | Op::String => false,
         _ if inst.id().is_none() => true,
-        op if op.is_type() => inst.next().is_some_and(|next| next.op() == Op::TypeStructContinuedINTEL),
+        op if op.is_type() => {
+            inst.next().is_some_and(|next| next.op() == Op::TypeStructContinuedINTEL)
+        }
         op if op.is_ext_inst() => !inst.debug_op().is_some_and(is_debug_detail),
         op if op.is_variable() => is_linked(inst) || must_stay(inst, options),
         _ => {
-            let is_continued = inst.next().is_some_and(|next| next.id().is_none() && next.op() != Op::TypeForwardPointer);
-            is_continued || is_linked(inst) || inst.has(Decoration::SpecId) || inst.has(Decoration::BuiltIn)
+            let is_continued = inst
+                .next()
+                .is_some_and(|next| next.id().is_none() && next.op() != Op::TypeForwardPointer);
+            is_continued
+                || is_linked(inst)
+                || inst.has(Decoration::SpecId)
+                || inst.has(Decoration::BuiltIn)
         }
     }
 }
@@ -72,7 +94,10 @@ fn must_stay(variable: View<'_>, options: &Options) -> bool {
         _ if options.preserve_interface && is_listed() => true,
         _ if options.preserve_bindings && variable.has(Decoration::Binding) => true,
         // These make the shader run once for each sample.
-        Some(StorageClass::Input) => variable.has(Decoration::Sample) || matches!(built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition)),
+        Some(StorageClass::Input) => {
+            variable.has(Decoration::Sample)
+                || matches!(built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
+        }
         Some(
             StorageClass::Private
             | StorageClass::Workgroup
@@ -93,7 +118,14 @@ fn mark(module: &Module, options: &Options) -> SideTable<()> {
         let listed = inst.as_entry_point().map_or(0, |entry| entry.interface().count());
         inst.args().rev().skip(listed).for_each(|arg| marker.keep(arg));
     }
-    let preamble = [Section::Capabilities, Section::Extensions, Section::ExecutionModes, Section::Sources, Section::Globals, Section::Graphs];
+    let preamble = [
+        Section::Capabilities,
+        Section::Extensions,
+        Section::ExecutionModes,
+        Section::Sources,
+        Section::Globals,
+        Section::Graphs,
+    ];
     for inst in preamble.into_iter().flat_map(|section| module.section(section)) {
         if is_root(inst, options) || inst.section() == Some(Section::Graphs) {
             marker.keep(inst);
@@ -102,17 +134,25 @@ fn mark(module: &Module, options: &Options) -> SideTable<()> {
     for inst in module.section(Section::Annotations) {
         let is_counter = inst.operand(1) == Some(Operand::from(Decoration::CounterBuffer));
         match inst.op() {
-            Op::DecorateId | Op::MemberDecorateIdEXT if !is_counter => inst.args().skip(1).for_each(|arg| marker.keep(arg)),
+            Op::DecorateId | Op::MemberDecorateIdEXT if !is_counter => {
+                inst.args().skip(1).for_each(|arg| marker.keep(arg))
+            }
             _ if inst.id().is_some() => marker.keep(inst),
             _ => {}
         }
     }
-    let mut next = module.section(Section::Functions).next();
-    while let Some(inst) = next {
-        if inst.op() != Op::Function || is_linked(inst) {
-            marker.keep(inst);
-        }
-        next = inst.next();
+    module
+        .functions()
+        .filter(|function| is_linked(**function))
+        .for_each(|function| marker.keep(*function));
+    if module.section(Section::Imports).any(|set| {
+        set.is_non_semantic()
+            || set.ext_inst_set().is_none_or(|known| known.import_name().contains("DebugInfo"))
+    }) {
+        let between_functions = module
+            .section(Section::Functions)
+            .filter(|inst| inst.op().is_ext_inst() && inst.block().is_none());
+        between_functions.for_each(|inst| marker.keep(inst));
     }
 
     while let Some(inst) = marker.work.pop() {
@@ -120,7 +160,9 @@ fn mark(module: &Module, options: &Options) -> SideTable<()> {
             Some(function) => function.insts().for_each(|inst| marker.keep_operands(inst)),
             None => marker.keep_operands(inst),
         }
-        if let Some(counter) = inst.op().is_variable().then(|| inst.decoration(Decoration::CounterBuffer)).flatten() {
+        if let Some(counter) =
+            inst.op().is_variable().then(|| inst.decoration(Decoration::CounterBuffer)).flatten()
+        {
             counter.source().args().for_each(|arg| marker.keep(arg));
         }
     }
@@ -142,11 +184,15 @@ impl<'m> Marker<'m> {
 
     fn keep_operands(&mut self, inst: View<'m>) {
         // Debug information does not keep the variable or function that it describes.
-        let describes = matches!(inst.debug_op(), Some(DebugOp::DebugGlobalVariable | DebugOp::DebugFunction));
+        let describes =
+            matches!(inst.debug_op(), Some(DebugOp::DebugGlobalVariable | DebugOp::DebugFunction));
         for user in inst.markers().chain([inst]) {
             for arg in user.args().chain(user.ty().map(|ty| *ty)) {
-                let is_described = describes && (arg.op().is_variable() || arg.op() == Op::Function);
-                if !is_described && (arg.op() == Op::Function || arg.is_global() || arg.function().is_none()) {
+                let is_described =
+                    describes && (arg.op().is_variable() || arg.op() == Op::Function);
+                if !is_described
+                    && (arg.op() == Op::Function || arg.is_global() || arg.function().is_none())
+                {
                     self.keep(arg);
                 }
             }

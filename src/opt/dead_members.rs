@@ -29,7 +29,10 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     for ty in module.types().filter(|ty| ty.op() == Op::TypeStruct && !usage.whole.contains(*ty)) {
         let Some(used) = usage.used.get(ty).filter(|used| used.contains(&false)) else { continue };
         let mut kept = 0..;
-        numbers.insert(ty, used.iter().map(|is_used| is_used.then(|| kept.next()).flatten()).collect());
+        numbers.insert(
+            ty,
+            used.iter().map(|is_used| is_used.then(|| kept.next()).flatten()).collect(),
+        );
     }
     for (user, operand, ty, member) in usage.selections {
         let Some(new) = numbers.get(ty).and_then(|numbers| numbers[member]) else { continue };
@@ -49,13 +52,16 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
 
 impl Usage {
     fn visit(&mut self, inst: View<'_>, options: &Options) {
-        let pointee = |pointer: View<'_>| pointer.ty().and_then(TypeView::pointee).map(TypeView::handle);
+        let pointee =
+            |pointer: View<'_>| pointer.ty().and_then(TypeView::pointee).map(TypeView::handle);
         let module = inst.module();
         match inst.op() {
             Op::Name | Op::MemberName | Op::Decorate | Op::MemberDecorate | Op::EntryPoint => {}
             Op::DecorateString | Op::MemberDecorateString | Op::DecorateId => {}
             op if op.is_type() => {}
-            Op::Variable if is_private_layout(inst, options) => inst.args().for_each(|initial| self.keep_whole(initial.ty())),
+            Op::Variable if is_private_layout(inst, options) => {
+                inst.args().for_each(|initial| self.keep_whole(initial.ty()))
+            }
             op if is_indexing(op) && inst.arg(0).is_some_and(|base| is_followed(base)) => {
                 let mut ty = inst.arg(0).and_then(pointee).map(|ty| module.view(ty));
                 for (operand, index) in inst.args().enumerate().skip(1) {
@@ -64,7 +70,12 @@ impl Usage {
                     ty = ty.and_then(|ty| ty.member(member));
                 }
             }
-            Op::ArrayLength => self.select(inst, 1, inst.arg(0).and_then(pointee).map(|ty| module.view(ty)), inst.literal(1).unwrap_or(0)),
+            Op::ArrayLength => self.select(
+                inst,
+                1,
+                inst.arg(0).and_then(pointee).map(|ty| module.view(ty)),
+                inst.literal(1).unwrap_or(0),
+            ),
             _ if inst.debug_op().is_some() => {}
             _ => {
                 self.keep_whole(inst.ty());
@@ -75,7 +86,11 @@ impl Usage {
 
     fn select(&mut self, user: View<'_>, operand: usize, ty: Option<TypeView<'_>>, member: u32) {
         let Some(ty) = ty.filter(|ty| ty.op() == Op::TypeStruct) else { return };
-        match self.used.get_or_insert_with(ty, || vec![false; ty.operand_count()]).get_mut(member as usize) {
+        match self
+            .used
+            .get_or_insert_with(ty, || vec![false; ty.operand_count()])
+            .get_mut(member as usize)
+        {
             Some(is_used) => {
                 *is_used = true;
                 self.selections.push((user.inst(), operand, ty.handle(), member as usize));
@@ -102,7 +117,9 @@ fn is_followed(base: View<'_>) -> bool {
 fn is_private_layout(variable: View<'_>, options: &Options) -> bool {
     !variable.has(Decoration::LinkageAttributes)
         && match variable.storage_class() {
-            Some(StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant) => !options.preserve_interface,
+            Some(
+                StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant,
+            ) => !options.preserve_interface,
             Some(StorageClass::Function | StorageClass::Private) => true,
             _ => false,
         }
@@ -110,9 +127,18 @@ fn is_private_layout(variable: View<'_>, options: &Options) -> bool {
 
 fn shrink(module: &mut Module, ty: Inst, numbers: &[Option<u32>]) -> Result<()> {
     let view = module.view(ty);
-    let kept: Vec<Operand> = view.operands().zip(numbers).filter(|(_, new)| new.is_some()).map(|(member, _)| member).collect();
-    let on_members = view.annotation_uses().map(|found| found.user()).filter(|user| matches!(user.op(), Op::MemberName | Op::MemberDecorate | Op::MemberDecorateString));
-    let fates: Vec<(Inst, Option<u32>)> = on_members.map(|user| (user.inst(), user.literal(1).and_then(|old| *numbers.get(old as usize)?))).collect();
+    let kept: Vec<Operand> = view
+        .operands()
+        .zip(numbers)
+        .filter(|(_, new)| new.is_some())
+        .map(|(member, _)| member)
+        .collect();
+    let on_members = view.annotation_uses().map(|found| found.user()).filter(|user| {
+        matches!(user.op(), Op::MemberName | Op::MemberDecorate | Op::MemberDecorateString)
+    });
+    let fates: Vec<(Inst, Option<u32>)> = on_members
+        .map(|user| (user.inst(), user.literal(1).and_then(|old| *numbers.get(old as usize)?)))
+        .collect();
     for (annotation, new) in fates {
         match new {
             Some(new) => module.set_operand(annotation, 1, new)?,

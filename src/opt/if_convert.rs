@@ -37,24 +37,40 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 
 fn is_selectable(ty: TypeView<'_>) -> bool {
     let is_simple = matches!(ty.scalar().op(), Op::TypeBool | Op::TypeInt | Op::TypeFloat);
-    (is_simple || (ty.module().version() >= Version::V1_4 && matches!(ty.op(), Op::TypeMatrix | Op::TypeStruct | Op::TypeArray))) && ty.allows_phi()
+    (is_simple
+        || (ty.module().version() >= Version::V1_4
+            && matches!(ty.op(), Op::TypeMatrix | Op::TypeStruct | Op::TypeArray)))
+        && ty.allows_phi()
 }
 
 fn find(header: BlockView<'_>) -> Option<Diamond> {
-    let control: SelectionControl = header.merge_inst().filter(|merge| merge.op() == Op::SelectionMerge)?.enumerant(1)?;
+    let control: SelectionControl =
+        header.merge_inst().filter(|merge| merge.op() == Op::SelectionMerge)?.enumerant(1)?;
     let [condition, yes, no] = header.terminator()?.views_of(Op::BranchConditional)?;
-    let merge = header.merge_block().filter(|merge| *merge != header && merge.predecessors().take(3).count() == 2)?;
-    let most = if control.contains(SelectionControl::Flatten) { MOST_HOISTED_IF_FLATTENED } else { MOST_HOISTED };
-    if control.contains(SelectionControl::DontFlatten) || yes == no || !merge.phis().all(|phi| phi.ty().is_some_and(is_selectable) && phi.operand_count() == 4) {
+    let merge = header
+        .merge_block()
+        .filter(|merge| *merge != header && merge.predecessors().take(3).count() == 2)?;
+    let most = if control.contains(SelectionControl::Flatten) {
+        MOST_HOISTED_IF_FLATTENED
+    } else {
+        MOST_HOISTED
+    };
+    if control.contains(SelectionControl::DontFlatten)
+        || yes == no
+        || !merge.phis().all(|phi| phi.ty().is_some_and(is_selectable) && phi.operand_count() == 4)
+    {
         return None;
     }
     let (mut blocks, mut hoisted) = (SmallVec::new(), SmallVec::new());
     let mut follow = |first: View| {
         let (mut last, mut block) = (header, first.as_block()?);
         while block != merge {
-            let [next] = block.terminator()?.views_of(Op::Branch).filter(|_| block.users().all(|user| user.op() == Op::Phi || user.block() == Some(last)))?;
+            let [next] = block.terminator()?.views_of(Op::Branch).filter(|_| {
+                block.users().all(|user| user.op() == Op::Phi || user.block() == Some(last))
+            })?;
             for inst in block.insts().filter(|inst| !inst.op().is_terminator()) {
-                (hoisted.len() < most && inst.is_speculatable() && inst.op() != Op::SampledImage).then(|| hoisted.push(inst.inst()))?;
+                (hoisted.len() < most && inst.is_speculatable() && inst.op() != Op::SampledImage)
+                    .then(|| hoisted.push(inst.inst()))?;
             }
             (blocks.len() < MOST_BLOCKS && block != header).then(|| blocks.push(block.inst()))?;
             (last, block) = (block, next.as_block()?);
@@ -71,8 +87,15 @@ fn convert(module: &mut Module, header: Block, diamond: &Diamond) -> Result<()> 
     diamond.hoisted.iter().try_for_each(|inst| module.move_to(*inst, place))?;
     for phi in module.view(diamond.merge).phis().map(View::inst).collect::<Vec<_>>() {
         let view = module.view(phi);
-        let (Some(ty), Some(first), Some(second)) = (view.ty(), view.arg(0), view.arg(2)) else { continue };
-        let [yes, no] = if view.operand(1) == Some(diamond.true_exit.into()) { [first, second] } else { [second, first] }.map(View::inst);
+        let (Some(ty), Some(first), Some(second)) = (view.ty(), view.arg(0), view.arg(2)) else {
+            continue;
+        };
+        let [yes, no] = if view.operand(1) == Some(diamond.true_exit.into()) {
+            [first, second]
+        } else {
+            [second, first]
+        }
+        .map(View::inst);
         let (lanes, ty, mut condition) = (ty.lanes(), ty.handle(), diamond.condition);
         if lanes > 1 && module.version() < Version::V1_4 {
             let bool = module.bool_type()?;
@@ -84,7 +107,11 @@ fn convert(module: &mut Module, header: Block, diamond: &Diamond) -> Result<()> 
         module.move_to(phi, place)?;
     }
     let view = module.view(header);
-    let (Some(merge), Some(branch)) = (view.merge_inst().map(View::inst), view.terminator().map(View::inst)) else { return Ok(()) };
+    let (Some(merge), Some(branch)) =
+        (view.merge_inst().map(View::inst), view.terminator().map(View::inst))
+    else {
+        return Ok(());
+    };
     module.redefine(branch, Op::Branch, None, operands![diamond.merge])?;
     module.erase(merge)?;
     module.erase_all(&diamond.blocks)

@@ -17,7 +17,8 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     }
     let calls = module.module_analysis::<CallGraph>();
     let is_wanted = |callee: FunctionView| {
-        !callee.control().contains(FunctionControl::DontInline) && !calls.is_recursive(callee.handle())
+        !callee.control().contains(FunctionControl::DontInline)
+            && !calls.is_recursive(callee.handle())
     };
     let mut changed = false;
     // Done once here, this need not be done to every copy.
@@ -37,7 +38,9 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
             continue;
         }
         changed |= module.inline_calls(caller, |call| {
-            let Some(callee) = call.callee().filter(|callee| is_wanted(*callee)) else { return Inlining::Keep };
+            let Some(callee) = call.callee().filter(|callee| is_wanted(*callee)) else {
+                return Inlining::Keep;
+            };
             if callee.users().nth(1).is_none() && !callee.has(Decoration::LinkageAttributes) {
                 return Inlining::Move;
             }

@@ -34,11 +34,15 @@ impl Memories {
             let at = usize::from(annotation.op() == Op::MemberDecorate) + 1;
             annotation.enumerant(at).is_some_and(is_ordering)
         };
-        if let Some(first) = module.section(Section::Annotations).find(|annotation| states_ordering(*annotation)) {
+        if let Some(first) =
+            module.section(Section::Annotations).find(|annotation| states_ordering(*annotation))
+        {
             // Marks the table as in use even if only a parameter or a local is decorated.
             ordered.insert(first, ());
             for ty in module.types() {
-                if ty.decorations().any(|found| is_ordering(found.kind())) || ty.args().any(|part| ordered.contains(part)) {
+                if ty.decorations().any(|found| is_ordering(found.kind()))
+                    || ty.args().any(|part| ordered.contains(part))
+                {
                     ordered.insert(ty, ());
                 }
             }
@@ -54,7 +58,10 @@ impl Memories {
         let root = pointer.pointer_root();
         let pointee = root.ty().and_then(|ty| ty.pointee());
         let is_decorated = |value: View| value.decorations().any(|found| is_ordering(found.kind()));
-        !root.op().is_variable() || is_decorated(root) || is_decorated(pointer) || pointee.is_some_and(|ty| self.ordered.contains(ty))
+        !root.op().is_variable()
+            || is_decorated(root)
+            || is_decorated(pointer)
+            || pointee.is_some_and(|ty| self.ordered.contains(ty))
     }
 
     #[inline]
@@ -72,28 +79,55 @@ fn classify(root: View<'_>) -> Memory {
     match root.storage_class() {
         Some(StorageClass::Input) if is_variable && !can_change(root) => Memory::ReadOnly,
         Some(StorageClass::UniformConstant | StorageClass::PushConstant) => Memory::ReadOnly,
-        Some(StorageClass::Uniform) if is_variable && is_block(root) && !root.has(Decoration::Aliased) => Memory::ReadOnly,
-        Some(StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer | StorageClass::CrossWorkgroup) => Memory::Buffers,
-        Some(StorageClass::Function | StorageClass::Private | StorageClass::Output) if is_variable => Memory::Variable(root.inst()),
+        Some(StorageClass::Uniform)
+            if is_variable && is_block(root) && !root.has(Decoration::Aliased) =>
+        {
+            Memory::ReadOnly
+        }
+        Some(
+            StorageClass::Uniform
+            | StorageClass::StorageBuffer
+            | StorageClass::PhysicalStorageBuffer
+            | StorageClass::CrossWorkgroup,
+        ) => Memory::Buffers,
+        Some(StorageClass::Function | StorageClass::Private | StorageClass::Output)
+            if is_variable =>
+        {
+            Memory::Variable(root.inst())
+        }
         // Workgroup blocks all start at the same address.
-        Some(StorageClass::Workgroup) if is_variable && !is_block(root) => Memory::Variable(root.inst()),
+        Some(StorageClass::Workgroup) if is_variable && !is_block(root) => {
+            Memory::Variable(root.inst())
+        }
         _ => Memory::Unknown,
     }
 }
 
 /// Whether a variable holds a `Block`, or an array of them.
 fn is_block(variable: View<'_>) -> bool {
-    let element = |ty: spvgen::ir::TypeView<'_>| matches!(ty.op(), Op::TypeArray | Op::TypeRuntimeArray);
-    let levels = std::iter::successors(variable.ty().and_then(|ty| ty.pointee()), |ty| ty.member(0).filter(|_| element(*ty)));
+    let element =
+        |ty: spvgen::ir::TypeView<'_>| matches!(ty.op(), Op::TypeArray | Op::TypeRuntimeArray);
+    let levels = std::iter::successors(variable.ty().and_then(|ty| ty.pointee()), |ty| {
+        ty.member(0).filter(|_| element(*ty))
+    });
     levels.take(8).any(|ty| ty.has(Decoration::Block))
 }
 
 /// Built-ins that change after a demotion, a reported intersection or a ray call.
 fn can_change(input: View<'_>) -> bool {
     let built_in = input.decoration(Decoration::BuiltIn).and_then(|found| found.enumerant());
-    matches!(built_in, Some(BuiltIn::HelperInvocation | BuiltIn::RayTmaxKHR | BuiltIn::SMIDNV | BuiltIn::WarpIDNV))
-        || (built_in.is_some_and(|own| (BuiltIn::SubgroupSize..=BuiltIn::SubgroupLocalInvocationId).contains(&own) || (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&own))
-            && input.module().capabilities().any(|declared| matches!(declared, spvgen::spv::Capability::RayTracingKHR | spvgen::spv::Capability::RayTracingNV)))
+    matches!(
+        built_in,
+        Some(BuiltIn::HelperInvocation | BuiltIn::RayTmaxKHR | BuiltIn::SMIDNV | BuiltIn::WarpIDNV)
+    ) || (built_in.is_some_and(|own| {
+        (BuiltIn::SubgroupSize..=BuiltIn::SubgroupLocalInvocationId).contains(&own)
+            || (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&own)
+    }) && input.module().capabilities().any(|declared| {
+        matches!(
+            declared,
+            spvgen::spv::Capability::RayTracingKHR | spvgen::spv::Capability::RayTracingNV
+        )
+    }))
 }
 
 /// The one function that holds every use of a global, if there is one.

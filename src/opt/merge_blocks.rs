@@ -14,7 +14,9 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     cx.each_function(|module, function| {
         module.merge_blocks(function)?;
         for block in module.view(function).blocks().map(BlockView::handle).collect::<Vec<_>>() {
-            if let Some((source, target)) = module.get(block).and_then(|block| shortcut(block, is_structured)) {
+            if let Some((source, target)) =
+                module.get(block).and_then(|block| shortcut(block, is_structured))
+            {
                 module.replace_uses_where(block, source, |found| found.user().op() == Op::Phi)?;
                 module.replace_uses(block, target)?;
                 module.erase(block)?;
@@ -34,26 +36,35 @@ fn is_exit(block: BlockView<'_>) -> bool {
 fn shortcut(block: BlockView<'_>, is_structured: bool) -> Option<(Block, Block)> {
     let [target] = block.insts().next()?.views_of(Op::Branch)?;
     let mut sources = block.predecessors();
-    let (source, target) = (sources.next().filter(|_| sources.next().is_none())?, target.as_block()?);
-    let branch = source.terminator().filter(|branch| branch.operand_count() <= MOST_SWITCH_OPERANDS)?;
+    let (source, target) =
+        (sources.next().filter(|_| sources.next().is_none())?, target.as_block()?);
+    let branch =
+        source.terminator().filter(|branch| branch.operand_count() <= MOST_SWITCH_OPERANDS)?;
     let is_switch = branch.op() == Op::Switch;
-    let is_distinct = source.successors().all(|other| other != target) || (is_switch && target.phis().next().is_none());
+    let is_distinct = source.successors().all(|other| other != target)
+        || (is_switch && target.phis().next().is_none());
     let fits_structure = match is_switch {
         true => source.merge_block() == Some(target),
         false => is_exit(target) && target.continue_target().is_none(),
     };
-    let is_allowed = branch.op() != Op::Branch && !is_exit(block) && is_distinct && (fits_structure || !is_structured);
+    let is_allowed = branch.op() != Op::Branch
+        && !is_exit(block)
+        && is_distinct
+        && (fits_structure || !is_structured);
     is_allowed.then(|| (source.handle(), target.handle()))
 }
 
 /// A conditional break or continue needs no merge instruction.
 fn drop_idle_merge(module: &mut Module, header: Block) -> Result<()> {
     let idle = |header: BlockView| -> Option<Inst> {
-        let merge = header.merge_inst().filter(|merge| merge.op() == Op::SelectionMerge && merge.literal(1) == Some(0))?;
+        let merge = header
+            .merge_inst()
+            .filter(|merge| merge.op() == Op::SelectionMerge && merge.literal(1) == Some(0))?;
         let (next, branch) = (header.merge_block()?, header.terminator().map(View::op));
         let only_exits = branch == Some(Op::BranchConditional) && header.successors().all(is_exit);
         let mut sources = next.predecessors();
-        (only_exits && sources.next() == Some(header) && sources.next().is_none()).then(|| merge.inst())
+        (only_exits && sources.next() == Some(header) && sources.next().is_none())
+            .then(|| merge.inst())
     };
     module.erase_all(idle(module.view(header)).as_slice())
 }

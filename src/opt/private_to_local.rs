@@ -9,8 +9,10 @@ use spvgen::{Function, Inst, Module, Op, Place, Result, View, operands};
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let module = cx.module_mut();
     let entries = module.entry_points().map(|entry| entry.function());
-    let runs_once: rustc_hash::FxHashSet<Function> =
-        entries.filter(|function| function.calls().next().is_none()).map(|function| function.handle()).collect();
+    let runs_once: rustc_hash::FxHashSet<Function> = entries
+        .filter(|function| function.calls().next().is_none())
+        .map(|function| function.handle())
+        .collect();
     let candidates = module.global_variables().filter(|variable| {
         variable.op() == Op::Variable
             && variable.storage_class() == Some(StorageClass::Private)
@@ -19,7 +21,9 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let moves: Vec<(Inst, Function, Vec<Inst>)> = candidates
         .filter_map(|variable| {
             let function = only_user(variable)?.handle();
-            runs_once.contains(&function).then(|| Some((variable.inst(), function, derived_pointers(variable)?)))?
+            runs_once
+                .contains(&function)
+                .then(|| Some((variable.inst(), function, derived_pointers(variable)?)))?
         })
         .collect();
     for (variable, function, chains) in &moves {
@@ -48,8 +52,15 @@ fn derived_pointers(variable: View<'_>) -> Option<Vec<Inst>> {
     Some(pointers[1..].iter().map(|chain| chain.inst()).collect())
 }
 
-fn make_local(module: &mut Module, variable: Inst, function: Function, chains: &[Inst]) -> Result<()> {
-    let Some(entry) = module.view(function).entry_block().map(|block| block.handle()) else { return Ok(()) };
+fn make_local(
+    module: &mut Module,
+    variable: Inst,
+    function: Function,
+    chains: &[Inst],
+) -> Result<()> {
+    let Some(entry) = module.view(function).entry_block().map(|block| block.handle()) else {
+        return Ok(());
+    };
     let local = module.copy(variable, Place::StartOf(entry), |same| same)?;
     module.splice_operands(local, 0..1, operands![StorageClass::Function])?;
     module.copy_decorations(variable, local)?;

@@ -86,7 +86,9 @@ impl Promoter {
             self.fill(module, phi)?;
         }
         let promoted = self.variables.iter().filter(|variable| variable.is_promoted);
-        let doomed: Vec<Inst> = promoted.flat_map(|variable| variable.chains.iter().copied().chain([variable.inst])).collect();
+        let doomed: Vec<Inst> = promoted
+            .flat_map(|variable| variable.chains.iter().copied().chain([variable.inst]))
+            .collect();
         module.erase_all(&doomed)
     }
 
@@ -102,17 +104,22 @@ impl Promoter {
             for found in pointer.uses() {
                 let user = found.user();
                 if found.kind() == UseKind::Debug {
-                    let declares = pointer == variable && user.debug_op() == Some(DebugOp::DebugDeclare);
+                    let declares =
+                        pointer == variable && user.debug_op() == Some(DebugOp::DebugDeclare);
                     declarations.extend(declares.then(|| user.inst()));
                 } else if is_plain_access(user, pointer) {
                     let value = if user.op() == Op::Load { user } else { user.arg(1)? };
                     // A sampled image may not leave its block.
                     (value.ty() == Some(pointee) && value.op() != Op::SampledImage).then_some(())?;
-                } else if (is_indexing(user.op()) || user.op() == Op::CopyObject) && found.operand() == Some(0) {
+                } else if (is_indexing(user.op()) || user.op() == Op::CopyObject)
+                    && found.operand() == Some(0)
+                {
                     let (mut path, mut part) = (path.clone(), pointee);
                     for index in user.args().skip(1) {
                         let index = u32::try_from(index.constant_bits()?).ok()?;
-                        part = part.member(index).filter(|_| part.member_count().is_some_and(|count| index < count))?;
+                        part = part
+                            .member(index)
+                            .filter(|_| part.member_count().is_some_and(|count| index < count))?;
                         path.push(index);
                     }
                     pointers.push((user, Some(path).filter(|path| path.len() <= MOST_INDICES)?));
@@ -122,7 +129,9 @@ impl Promoter {
             }
         }
         let chains = pointers[1..].iter().map(|(chain, _)| chain.inst()).collect();
-        pointers.into_iter().for_each(|(pointer, path)| _ = self.pointers.insert(pointer, (self.variables.len(), path)));
+        pointers.into_iter().for_each(|(pointer, path)| {
+            _ = self.pointers.insert(pointer, (self.variables.len(), path))
+        });
         self.variables.push(Variable {
             inst: variable.inst(),
             ty: ty.handle(),
@@ -142,8 +151,14 @@ impl Promoter {
         let cfg = dominators.cfg();
         let unreachable = cfg.blocks().iter().copied().filter(|block| !cfg.is_reachable(*block));
         for block in dominators.preorder().chain(unreachable) {
-            for access in module.view(block).insts().filter(|inst| matches!(inst.op(), Op::Load | Op::Store)) {
-                let Some((index, path)) = access.arg(0).and_then(|pointer| self.pointers.get(pointer)) else { continue };
+            for access in
+                module.view(block).insts().filter(|inst| matches!(inst.op(), Op::Load | Op::Store))
+            {
+                let Some((index, path)) =
+                    access.arg(0).and_then(|pointer| self.pointers.get(pointer))
+                else {
+                    continue;
+                };
                 let variable = &mut self.variables[*index];
                 let overwrites = access.op() == Op::Store && path.is_empty();
                 match variable.last_block.replace(block) {
@@ -151,7 +166,8 @@ impl Promoter {
                     Some(last) if last == block => {}
                     _ => {
                         variable.crosses_blocks |= !overwrites;
-                        variable.home = variable.home.filter(|home| dominators.dominates(*home, block));
+                        variable.home =
+                            variable.home.filter(|home| dominators.dominates(*home, block));
                     }
                 }
                 if access.op() == Op::Store && variable.definitions.last() != Some(&block) {
@@ -164,17 +180,27 @@ impl Promoter {
 
     fn plan_phis(&mut self, module: &Module, function: Function, dominators: &Dominators) {
         let cfg = dominators.cfg();
-        let frontiers = (cfg.blocks().len() > 1).then(|| module.analysis::<DominanceFrontiers>(function));
+        let frontiers =
+            (cfg.blocks().len() > 1).then(|| module.analysis::<DominanceFrontiers>(function));
         let mut last_variable = vec![usize::MAX; cfg.blocks().len()];
         let mut joins = Vec::new();
         for (index, variable) in self.variables.iter_mut().enumerate() {
             // A debugger reads the variable everywhere, so it needs every phi.
             let needs_phis = variable.crosses_blocks || !variable.declarations.is_empty();
             let mut work = std::mem::take(&mut variable.definitions);
-            while let Some((block, frontiers)) = work.pop().zip(frontiers.as_ref().filter(|_| needs_phis)) {
-                let is_inside = |join: &Block| variable.home.is_none_or(|home| home != *join && dominators.dominates(home, *join));
+            while let Some((block, frontiers)) =
+                work.pop().zip(frontiers.as_ref().filter(|_| needs_phis))
+            {
+                let is_inside = |join: &Block| {
+                    variable
+                        .home
+                        .is_none_or(|home| home != *join && dominators.dominates(home, *join))
+                };
                 for join in frontiers.of(block).filter(is_inside) {
-                    if cfg.index(join).is_some_and(|i| std::mem::replace(&mut last_variable[i], index) != index) {
+                    if cfg
+                        .index(join)
+                        .is_some_and(|i| std::mem::replace(&mut last_variable[i], index) != index)
+                    {
                         joins.push(join);
                         work.push(join);
                     }
@@ -182,10 +208,16 @@ impl Promoter {
             }
             let is_always_set = variable.home.is_some() || !variable.crosses_blocks;
             variable.is_promoted = (joins.is_empty() && is_always_set)
-                || (module.view(variable.ty).allows_phi() && joins.iter().all(|join| cfg.predecessors(*join).len() <= MOST_PREDECESSORS));
+                || (module.view(variable.ty).allows_phi()
+                    && joins.iter().all(|join| cfg.predecessors(*join).len() <= MOST_PREDECESSORS));
             for block in joins.drain(..).filter(|_| variable.is_promoted) {
                 self.phis_of.get_or_insert_with(block, SmallVec::new).push(self.phis.len());
-                self.phis.push(Phi { variable: index, block, incoming: SmallVec::new(), made: None });
+                self.phis.push(Phi {
+                    variable: index,
+                    block,
+                    incoming: SmallVec::new(),
+                    made: None,
+                });
             }
         }
     }
@@ -201,12 +233,17 @@ impl Promoter {
         for block in dominators.preorder().chain(unreachable) {
             let parent = dominators.immediate(block);
             while let Some((_, mark)) = open.pop_if(|(above, _)| Some(*above) != parent) {
-                undo.drain(mark..).rev().for_each(|(variable, value)| self.variables[variable].value = value);
+                undo.drain(mark..)
+                    .rev()
+                    .for_each(|(variable, value)| self.variables[variable].value = value);
             }
             open.push((block, undo.len()));
             for phi in self.phis_of.get(block).cloned().unwrap_or_default() {
                 let variable = self.phis[phi].variable;
-                undo.push((variable, std::mem::replace(&mut self.variables[variable].value, Value::Phi(phi))));
+                undo.push((
+                    variable,
+                    std::mem::replace(&mut self.variables[variable].value, Value::Phi(phi)),
+                ));
                 self.describe(module, variable, Place::BodyOf(block))?;
             }
             while let Some((_, access)) = rest.next_if(|(home, _)| *home == block) {
@@ -222,27 +259,40 @@ impl Promoter {
     }
 
     /// Returns the variable and its former value if the access was a store.
-    fn remove_access(&mut self, module: &mut Module, access: Inst) -> Result<Option<(usize, Value)>> {
+    fn remove_access(
+        &mut self,
+        module: &mut Module,
+        access: Inst,
+    ) -> Result<Option<(usize, Value)>> {
         let view = module.view(access);
         let found = view.arg(0).and_then(|pointer| self.pointers.get(pointer));
-        let Some((index, path)) = found.filter(|(index, _)| self.variables[*index].is_promoted).cloned() else { return Ok(None) };
+        let Some((index, path)) =
+            found.filter(|(index, _)| self.variables[*index].is_promoted).cloned()
+        else {
+            return Ok(None);
+        };
         let indices = path.iter().map(|index| Operand::Literal(*index));
-        let (Variable { ty, value: old, .. }, loaded) = (&self.variables[index], view.ty().map(|ty| ty.handle()));
+        let (Variable { ty, value: old, .. }, loaded) =
+            (&self.variables[index], view.ty().map(|ty| ty.handle()));
         let (ty, old) = (*ty, *old);
-        let Some(mut stored) = view.arg(1).filter(|_| view.op() == Op::Store).map(View::inst) else {
+        let Some(mut stored) = view.arg(1).filter(|_| view.op() == Op::Store).map(View::inst)
+        else {
             let whole = self.resolve(module, old, ty)?;
             if path.is_empty() {
                 module.forward_value(access, whole)?;
             } else {
-                let operands: SmallVec<[Operand; 4]> = [whole.into()].into_iter().chain(indices).collect();
+                let operands: SmallVec<[Operand; 4]> =
+                    [whole.into()].into_iter().chain(indices).collect();
                 module.redefine(access, Op::CompositeExtract, loaded, &operands)?;
             }
             return Ok(None);
         };
         if !path.is_empty() {
             let whole = self.resolve(module, old, ty)?;
-            let operands: SmallVec<[Operand; 4]> = [stored.into(), whole.into()].into_iter().chain(indices).collect();
-            stored = module.insert(Place::Before(access), Op::CompositeInsert, Some(ty), &operands)?;
+            let operands: SmallVec<[Operand; 4]> =
+                [stored.into(), whole.into()].into_iter().chain(indices).collect();
+            stored =
+                module.insert(Place::Before(access), Op::CompositeInsert, Some(ty), &operands)?;
             self.pass_on_precision(module, index, stored)?;
         }
         self.variables[index].value = Value::Known(stored);
@@ -275,7 +325,10 @@ impl Promoter {
         let Phi { variable, made: Some(phi), .. } = self.phis[index] else { return Ok(()) };
         let mut operands = SmallVec::<[Operand; 4]>::new();
         for (value, source) in std::mem::take(&mut self.phis[index].incoming) {
-            operands.extend([self.resolve(module, value, self.variables[variable].ty)?.into(), source.into()]);
+            operands.extend([
+                self.resolve(module, value, self.variables[variable].ty)?.into(),
+                source.into(),
+            ]);
         }
         module.push_operands(phi, &operands)
     }
@@ -292,7 +345,8 @@ impl Promoter {
         for declaration in self.variables[index].declarations.clone() {
             let Variable { inst, ty, value, .. } = self.variables[index];
             let value = self.resolve(module, value, ty)?;
-            let copy = module.copy(declaration, place, |old| if old == inst { value } else { old })?;
+            let copy =
+                module.copy(declaration, place, |old| if old == inst { value } else { old })?;
             module.splice_operands(copy, 1..2, operands![DebugOp::DebugValue])?;
         }
         Ok(())

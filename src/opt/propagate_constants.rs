@@ -36,8 +36,9 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let mut solver = Solver::default();
     cx.each_function(|module, function| {
         // Without a constant going into a phi, plain folding finds all that this would.
-        let mut phis = module.view(function).blocks().flat_map(|block| block.phis());
-        if phis.any(|phi| phi.args().any(|value| value.op().is_constant())) && solver.solve(module, function)? {
+        let takes_constant = |phi: View| phi.args().any(|value| value.op().is_constant());
+        let may_gain = module.view(function).blocks().any(|block| block.phis().any(takes_constant));
+        if may_gain && solver.solve(module, function)? {
             for (inst, state) in solver.states.iter() {
                 if let State::Constant(constant) = state {
                     module.forward_value(inst, *constant)?;
@@ -72,7 +73,9 @@ impl Solver {
     fn state(&self, value: View<'_>) -> Option<State> {
         match value.block() {
             Some(_) => self.states.get(value).copied(),
-            None if value.op().is_constant() || value.op() == Op::ExtInstImport => Some(State::Constant(value.inst())),
+            None if value.op().is_constant() || value.op() == Op::ExtInstImport => {
+                Some(State::Constant(value.inst()))
+            }
             None => Some(State::Varying),
         }
     }
@@ -86,7 +89,11 @@ impl Solver {
             if view.ty().is_none() || old == Some(State::Varying) {
                 continue;
             }
-            let new = if view.op() == Op::Phi { self.meet(view, block) } else { self.evaluate(module, inst)? };
+            let new = if view.op() == Op::Phi {
+                self.meet(view, block)
+            } else {
+                self.evaluate(module, inst)?
+            };
             if old != Some(new) {
                 self.states.insert(inst, if old.is_none() { new } else { State::Varying });
                 self.is_unsettled |= !is_first_sweep;
@@ -97,7 +104,9 @@ impl Solver {
             State::Constant(constant) => target_for(last, module.view(constant).constant_bits()?),
             State::Varying => None,
         });
-        for target in view.successors().filter(|target| decided.is_none_or(|only| only == target.handle())) {
+        for target in
+            view.successors().filter(|target| decided.is_none_or(|only| only == target.handle()))
+        {
             if self.edges.insert((block, target.handle())) {
                 self.running.insert(target, ());
                 let was_passed = target.phis().next().is_some_and(|phi| self.states.contains(phi));
@@ -108,7 +117,8 @@ impl Solver {
     }
 
     fn meet(&self, phi: View<'_>, block: Block) -> State {
-        let taken = phi.incoming().filter(|(_, source)| self.edges.contains(&(source.handle(), block)));
+        let taken =
+            phi.incoming().filter(|(_, source)| self.edges.contains(&(source.handle(), block)));
         let states = taken.map(|(value, _)| self.state(value).unwrap_or(State::Varying));
         states.reduce(|a, b| if a == b { a } else { State::Varying }).unwrap_or(State::Varying)
     }
@@ -116,7 +126,11 @@ impl Solver {
     fn evaluate(&self, module: &mut Module, inst: Inst) -> Result<State> {
         let view = module.view(inst);
         let is_constant = |arg: View| matches!(self.state(arg), Some(State::Constant(_)));
-        let ty = view.ty().filter(|_| view.args().all(is_constant) && view.effects().is_pure() && freedom(view) != Freedom::None);
+        let ty = view.ty().filter(|_| {
+            view.args().all(is_constant)
+                && view.effects().is_pure()
+                && freedom(view) != Freedom::None
+        });
         let Some(ty) = ty.map(|ty| ty.handle()) else { return Ok(State::Varying) };
         let known = |operand: Operand| match operand.id().and_then(|id| self.states.get(id)) {
             Some(State::Constant(constant)) => Operand::Id(*constant),

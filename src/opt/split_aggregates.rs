@@ -17,10 +17,14 @@ const MOST_LEVELS: usize = 16;
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     cx.each_function(|module, function| {
-        let candidates = module.view(function).variables().filter(|variable| member_count(*variable).is_some());
-        let mut work: Vec<(Inst, usize)> = candidates.map(|variable| (variable.inst(), 0)).collect();
+        let candidates =
+            module.view(function).variables().filter(|variable| member_count(*variable).is_some());
+        let mut work: Vec<(Inst, usize)> =
+            candidates.map(|variable| (variable.inst(), 0)).collect();
         while let Some((variable, level)) = work.pop() {
-            if let Some(mut split) = Split::plan(module.view(variable)).filter(|_| level < MOST_LEVELS) {
+            if let Some(mut split) =
+                Split::plan(module.view(variable)).filter(|_| level < MOST_LEVELS)
+            {
                 split.apply(module)?;
                 work.extend(split.order.iter().map(|member| (*member, level + 1)));
             }
@@ -30,7 +34,11 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 }
 
 fn member_count(variable: View<'_>) -> Option<u32> {
-    variable.ty()?.pointee().filter(|ty| matches!(ty.op(), Op::TypeStruct | Op::TypeArray))?.member_count()
+    variable
+        .ty()?
+        .pointee()
+        .filter(|ty| matches!(ty.op(), Op::TypeStruct | Op::TypeArray))?
+        .member_count()
 }
 
 struct Split {
@@ -47,12 +55,20 @@ impl Split {
     fn plan(variable: View<'_>) -> Option<Split> {
         let count = member_count(variable).filter(|_| is_plain_local(variable))?;
         let ty = variable.ty()?.pointee()?;
-        let is_expandable = |value: View| matches!(value.op(), Op::ConstantComposite | Op::ConstantNull | Op::SpecConstantComposite);
+        let is_expandable = |value: View| {
+            matches!(
+                value.op(),
+                Op::ConstantComposite | Op::ConstantNull | Op::SpecConstantComposite
+            )
+        };
         let (mut users, mut declarations, mut is_indexed) = (Vec::new(), Vec::new(), false);
         for found in variable.uses() {
             let user = found.user();
             if found.kind() == UseKind::Debug {
-                declarations.extend((user.debug_op() == Some(DebugOp::DebugDeclare) && user.is_non_semantic()).then(|| user.inst()));
+                declarations.extend(
+                    (user.debug_op() == Some(DebugOp::DebugDeclare) && user.is_non_semantic())
+                        .then(|| user.inst()),
+                );
                 continue;
             }
             if is_indexing(user.op()) && found.operand() == Some(0) {
@@ -64,7 +80,15 @@ impl Split {
             users.push(user.inst());
         }
         let (members, order) = Default::default();
-        let split = Split { variable: variable.inst(), ty: ty.handle(), count, users, declarations, members, order };
+        let split = Split {
+            variable: variable.inst(),
+            ty: ty.handle(),
+            count,
+            users,
+            declarations,
+            members,
+            order,
+        };
         (is_indexed && variable.arg(1).is_none_or(is_expandable)).then_some(split)
     }
 
@@ -76,7 +100,8 @@ impl Split {
                 (Op::Store, Some(value)) => self.split_store(module, user, value.inst())?,
                 (_, index) => {
                     let is_last_index = view.operand_count() == 2;
-                    let (member, _) = self.member(module, index.and_then(View::constant_bits).unwrap_or(0) as u32)?;
+                    let (member, _) = self
+                        .member(module, index.and_then(View::constant_bits).unwrap_or(0) as u32)?;
                     if is_last_index && module.view(member).ty() == module.view(user).ty() {
                         module.replace_uses(user, member)?;
                         module.erase(user)?;
@@ -93,7 +118,9 @@ impl Split {
         let mut parts: Vec<Operand> = Vec::new();
         for index in 0..self.count {
             let (member, ty) = self.member(module, index)?;
-            parts.push(module.insert(Place::Before(load), Op::Load, Some(ty), operands![member])?.into());
+            parts.push(
+                module.insert(Place::Before(load), Op::Load, Some(ty), operands![member])?.into(),
+            );
         }
         module.redefine(load, Op::CompositeConstruct, Some(self.ty), &parts)
     }
@@ -102,9 +129,17 @@ impl Split {
         for index in 0..self.count {
             let (member, ty) = self.member(module, index)?;
             let whole = module.view(value);
-            let part = match whole.arg(index as usize).filter(|_| matches!(whole.op(), Op::CompositeConstruct | Op::ConstantComposite)) {
+            let part = match whole
+                .arg(index as usize)
+                .filter(|_| matches!(whole.op(), Op::CompositeConstruct | Op::ConstantComposite))
+            {
                 Some(part) => part.inst(),
-                None => module.insert(Place::Before(store), Op::CompositeExtract, Some(ty), operands![value, index])?,
+                None => module.insert(
+                    Place::Before(store),
+                    Op::CompositeExtract,
+                    Some(ty),
+                    operands![value, index],
+                )?,
             };
             module.insert(Place::Before(store), Op::Store, None, operands![member, part])?;
         }
@@ -123,12 +158,15 @@ impl Split {
             operands.extend(module.constant_member(initial, index)?.map(Operand::Id));
         }
         let pointer = module.pointer_type(StorageClass::Function, ty)?;
-        let member = module.insert(Place::Before(self.variable), Op::Variable, Some(pointer), &operands)?;
+        let member =
+            module.insert(Place::Before(self.variable), Op::Variable, Some(pointer), &operands)?;
         self.decorate(module, member, ty)?;
         for declaration in &self.declarations {
             let int = module.int_type(32, true)?;
             let index = module.constant_from_bits(int, index.into())?;
-            let copy = module.copy(*declaration, Place::Before(*declaration), |old| if old == self.variable { member } else { old })?;
+            let copy = module.copy(*declaration, Place::Before(*declaration), |old| {
+                if old == self.variable { member } else { old }
+            })?;
             module.push_operands(copy, operands![index])?;
         }
         self.members.insert(index, member);
@@ -139,10 +177,22 @@ impl Split {
     fn decorate(&self, module: &mut Module, member: Inst, ty: Type) -> Result<()> {
         let whole = module.view(self.variable);
         // A variable that holds a physical pointer must say whether that may alias.
-        let levels = std::iter::successors(Some(module.view(ty)), |ty| ty.member(0).filter(|_| ty.op() == Op::TypeArray));
-        let holds_address = levels.take(MOST_LEVELS).any(|ty| ty.storage_class() == Some(StorageClass::PhysicalStorageBuffer));
-        let aliasing = if whole.has(Decoration::RestrictPointer) { Decoration::RestrictPointer } else { Decoration::AliasedPointer };
-        let precision = whole.has(Decoration::RelaxedPrecision).then_some(Decoration::RelaxedPrecision);
-        precision.into_iter().chain(holds_address.then_some(aliasing)).try_for_each(|kind| module.decorate(member, kind, &[]))
+        let levels = std::iter::successors(Some(module.view(ty)), |ty| {
+            ty.member(0).filter(|_| ty.op() == Op::TypeArray)
+        });
+        let holds_address = levels
+            .take(MOST_LEVELS)
+            .any(|ty| ty.storage_class() == Some(StorageClass::PhysicalStorageBuffer));
+        let aliasing = if whole.has(Decoration::RestrictPointer) {
+            Decoration::RestrictPointer
+        } else {
+            Decoration::AliasedPointer
+        };
+        let precision =
+            whole.has(Decoration::RelaxedPrecision).then_some(Decoration::RelaxedPrecision);
+        precision
+            .into_iter()
+            .chain(holds_address.then_some(aliasing))
+            .try_for_each(|kind| module.decorate(member, kind, &[]))
     }
 }

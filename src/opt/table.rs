@@ -111,7 +111,10 @@ fn configure(name: &str, options: Arc<Options>) -> Result<Configured> {
         Some(info) => Ok(Configured { info, options }),
         None => {
             let names: Vec<&str> = PASSES.iter().map(PassInfo::name).collect();
-            Err(Error::new(ErrorKind::Unsupported, format!("there is no pass {name:?}; use one of {}", names.join(", "))))
+            Err(Error::new(
+                ErrorKind::Unsupported,
+                format!("there is no pass {name:?}; use one of {}", names.join(", ")),
+            ))
         }
     }
 }
@@ -125,10 +128,13 @@ pub fn pass(name: &str, options: &Options) -> Result<impl Pass + use<>> {
 pub fn pipeline<'a>(options: &Options) -> Pipeline<'a> {
     let shared = Arc::new(options.clone());
     let append = |pipeline: Pipeline<'a>, names: &[&str]| {
-        let passes = names.iter().map(|name| configure(name, shared.clone()).expect("a name from the table"));
+        let passes = names
+            .iter()
+            .map(|name| configure(name, shared.clone()).expect("a name from the table"));
         passes.fold(pipeline, Pipeline::then)
     };
-    let first: &[&str] = if options.spec_constants.is_empty() { &[] } else { &["set-spec-constants"] };
+    let first: &[&str] =
+        if options.spec_constants.is_empty() { &[] } else { &["set-spec-constants"] };
     let last: &[&str] = match options.goal {
         Goal::Speed => &["dead-globals"],
         Goal::Size => &["dead-globals", "dead-members", "duplicates", "dead-globals"],

@@ -203,6 +203,6 @@ impl Driver<'_> {
     }
 
     fn verify(&self, module: &Module) -> Result<()> {
-        if self.verifies { module.check_complete() } else { Ok(()) }
+        if self.verifies { module.verify() } else { Ok(()) }
     }
 }

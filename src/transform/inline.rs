@@ -33,6 +33,43 @@ fn terminators(function: FunctionView<'_>) -> impl Iterator<Item = View<'_>> {
     function.blocks().filter_map(BlockView::terminator)
 }
 
+/// The deepest that the specification lets constructs nest.
+const MOST_NESTED: usize = 1023;
+
+/// A call, and what surrounds it once all the calls around it are inlined.
+#[derive(Clone, Copy)]
+struct Site {
+    call: Inst,
+    in_continue: bool,
+    depth: usize,
+}
+
+impl Site {
+    /// Adds what surrounds the call within its own function.
+    fn inside(self, module: &Module, call: View<'_>) -> Site {
+        let block = call
+            .block()
+            .filter(|block| block.function().and_then(FunctionView::entry_block) != Some(*block));
+        let Some((block, function)) =
+            block.and_then(|block| Some((block.handle(), block.function()?.handle())))
+        else {
+            return Site { call: call.inst(), ..self };
+        };
+        let constructs = module.analysis::<Constructs>(function);
+        Site {
+            call: call.inst(),
+            in_continue: self.in_continue || constructs.continuing_loop(block).is_some(),
+            depth: self.depth
+                + constructs.depth(block)
+                + usize::from(module.view(block).continue_target().is_some()),
+        }
+    }
+
+    fn of(module: &Module, call: View<'_>) -> Site {
+        Site { call: call.inst(), in_continue: false, depth: 0 }.inside(module, call)
+    }
+}
+
 /// The state of inlining into one function.
 #[derive(Default)]
 struct Inliner {
@@ -49,14 +86,10 @@ impl Module {
     /// Early returns become structured breaks. In a continue construct, an `OpKill` or its kin
     /// becomes a call to a small function that holds it.
     pub fn inline_call(&mut self, call: Inst) -> Result<()> {
-        let block = self.check_splittable(call)?;
-        let constructs =
-            block.function().map(|caller| self.analysis::<Constructs>(caller.handle()));
-        let in_continue =
-            constructs.is_some_and(|constructs| self.is_in_continue(call, &constructs));
-        let caller = self.check_inlinable(call, in_continue)?;
+        let site = Site::of(self, self.try_view(call)?);
+        let caller = self.check_inlinable(site)?;
         let mut inliner = Inliner::default();
-        inliner.inline(self, call, Inlining::Copy, in_continue)?;
+        inliner.inline(self, site, Inlining::Copy)?;
         inliner.finish(self, caller)
     }
 
@@ -70,22 +103,16 @@ impl Module {
         mut decide: impl FnMut(View<'_>) -> Inlining,
     ) -> Result<bool> {
         let calls = self.try_view(caller)?.insts().filter(|inst| inst.op() == Op::FunctionCall);
-        let calls: Vec<Inst> = calls.map(View::inst).collect();
-        if calls.is_empty() {
-            return Ok(false);
-        }
-        let constructs = self.analysis::<Constructs>(caller);
-        let mut work: Vec<(Inst, bool)> =
-            calls.into_iter().map(|call| (call, self.is_in_continue(call, &constructs))).collect();
+        let mut work: Vec<Site> = calls.map(|call| Site::of(self, call)).collect();
         let (mut inliner, mut changed) = (Inliner::default(), false);
         // The last call goes first, so that splitting a block moves each instruction only once.
-        while let Some((call, in_continue)) = work.pop() {
-            if self.check_inlinable(call, in_continue).is_err() {
+        while let Some(site) = work.pop() {
+            if self.check_inlinable(site).is_err() {
                 continue;
             }
-            let how = decide(self.view(call));
+            let how = decide(self.view(site.call));
             if how != Inlining::Keep {
-                work.extend(inliner.inline(self, call, how, in_continue)?);
+                work.extend(inliner.inline(self, site, how)?);
                 changed = true;
             }
         }
@@ -93,14 +120,14 @@ impl Module {
         Ok(changed)
     }
 
-    fn is_in_continue(&self, call: Inst, constructs: &Constructs) -> bool {
-        self.view(call)
-            .block()
-            .is_some_and(|block| constructs.continuing_loop(block.handle()).is_some())
+    /// How deep the constructs of a function may be once it has a single return.
+    fn nesting(&self, function: FunctionView<'_>) -> usize {
+        let constructs = self.analysis::<Constructs>(function.handle());
+        constructs.order().map(|block| constructs.depth(block)).max().unwrap_or(0) + 2
     }
 
     /// The caller, if the call can be inlined.
-    fn check_inlinable(&self, call: Inst, in_continue: bool) -> Result<Function> {
+    fn check_inlinable(&self, Site { call, in_continue, depth }: Site) -> Result<Function> {
         let view = self.try_view(call)?;
         let refuse = |cause: &str| {
             Err(view.error(ErrorKind::Unsupported, format!("cannot inline it: {cause}")))
@@ -137,6 +164,11 @@ impl Module {
             {
                 refuse("a decoration of the callee or a parameter would be lost")
             }
+            _ if depth + callee.blocks().count() + 2 > MOST_NESTED
+                && depth + self.nesting(callee) > MOST_NESTED =>
+            {
+                refuse("constructs would nest too deeply")
+            }
             _ if self.may_be_opaque && callee.insts().any(View::is_opaque) => {
                 refuse("the callee has unknown instructions")
             }
@@ -156,14 +188,9 @@ impl Module {
 }
 
 impl Inliner {
-    /// Returns the calls that the body brings, each with whether it is in a continue construct.
-    fn inline(
-        &mut self,
-        module: &mut Module,
-        call: Inst,
-        how: Inlining,
-        in_continue: bool,
-    ) -> Result<Vec<(Inst, bool)>> {
+    /// Returns the calls that the body brings.
+    fn inline(&mut self, module: &mut Module, site: Site, how: Inlining) -> Result<Vec<Site>> {
+        let Site { call, in_continue, .. } = site;
         let Some(callee) = module.view(call).callee() else { return Ok(Vec::new()) };
         let wraps_aborts = in_continue && terminators(callee).any(|last| aborts(&last));
         let mut is_owned = how == Inlining::Move
@@ -179,21 +206,12 @@ impl Inliner {
         module.merge_returns(callee)?;
 
         let calls = module.view(callee).insts().filter(|inst| inst.op() == Op::FunctionCall);
-        let mut calls: Vec<(Inst, bool)> = calls.map(|call| (call.inst(), in_continue)).collect();
-        if !in_continue
-            && !calls.is_empty()
-            && module.view(callee).blocks().any(|block| block.continue_target().is_some())
-        {
-            let constructs = module.analysis::<Constructs>(callee);
-            calls.iter_mut().for_each(|(call, continuing)| {
-                *continuing = module.is_in_continue(*call, &constructs)
-            });
-        }
+        let mut calls: Vec<Site> = calls.map(|call| site.inside(module, call)).collect();
         let blocks = self.bring_body(module, call, callee, is_owned)?;
         if !is_owned {
-            calls
-                .iter_mut()
-                .for_each(|(call, _)| *call = self.copies.get(*call).copied().unwrap_or(*call));
+            calls.iter_mut().for_each(|inner| {
+                inner.call = self.copies.get(inner.call).copied().unwrap_or(inner.call)
+            });
         }
         InlinedScopes::apply(module, call, &blocks)?;
         self.connect(module, call, &blocks)?;

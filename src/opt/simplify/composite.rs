@@ -1,9 +1,9 @@
 //! Rules for extracts, inserts and constructs of any composite, and for access chains.
 
+use super::super::memory::is_indexing;
 use super::algebra::has_one_use;
 use super::vector::{Lane, lane_of};
 use super::{Freedom, Operands, Rewrite, freedom};
-use super::super::memory::is_indexing;
 use smallvec::SmallVec;
 use spvgen::spv::Decoration;
 use spvgen::{Op, Operand, View};
@@ -21,10 +21,20 @@ pub(super) fn rule(inst: View<'_>) -> Option<Rewrite> {
         Op::CompositeConstruct => construct(inst),
         op @ (Op::VectorExtractDynamic | Op::VectorInsertDynamic) => {
             let (vector, index) = (inst.arg(0)?, inst.args().next_back()?.constant_bits()?);
-            let index = Operand::Literal(u32::try_from(index).ok().filter(|i| Some(*i) < vector.ty().and_then(|ty| ty.member_count()))?);
+            let index = Operand::Literal(
+                u32::try_from(index)
+                    .ok()
+                    .filter(|i| Some(*i) < vector.ty().and_then(|ty| ty.member_count()))?,
+            );
             Some(match op {
-                Op::VectorExtractDynamic => Rewrite::Become(Op::CompositeExtract, [vector.into(), index].into_iter().collect()),
-                _ => Rewrite::Become(Op::CompositeInsert, [inst.arg(1)?.into(), vector.into(), index].into_iter().collect()),
+                Op::VectorExtractDynamic => Rewrite::Become(
+                    Op::CompositeExtract,
+                    [vector.into(), index].into_iter().collect(),
+                ),
+                _ => Rewrite::Become(
+                    Op::CompositeInsert,
+                    [inst.arg(1)?.into(), vector.into(), index].into_iter().collect(),
+                ),
             })
         }
         Op::CopyLogical => Rewrite::same_as(inst, inst.arg(0)?.views_of::<1>(Op::CopyLogical)?[0]),
@@ -34,7 +44,10 @@ pub(super) fn rule(inst: View<'_>) -> Option<Rewrite> {
 }
 
 fn with_path<const N: usize>(op: Op, args: [View<'_>; N], path: &[u32]) -> Option<Rewrite> {
-    let operands = args.into_iter().map(Operand::from).chain(path.iter().map(|index| Operand::Literal(*index)));
+    let operands = args
+        .into_iter()
+        .map(Operand::from)
+        .chain(path.iter().map(|index| Operand::Literal(*index)));
     Some(Rewrite::Become(op, operands.collect()))
 }
 
@@ -46,14 +59,18 @@ fn extract(inst: View<'_>) -> Option<Rewrite> {
         if whole.ty()?.op() == Op::TypeVector {
             match lane_of(whole, index)? {
                 Lane::Undefined => return Some(Rewrite::Undefined),
-                Lane::Scalar(scalar) | Lane::Of { scalar: Some(scalar), .. } => return Rewrite::same_as(inst, scalar),
+                Lane::Scalar(scalar) | Lane::Of { scalar: Some(scalar), .. } => {
+                    return Rewrite::same_as(inst, scalar);
+                }
                 Lane::Of { vector, index, .. } => (whole, path[0]) = (vector, index),
             }
         }
         match whole.op() {
             _ if whole.ty()?.op() == Op::TypeVector && whole.op() != Op::CompositeExtract => break,
             Op::Undef => return Some(Rewrite::Undefined),
-            Op::CompositeConstruct | Op::ConstantComposite if whole.ty()?.member_count() == Some(whole.operand_count() as u32) => {
+            Op::CompositeConstruct | Op::ConstantComposite
+                if whole.ty()?.member_count() == Some(whole.operand_count() as u32) =>
+            {
                 whole = whole.arg(path.remove(0) as usize)?;
             }
             Op::CompositeInsert => {
@@ -68,11 +85,15 @@ fn extract(inst: View<'_>) -> Option<Rewrite> {
                 }
             }
             // A shared vector stays, since its components may come together again in a shuffle.
-            Op::CompositeExtract if (has_one_use(whole) && whole == first) || whole.ty()?.op() != Op::TypeVector => {
+            Op::CompositeExtract
+                if (has_one_use(whole) && whole == first) || whole.ty()?.op() != Op::TypeVector =>
+            {
                 path.insert_many(0, whole.literals());
                 whole = whole.arg(0).filter(|_| path.len() <= MOST_INDICES)?;
             }
-            Op::CopyLogical if !matches!(inst.ty()?.op(), Op::TypeStruct | Op::TypeArray) => whole = whole.arg(0)?,
+            Op::CopyLogical if !matches!(inst.ty()?.op(), Op::TypeStruct | Op::TypeArray) => {
+                whole = whole.arg(0)?
+            }
             _ => break,
         }
     }
@@ -83,10 +104,15 @@ fn insert(inst: View<'_>) -> Option<Rewrite> {
     let [part, whole] = inst.views_of(Op::CompositeInsert)?;
     let path: Path = inst.literals().collect();
     let is_at_path = |other: View| other.literals().eq(path.iter().copied());
-    if part.op() == Op::Undef || (part.views_of(Op::CompositeExtract) == Some([whole]) && is_at_path(part)) {
+    if part.op() == Op::Undef
+        || (part.views_of(Op::CompositeExtract) == Some([whole]) && is_at_path(part))
+    {
         return Rewrite::same_as(inst, whole);
     }
-    if let Some([_, before]) = whole.views_of(Op::CompositeInsert).filter(|_| whole.literals().collect::<Path>().starts_with(&path)) {
+    if let Some([_, before]) = whole
+        .views_of(Op::CompositeInsert)
+        .filter(|_| whole.literals().collect::<Path>().starts_with(&path))
+    {
         return with_path(Op::CompositeInsert, [part, before], &path);
     }
     filled_members(inst).map(|members| Rewrite::Become(Op::CompositeConstruct, members))
@@ -94,7 +120,11 @@ fn insert(inst: View<'_>) -> Option<Rewrite> {
 
 /// The members of an aggregate, if a chain of inserts and what it starts from name them all.
 fn filled_members(inst: View<'_>) -> Option<Operands> {
-    let count = inst.ty().filter(|ty| ty.op() != Op::TypeVector)?.member_count().filter(|count| *count as usize <= MOST_STEPS)?;
+    let count = inst
+        .ty()
+        .filter(|ty| ty.op() != Op::TypeVector)?
+        .member_count()
+        .filter(|count| *count as usize <= MOST_STEPS)?;
     let mut members = SmallVec::<[Option<View>; 8]>::from_elem(None, count as usize);
     let mut whole = inst;
     for _ in 0..MOST_STEPS {
@@ -105,7 +135,11 @@ fn filled_members(inst: View<'_>) -> Option<Operands> {
         whole = whole.arg(1)?;
     }
     let is_listed = matches!(whole.op(), Op::CompositeConstruct | Op::ConstantComposite);
-    members.iter().enumerate().map(|(i, member)| member.or_else(|| whole.arg(i).filter(|_| is_listed)).map(Operand::from)).collect()
+    members
+        .iter()
+        .enumerate()
+        .map(|(i, member)| member.or_else(|| whole.arg(i).filter(|_| is_listed)).map(Operand::from))
+        .collect()
 }
 
 /// A composite that is put together from all the members of another is that one.
@@ -115,13 +149,21 @@ fn construct(inst: View<'_>) -> Option<Rewrite> {
     let mut path: Path = first.literals().collect();
     path.pop();
     let is_member = |(part, index): (View, u32)| {
-        part.views_of(Op::CompositeExtract) == Some([source]) && part.literals().eq(path.iter().copied().chain([index]))
+        part.views_of(Op::CompositeExtract) == Some([source])
+            && part.literals().eq(path.iter().copied().chain([index]))
     };
     let ty = path.iter().try_fold(source.ty()?, |ty, index| ty.member(*index))?;
-    if Some(ty) != inst.ty() || ty.member_count() != Some(inst.operand_count() as u32) || !inst.args().zip(0..).all(is_member) {
+    if Some(ty) != inst.ty()
+        || ty.member_count() != Some(inst.operand_count() as u32)
+        || !inst.args().zip(0..).all(is_member)
+    {
         return None;
     }
-    if path.is_empty() { Rewrite::same_as(inst, source) } else { with_path(Op::CompositeExtract, [source], &path) }
+    if path.is_empty() {
+        Rewrite::same_as(inst, source)
+    } else {
+        with_path(Op::CompositeExtract, [source], &path)
+    }
 }
 
 fn chain(inst: View<'_>) -> Option<Rewrite> {
@@ -131,7 +173,12 @@ fn chain(inst: View<'_>) -> Option<Rewrite> {
     }
     let keeps_uniformity = || !base.has(Decoration::NonUniform) || inst.has(Decoration::NonUniform);
     let is_short = base.operand_count() + inst.operand_count() <= MOST_INDICES;
-    if !is_indexing(base.op()) || base == inst || !is_short || freedom(base) != Freedom::Rewrite || !keeps_uniformity() {
+    if !is_indexing(base.op())
+        || base == inst
+        || !is_short
+        || freedom(base) != Freedom::Rewrite
+        || !keeps_uniformity()
+    {
         return None;
     }
     let op = if base.op() == inst.op() { inst.op() } else { Op::AccessChain };

@@ -48,14 +48,21 @@ fn touched<'m>(inst: View<'m>, memories: &mut Memories) -> Option<(Memory, View<
     if inst.op().is_terminator() || inst.op().is_merge() || inst.debug_op().is_some() {
         return None;
     }
-    match inst.arg(0).filter(|_| matches!(inst.op(), Op::Load | Op::Store) && effects.reads() != effects.writes()) {
+    match inst.arg(0).filter(|_| {
+        matches!(inst.op(), Op::Load | Op::Store) && effects.reads() != effects.writes()
+    }) {
         Some(pointer) => Some((memories.of(pointer), pointer)),
         None => (effects.reads() || effects.writes()).then_some((Memory::Unknown, inst)),
     }
 }
 
 impl Forwarding {
-    pub(super) fn begin_function(&mut self, module: &Module, dominators: &Dominators, memories: &mut Memories) {
+    pub(super) fn begin_function(
+        &mut self,
+        module: &Module,
+        dominators: &Dominators,
+        memories: &mut Memories,
+    ) {
         self.known.clear();
         self.variables.clear();
         self.visited.clear();
@@ -63,7 +70,11 @@ impl Forwarding {
         if dominators.preorder().len() == 1 {
             return;
         }
-        for inst in dominators.preorder().flat_map(|block| module.view(block).insts()).filter(|inst| inst.effects().writes()) {
+        for inst in dominators
+            .preorder()
+            .flat_map(|block| module.view(block).insts())
+            .filter(|inst| inst.effects().writes())
+        {
             if let Some((memory, _)) = touched(inst, memories) {
                 self.history(memory).writes_to_come += 1;
             }
@@ -73,7 +84,10 @@ impl Forwarding {
     pub(super) fn begin_block(&mut self, block: Block, dominators: &Dominators) {
         let cfg = dominators.cfg();
         self.time += 1;
-        if cfg.predecessors(block).any(|source| !self.visited.contains(source) && cfg.is_reachable(source)) {
+        if cfg
+            .predecessors(block)
+            .any(|source| !self.visited.contains(source) && cfg.is_reachable(source))
+        {
             self.last_loop = self.time;
         }
         self.visited.insert(block, ());
@@ -81,14 +95,23 @@ impl Forwarding {
 
     fn history(&mut self, memory: Memory) -> &mut History {
         match memory {
-            Memory::Variable(variable) => self.variables.get_or_insert_with(variable, History::default),
+            Memory::Variable(variable) => {
+                self.variables.get_or_insert_with(variable, History::default)
+            }
             Memory::Buffers => &mut self.buffers,
             Memory::ReadOnly | Memory::Unknown => &mut self.anything,
         }
     }
 
     /// Takes note of an instruction with effects. Says whether it was erased or made pure.
-    pub(super) fn visit(&mut self, module: &mut Module, inst: Inst, block: Block, dominators: &Dominators, memories: &mut Memories) -> Result<bool> {
+    pub(super) fn visit(
+        &mut self,
+        module: &mut Module,
+        inst: Inst,
+        block: Block,
+        dominators: &Dominators,
+        memories: &mut Memories,
+    ) -> Result<bool> {
         let view = module.view(inst);
         let Some((memory, pointer)) = touched(view, memories) else { return Ok(false) };
         self.time += 1;
@@ -113,7 +136,13 @@ impl Forwarding {
     }
 
     /// The last access through `pointer`, if memory still holds what it saw or wrote.
-    fn still_valid(&mut self, pointer: View<'_>, memory: Memory, block: Block, dominators: &Dominators) -> Option<Known> {
+    fn still_valid(
+        &mut self,
+        pointer: View<'_>,
+        memory: Memory,
+        block: Block,
+        dominators: &Dominators,
+    ) -> Option<Known> {
         let module = pointer.module();
         let known = *self.known.get(pointer).filter(|known| module.contains(known.access))?;
         if known.block != block && !dominators.dominates(known.block, block) {
@@ -122,37 +151,66 @@ impl Forwarding {
             return Some(known);
         }
         let in_new_loop = self.last_loop > known.time;
-        let is_lost = |history: &History| history.forgotten > known.time || (in_new_loop && history.writes_to_come > 0);
+        let is_lost = |history: &History| {
+            history.forgotten > known.time || (in_new_loop && history.writes_to_come > 0)
+        };
         let is_disturbed = is_lost(&self.anything) || {
             let history = self.history(memory);
             let mut since = history.writes.iter().filter(|(time, _)| *time > known.time);
-            is_lost(history) || since.any(|(_, written)| module.get(*written).is_none_or(|written| written.may_alias(pointer)))
+            is_lost(history)
+                || since.any(|(_, written)| {
+                    module.get(*written).is_none_or(|written| written.may_alias(pointer))
+                })
         };
         (!is_disturbed).then_some(known)
     }
 
-    fn load(&mut self, module: &mut Module, this: Known, earlier: Option<Known>, memory: Memory, dominators: &Dominators) -> Result<bool> {
+    fn load(
+        &mut self,
+        module: &mut Module,
+        this: Known,
+        earlier: Option<Known>,
+        memory: Memory,
+        dominators: &Dominators,
+    ) -> Result<bool> {
         let load = module.view(this.access);
         let value_of = |known: Option<Known>| {
             let access = module.view(known?.access);
             // A store outside a buffer's bounds may be dropped, and then a load does not see it.
-            let value = if access.op() == Op::Load { access } else { access.arg(1).filter(|_| memory != Memory::Buffers)? };
-            let is_coarser = value.has(spvgen::spv::Decoration::RelaxedPrecision) && !load.has(spvgen::spv::Decoration::RelaxedPrecision);
-            Some(value).filter(|value| value.op() != Op::SampledImage && !(is_coarser && *value == access))
+            let value = if access.op() == Op::Load {
+                access
+            } else {
+                access.arg(1).filter(|_| memory != Memory::Buffers)?
+            };
+            let is_coarser = value.has(spvgen::spv::Decoration::RelaxedPrecision)
+                && !load.has(spvgen::spv::Decoration::RelaxedPrecision);
+            Some(value)
+                .filter(|value| value.op() != Op::SampledImage && !(is_coarser && *value == access))
         };
         let is_plain = super::freedom(load) == super::Freedom::Rewrite;
         if let Some(value) = value_of(earlier).filter(|value| is_plain && value.ty() == load.ty()) {
             return module.forward_value(this.access, value.inst()).map(|_| true);
         }
         // A part of what is known whole is an extract.
-        let part = load.arg(0).filter(|chain| is_plain && is_indexing(chain.op())).and_then(|chain| {
-            let whole = value_of(self.still_valid(chain.arg(0)?, memory, this.block, dominators))?;
-            let index = u32::try_from(chain.arg(1).filter(|_| chain.operand_count() == 2)?.constant_bits()?).ok()?;
-            let ty = whole.ty().filter(|ty| Some(index) < ty.member_count() && ty.member(index) == load.ty() && ty.allows_phi());
-            ty.and(Some((whole.inst(), index, load.ty()?.handle())))
-        });
+        let part =
+            load.arg(0).filter(|chain| is_plain && is_indexing(chain.op())).and_then(|chain| {
+                let whole =
+                    value_of(self.still_valid(chain.arg(0)?, memory, this.block, dominators))?;
+                let index = u32::try_from(
+                    chain.arg(1).filter(|_| chain.operand_count() == 2)?.constant_bits()?,
+                )
+                .ok()?;
+                let ty = whole.ty().filter(|ty| {
+                    Some(index) < ty.member_count()
+                        && ty.member(index) == load.ty()
+                        && ty.allows_phi()
+                });
+                ty.and(Some((whole.inst(), index, load.ty()?.handle())))
+            });
         if let Some((whole, index, ty)) = part {
-            return module.redefine(this.access, Op::CompositeExtract, Some(ty), operands![whole, index]).map(|()| true);
+            return module
+                .redefine(this.access, Op::CompositeExtract, Some(ty), operands![whole, index])
+                .map(|()| true);
         }
         if memory != Memory::ReadOnly {
             self.history(memory).last_read = this.time;
@@ -160,17 +218,27 @@ impl Forwarding {
         Ok(false)
     }
 
-    fn store(&mut self, module: &mut Module, this: Known, earlier: Option<Known>, memory: Memory) -> Result<bool> {
+    fn store(
+        &mut self,
+        module: &mut Module,
+        this: Known,
+        earlier: Option<Known>,
+        memory: Memory,
+    ) -> Result<bool> {
         let store = module.view(this.access);
         let (Some(pointer), Some(value)) = (store.arg(0), store.arg(1)) else { return Ok(false) };
         let earlier = earlier.map(|known| (known, module.view(known.access)));
-        let is_there = earlier.is_some_and(|(_, access)| access == value || access.arg(1) == Some(value));
+        let is_there =
+            earlier.is_some_and(|(_, access)| access == value || access.arg(1) == Some(value));
         if memory != Memory::Buffers && (is_there || value.op() == Op::Undef) {
             return module.erase(this.access).map(|()| true);
         }
         let last_read = self.anything.last_read.max(self.history(memory).last_read);
         let overwritten = earlier.filter(|(known, access)| {
-            known.block == this.block && known.time > last_read && access.op() == Op::Store && access.arg(1).and_then(View::ty) == value.ty()
+            known.block == this.block
+                && known.time > last_read
+                && access.op() == Op::Store
+                && access.arg(1).and_then(View::ty) == value.ty()
         });
         let (pointer, overwritten) = (pointer.inst(), overwritten.map(|(known, _)| known.access));
         let history = self.history(memory);

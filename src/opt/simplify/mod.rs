@@ -31,7 +31,12 @@ enum Rewrite {
     /// It is better written this way.
     Become(Op, Operands),
     /// It is `op` of a value and the result of `fold` on two constants.
-    Regroup { op: Op, value: Inst, fold: Op, constants: [Inst; 2] },
+    Regroup {
+        op: Op,
+        value: Inst,
+        fold: Op,
+        constants: [Inst; 2],
+    },
 }
 
 impl Rewrite {
@@ -55,7 +60,10 @@ struct Rules {
 }
 
 pub fn all(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    run(cx, Rules { fold: true, algebra: true, composites: true, numbering: true, forwarding: true })
+    run(
+        cx,
+        Rules { fold: true, algebra: true, composites: true, numbering: true, forwarding: true },
+    )
 }
 
 pub fn fold_constants(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
@@ -104,8 +112,20 @@ pub(super) fn freedom(inst: View<'_>) -> Freedom {
     inst.decorations().fold(Freedom::Rewrite, |most, found| match found.kind() {
         Decoration::RelaxedPrecision | Decoration::NonUniform => most,
         // The order of a sum of products is not defined, and with this it must not be chosen here.
-        Decoration::NoContraction if inst.op().is_ext_inst() || (Op::VectorTimesMatrix..=Op::Dot).contains(&inst.op()) => Freedom::None,
-        Decoration::NoContraction | Decoration::NoSignedWrap | Decoration::NoUnsignedWrap | Decoration::FPFastMathMode if most != Freedom::None => Freedom::Evaluate,
+        Decoration::NoContraction
+            if inst.op().is_ext_inst()
+                || (Op::VectorTimesMatrix..=Op::Dot).contains(&inst.op()) =>
+        {
+            Freedom::None
+        }
+        Decoration::NoContraction
+        | Decoration::NoSignedWrap
+        | Decoration::NoUnsignedWrap
+        | Decoration::FPFastMathMode
+            if most != Freedom::None =>
+        {
+            Freedom::Evaluate
+        }
         _ => Freedom::None,
     })
 }
@@ -139,7 +159,13 @@ impl Walk {
         Ok(())
     }
 
-    fn visit(&mut self, module: &mut Module, inst: Inst, block: Block, dominators: &Dominators) -> Result<()> {
+    fn visit(
+        &mut self,
+        module: &mut Module,
+        inst: Inst,
+        block: Block,
+        dominators: &Dominators,
+    ) -> Result<()> {
         const MOST_REWRITES: usize = 8;
         let view = module.view(inst);
         let effects = view.effects();
@@ -148,10 +174,17 @@ impl Walk {
                 return algebra::straighten_branch(module, inst);
             }
             let is_fixed = match view.op() {
-                Op::Load => !effects.writes() && view.arg(0).is_some_and(|pointer| self.memories.of(pointer) == Memory::ReadOnly),
+                Op::Load => {
+                    !effects.writes()
+                        && view
+                            .arg(0)
+                            .is_some_and(|pointer| self.memories.of(pointer) == Memory::ReadOnly)
+                }
                 op => numbering::is_repeatable(op),
             };
-            if self.rules.forwarding && self.forwarding.visit(module, inst, block, dominators, &mut self.memories)? {
+            if self.rules.forwarding
+                && self.forwarding.visit(module, inst, block, dominators, &mut self.memories)?
+            {
                 if !module.contains(inst) {
                     return Ok(());
                 }
@@ -176,11 +209,25 @@ impl Walk {
     }
 
     /// Applies one rule to a pure instruction, and says whether any applied.
-    fn rewrite(&mut self, module: &mut Module, inst: Inst, dominators: &Dominators) -> Result<bool> {
+    fn rewrite(
+        &mut self,
+        module: &mut Module,
+        inst: Inst,
+        dominators: &Dominators,
+    ) -> Result<bool> {
         let view = module.view(inst);
         let (op, freedom) = (view.op(), freedom(view));
-        let Some(ty) = view.ty().filter(|_| freedom != Freedom::None && !op.is_variable()).map(|ty| ty.handle()) else { return Ok(false) };
-        if self.rules.fold && op != Op::Phi && view.args().all(|arg| arg.op().is_constant() || arg.op() == Op::ExtInstImport) {
+        let Some(ty) = view
+            .ty()
+            .filter(|_| freedom != Freedom::None && !op.is_variable())
+            .map(|ty| ty.handle())
+        else {
+            return Ok(false);
+        };
+        if self.rules.fold
+            && op != Op::Phi
+            && view.args().all(|arg| arg.op().is_constant() || arg.op() == Op::ExtInstImport)
+        {
             let operands: Operands = view.operands().collect();
             if let Some(constant) = module.evaluate(op, ty, &operands)? {
                 return module.forward_value(inst, constant).map(|_| true);
@@ -193,19 +240,33 @@ impl Walk {
             return Ok(true);
         }
         let view = module.view(inst);
-        let by_algebra = self.rules.algebra.then(|| algebra::rule(view, self.flushes_denormals, dominators)).flatten();
-        let value = match by_algebra.or_else(|| self.rules.composites.then(|| composite::rule(view))?) {
+        let by_algebra = self
+            .rules
+            .algebra
+            .then(|| algebra::rule(view, self.flushes_denormals, dominators))
+            .flatten();
+        let value = match by_algebra
+            .or_else(|| self.rules.composites.then(|| composite::rule(view))?)
+        {
             None => return Ok(false),
             // A sampled image may not reach users in other blocks.
-            Some(Rewrite::Value(value)) if module.view(value).op() == Op::SampledImage => return Ok(false),
+            Some(Rewrite::Value(value)) if module.view(value).op() == Op::SampledImage => {
+                return Ok(false);
+            }
             Some(Rewrite::Value(value)) => value,
             Some(Rewrite::Splat(bits)) => module.constant_splat(ty, bits)?,
             Some(Rewrite::Undefined) if module.view(ty).allows_phi() => module.undef(ty)?,
             Some(Rewrite::Undefined) => return Ok(false),
-            Some(Rewrite::Become(op, operands)) => return module.redefine(inst, op, Some(ty), &operands).map(|()| true),
+            Some(Rewrite::Become(op, operands)) => {
+                return module.redefine(inst, op, Some(ty), &operands).map(|()| true);
+            }
             Some(Rewrite::Regroup { op, value, fold, constants }) => {
-                let Some(constant) = module.evaluate(fold, ty, &constants.map(Operand::Id))? else { return Ok(false) };
-                return module.redefine(inst, op, Some(ty), &[value.into(), constant.into()]).map(|()| true);
+                let Some(constant) = module.evaluate(fold, ty, &constants.map(Operand::Id))? else {
+                    return Ok(false);
+                };
+                return module
+                    .redefine(inst, op, Some(ty), &[value.into(), constant.into()])
+                    .map(|()| true);
             }
         };
         module.forward_value(inst, value).map(|_| true)

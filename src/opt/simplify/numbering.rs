@@ -18,14 +18,26 @@ pub(super) struct Numbering {
 /// Whether an impure instruction gives the same result again: it reads only sampled images, or
 /// only the neighbouring invocations.
 pub(super) fn is_repeatable(op: Op) -> bool {
-    (Op::ImageSampleImplicitLod..=Op::ImageDrefGather).contains(&op) || (Op::DPdx..=Op::FwidthCoarse).contains(&op)
+    (Op::ImageSampleImplicitLod..=Op::ImageDrefGather).contains(&op)
+        || (Op::DPdx..=Op::FwidthCoarse).contains(&op)
 }
 
 pub(super) fn is_commutative(op: Op) -> bool {
     matches!(
         op,
-        Op::IAdd | Op::IMul | Op::FAdd | Op::FMul | Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor
-            | Op::LogicalAnd | Op::LogicalOr | Op::LogicalEqual | Op::LogicalNotEqual | Op::IEqual | Op::INotEqual
+        Op::IAdd
+            | Op::IMul
+            | Op::FAdd
+            | Op::FMul
+            | Op::BitwiseAnd
+            | Op::BitwiseOr
+            | Op::BitwiseXor
+            | Op::LogicalAnd
+            | Op::LogicalOr
+            | Op::LogicalEqual
+            | Op::LogicalNotEqual
+            | Op::IEqual
+            | Op::INotEqual
     )
 }
 
@@ -34,26 +46,43 @@ fn is_bound_to_block(inst: View<'_>) -> bool {
 }
 
 fn are_equal(a: View<'_>, b: View<'_>) -> bool {
-    let decorations = |inst: View<'_>| inst.decorations().map(|found| found.to_annotation()).collect::<Vec<_>>();
+    let decorations =
+        |inst: View<'_>| inst.decorations().map(|found| found.to_annotation()).collect::<Vec<_>>();
     a.op() == b.op()
         && a.ty() == b.ty()
-        && (a.operands().eq(b.operands()) || (is_commutative(a.op()) && a.args().eq(b.args().rev())))
+        && (a.operands().eq(b.operands())
+            || (is_commutative(a.op()) && a.args().eq(b.args().rev())))
         && decorations(a) == decorations(b)
 }
 
 impl Numbering {
     pub(super) fn clear(&mut self) {
         // Clearing costs the capacity, which one large function must not leave to many small ones.
-        if self.latest.capacity() > 1024 { self.latest = FxHashMap::default() } else { self.latest.clear() }
+        if self.latest.capacity() > 1024 {
+            self.latest = FxHashMap::default()
+        } else {
+            self.latest.clear()
+        }
     }
 
     /// An equal instruction that dominates this one. If there is none, this one is remembered.
-    pub(super) fn find_or_add(&mut self, inst: View<'_>, block: Block, dominators: &Dominators) -> Option<Inst> {
+    pub(super) fn find_or_add(
+        &mut self,
+        inst: View<'_>,
+        block: Block,
+        dominators: &Dominators,
+    ) -> Option<Inst> {
         let ty = inst.ty().filter(|_| !inst.op().is_variable() && inst.op() != Op::Undef)?;
         let mut hasher = FxBuildHasher.build_hasher();
         (inst.op(), ty.index()).hash(&mut hasher);
         if is_commutative(inst.op()) {
-            inst.args().fold(0u64, |sum, arg| sum.wrapping_add(FxBuildHasher.hash_one(arg.index()).rotate_left(arg.index() as u32))).hash(&mut hasher);
+            inst.args()
+                .fold(0u64, |sum, arg| {
+                    sum.wrapping_add(
+                        FxBuildHasher.hash_one(arg.index()).rotate_left(arg.index() as u32),
+                    )
+                })
+                .hash(&mut hasher);
         } else {
             inst.args().for_each(|arg| hasher.write_usize(arg.index()));
             inst.literals().for_each(|word| hasher.write_u32(word));
@@ -64,7 +93,9 @@ impl Numbering {
         let (earlier, home) = self.latest.entry(hasher.finish()).or_insert((inst.inst(), block));
         let is_available = *home == block || (!is_local && dominators.dominates(*home, block));
         match inst.module().get(*earlier) {
-            Some(found) if found != inst && is_available && are_equal(found, inst) => Some(*earlier),
+            Some(found) if found != inst && is_available && are_equal(found, inst) => {
+                Some(*earlier)
+            }
             _ => {
                 (*earlier, *home) = (inst.inst(), block);
                 None

@@ -15,12 +15,18 @@ pub(super) enum Lane<'m> {
     Undefined,
     Scalar(View<'m>),
     /// A component of another vector, with the extract that already yields it, if there is one.
-    Of { vector: View<'m>, index: u32, scalar: Option<View<'m>> },
+    Of {
+        vector: View<'m>,
+        index: u32,
+        scalar: Option<View<'m>>,
+    },
 }
 
 impl<'m> Lane<'m> {
     fn of_scalar(scalar: View<'m>) -> Lane<'m> {
-        let vector = scalar.views_of::<1>(Op::CompositeExtract).filter(|[whole]| whole.ty().is_some_and(|ty| ty.op() == Op::TypeVector));
+        let vector = scalar
+            .views_of::<1>(Op::CompositeExtract)
+            .filter(|[whole]| whole.ty().is_some_and(|ty| ty.op() == Op::TypeVector));
         match vector.zip(scalar.literal(1)) {
             Some(([vector], index)) => Lane::Of { vector, index, scalar: Some(scalar) },
             None if scalar.op() == Op::Undef => Lane::Undefined,
@@ -62,7 +68,9 @@ pub(super) fn lane_of(mut vector: View<'_>, mut index: u32) -> Option<Lane<'_>> 
     for _ in 0..MOST_STEPS {
         match vector.op() {
             Op::Undef => return Some(Lane::Undefined),
-            Op::CompositeInsert if vector.literal(2)? == index => return Some(Lane::of_scalar(vector.arg(0)?)),
+            Op::CompositeInsert if vector.literal(2)? == index => {
+                return Some(Lane::of_scalar(vector.arg(0)?));
+            }
             Op::CompositeInsert => vector = vector.arg(1)?,
             Op::VectorShuffle | Op::CompositeConstruct | Op::ConstantComposite => {
                 if vector.op() == Op::VectorShuffle {
@@ -107,11 +115,20 @@ fn given(operand: impl Into<Operand>) -> Part {
 
 /// The best single instruction for these lanes. `OpCopyObject` stands for no instruction at all.
 fn plan(inst: View<'_>, all: &[Lane<'_>]) -> Option<(Op, Parts)> {
-    let is_constant = |lane: &Lane| matches!(lane, Lane::Scalar(scalar) if scalar.op().is_constant());
-    let variable_scalars = all.iter().filter(|lane| matches!(lane, Lane::Scalar(_)) && !is_constant(lane)).count();
-    let constant = all.iter().find(|lane| is_constant(lane)).and_then(|lane| lane.scalar()).map(|filler| {
-        Part::Constant(all.iter().map(|lane| lane.scalar().filter(|_| is_constant(lane)).unwrap_or(filler).inst()).collect())
-    });
+    let is_constant =
+        |lane: &Lane| matches!(lane, Lane::Scalar(scalar) if scalar.op().is_constant());
+    let variable_scalars =
+        all.iter().filter(|lane| matches!(lane, Lane::Scalar(_)) && !is_constant(lane)).count();
+    let constant =
+        all.iter().find(|lane| is_constant(lane)).and_then(|lane| lane.scalar()).map(|filler| {
+            Part::Constant(
+                all.iter()
+                    .map(|lane| {
+                        lane.scalar().filter(|_| is_constant(lane)).unwrap_or(filler).inst()
+                    })
+                    .collect(),
+            )
+        });
     let mut sources = SmallVec::<[View; 4]>::new();
     for source in all.iter().filter_map(|lane| lane.source()) {
         if !sources.contains(&source) {
@@ -124,24 +141,33 @@ fn plan(inst: View<'_>, all: &[Lane<'_>]) -> Option<(Op, Parts)> {
 
     // The lanes that are not already in place in a source of the same type.
     for source in sources.iter().filter(|source| source.ty() == inst.ty()) {
-        let mut others = all.iter().zip(0u32..).filter(|(lane, at)| !lane.is(*source, *at as usize));
+        let mut others =
+            all.iter().zip(0u32..).filter(|(lane, at)| !lane.is(*source, *at as usize));
         match (others.next(), others.next()) {
             (None, _) => return Some((Op::CopyObject, [given(*source)].into_iter().collect())),
             (Some((Lane::Scalar(scalar), at)), None) => {
-                return Some((Op::CompositeInsert, [given(*scalar), given(*source), given(at)].into_iter().collect()));
+                return Some((
+                    Op::CompositeInsert,
+                    [given(*scalar), given(*source), given(at)].into_iter().collect(),
+                ));
             }
             _ => {}
         }
     }
     let construct = construct_parts(all);
-    if variable_scalars > 0 || sources.len() + usize::from(constant.is_some()) > 2 || construct.as_ref().is_some_and(|(_, is_direct)| *is_direct) {
+    if variable_scalars > 0
+        || sources.len() + usize::from(constant.is_some()) > 2
+        || construct.as_ref().is_some_and(|(_, is_direct)| *is_direct)
+    {
         return construct.map(|(parts, _)| (Op::CompositeConstruct, parts));
     }
     let (first, split) = (sources[0], lanes(sources[0])?);
     let indices = all.iter().zip(0..).map(|(lane, at)| match *lane {
         Lane::Undefined => given(0),
         Lane::Scalar(_) => given(split + at),
-        Lane::Of { vector, index, .. } => given(if vector == first { index } else { split + index }),
+        Lane::Of { vector, index, .. } => {
+            given(if vector == first { index } else { split + index })
+        }
     });
     let second = constant.unwrap_or_else(|| given(*sources.last().unwrap_or(&first)));
     Some((Op::VectorShuffle, [given(first), second].into_iter().chain(indices).collect()))
@@ -155,17 +181,27 @@ fn construct_parts(all: &[Lane<'_>]) -> Option<(Parts, bool)> {
             Lane::Undefined => (Part::UndefinedScalar, 1),
             Lane::Scalar(scalar) => (given(scalar), 1),
             Lane::Of { vector, scalar, .. } => {
-                let whole = rest.get(..lanes(vector)? as usize).filter(|whole| whole.len() < all.len() && !whole.is_empty());
+                let whole = rest
+                    .get(..lanes(vector)? as usize)
+                    .filter(|whole| whole.len() < all.len() && !whole.is_empty());
                 let run = rest.iter().map_while(|lane| match *lane {
-                    Lane::Of { vector: same, index, scalar: Some(scalar) } if same == vector && has_one_use(scalar) => Some(index),
+                    Lane::Of { vector: same, index, scalar: Some(scalar) }
+                        if same == vector && has_one_use(scalar) =>
+                    {
+                        Some(index)
+                    }
                     _ => None,
                 });
-                match whole.filter(|whole| whole.iter().enumerate().all(|(at, lane)| lane.is(vector, at))) {
+                match whole
+                    .filter(|whole| whole.iter().enumerate().all(|(at, lane)| lane.is(vector, at)))
+                {
                     Some(whole) => (given(vector), whole.len()),
                     None => {
                         is_direct = false;
                         match run.collect::<SmallVec<[u32; 4]>>() {
-                            run if (2..=4).contains(&run.len()) && run.len() < all.len() => (Part::Swizzle(vector.inst(), run.clone()), run.len()),
+                            run if (2..=4).contains(&run.len()) && run.len() < all.len() => {
+                                (Part::Swizzle(vector.inst(), run.clone()), run.len())
+                            }
                             _ => (given(scalar?), 1),
                         }
                     }
@@ -184,10 +220,17 @@ pub(super) fn rebuild(module: &mut Module, inst: Inst) -> Result<bool> {
     if !matches!(view.op(), Op::VectorShuffle | Op::CompositeConstruct | Op::CompositeInsert) {
         return Ok(false);
     }
-    let Some(ty) = view.ty().filter(|ty| ty.op() == Op::TypeVector && ty.lanes() <= MOST_LANES && ty.allows_arithmetic()) else { return Ok(false) };
-    let all: Option<SmallVec<[Lane; 4]>> = (0..ty.lanes()).map(|index| lane_of(view, index)).collect();
+    let Some(ty) = view.ty().filter(|ty| {
+        ty.op() == Op::TypeVector && ty.lanes() <= MOST_LANES && ty.allows_arithmetic()
+    }) else {
+        return Ok(false);
+    };
+    let all: Option<SmallVec<[Lane; 4]>> =
+        (0..ty.lanes()).map(|index| lane_of(view, index)).collect();
     let (component, ty) = (ty.scalar().handle(), ty.handle());
-    let Some(all) = all.filter(|all| all.iter().all(|lane| lane.source() != Some(view))) else { return Ok(false) };
+    let Some(all) = all.filter(|all| all.iter().all(|lane| lane.source() != Some(view))) else {
+        return Ok(false);
+    };
     let planned = plan(view, &all);
     let is_undefined = all.iter().all(|lane| matches!(lane, Lane::Undefined));
     drop(all);
@@ -196,7 +239,10 @@ pub(super) fn rebuild(module: &mut Module, inst: Inst) -> Result<bool> {
         return module.forward_value(inst, undefined).map(|_| true);
     }
     let Some((op, parts)) = planned else { return Ok(false) };
-    let operands = parts.into_iter().map(|part| make(module, part, inst, ty, component)).collect::<Result<Operands>>()?;
+    let operands = parts
+        .into_iter()
+        .map(|part| make(module, part, inst, ty, component))
+        .collect::<Result<Operands>>()?;
     let view = module.view(inst);
     match (op, operands[0].id()) {
         (Op::CopyObject, Some(value)) => module.forward_value(inst, value).map(|_| true),
@@ -212,7 +258,10 @@ fn make(module: &mut Module, part: Part, user: Inst, ty: Type, component: Type) 
         Part::Constant(members) => module.constant_composite(ty, &members)?,
         Part::Swizzle(source, indices) => {
             let ty = module.vector_type(component, indices.len() as u32)?;
-            let operands: Operands = [source.into(), source.into()].into_iter().chain(indices.into_iter().map(Operand::Literal)).collect();
+            let operands: Operands = [source.into(), source.into()]
+                .into_iter()
+                .chain(indices.into_iter().map(Operand::Literal))
+                .collect();
             module.insert(Place::Before(user), Op::VectorShuffle, Some(ty), &operands)?
         }
     }))

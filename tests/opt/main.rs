@@ -1,0 +1,29 @@
+//! The optimiser, judged by the reference tools and by execution.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod corpus;
+mod random_programs;
+
+use spvgen::opt::{self, Goal, Options};
+use spvgen::pass::Pipeline;
+use spvgen::{Module, Result};
+
+/// The module after `-O`, `-Os`, or passes separated by commas.
+fn optimised(words: &[u32], steps: &str) -> Result<Vec<u32>> {
+    let mut module = Module::from_words(words)?;
+    run(&mut module, steps)?;
+    module.to_words()
+}
+
+fn run(module: &mut Module, steps: &str) -> Result<()> {
+    for step in steps.split(',') {
+        match step {
+            "-O" => opt::optimize(module, &Options::new())?,
+            "-Os" => opt::optimize(module, &Options::new().goal(Goal::Size))?,
+            name => drop(Pipeline::new().then(opt::pass(name, &Options::new())?).run(module)?),
+        }
+    }
+    Ok(())
+}
