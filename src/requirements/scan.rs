@@ -295,7 +295,8 @@ impl<'m> Scan<'_, 'm> {
         match self.needs.cause_of(Capability::VulkanMemoryModel).or(asked) {
             Some(_) if memory == MemoryModel::Vulkan => {}
             Some(cause) if is_declared => {
-                let reason = "it needs VulkanMemoryModel, and so the Vulkan memory model";
+                let reason =
+                    "VulkanMemoryModel is needed, and only the Vulkan memory model allows it";
                 self.needs.obstacles.push((cause, reason));
             }
             Some(_) => {

@@ -127,7 +127,7 @@ impl<'m> Verifier<'m> {
             StorageClass::Generic | StorageClass::PhysicalStorageBuffer => {
                 self.fault(view, format_args!("a variable cannot be in {class}"));
             }
-            StorageClass::Input | StorageClass::PushConstant if is_initialised => {
+            StorageClass::Input if is_initialised => {
                 self.fault(view, format_args!("a variable in {class} cannot have an initialiser"));
             }
             _ if is_initialised && is_import(view) => {

@@ -35,7 +35,7 @@ impl<'m> Verifier<'m> {
                 Op::TypeStruct => self.check_members(ty),
                 Op::TypeArray | Op::TypeRuntimeArray => {
                     let stride = ty.decoration_value(Decoration::ArrayStride);
-                    if stride <= Some(0) {
+                    if stride <= Some(0) && !ty.has(Decoration::ArrayStrideIdEXT) {
                         self.unplaced(ty, "it is in a block, and so needs an ArrayStride");
                     }
                 }
@@ -88,7 +88,7 @@ impl<'m> Verifier<'m> {
                 continue;
             };
             *state |= match decoration.kind() {
-                Decoration::Offset => OFFSET,
+                Decoration::Offset | Decoration::OffsetIdEXT => OFFSET,
                 Decoration::MatrixStride => STRIDE,
                 Decoration::RowMajor | Decoration::ColMajor => ORDER,
                 _ => 0,

@@ -85,7 +85,9 @@ impl<'m> Verifier<'m> {
                     | StorageClass::PushConstant
             )
         );
-        if is_laid_out && self.is_shader && !base.has(Decoration::ArrayStride) {
+        let has_stride =
+            || base.has(Decoration::ArrayStride) || base.has(Decoration::ArrayStrideIdEXT);
+        if is_laid_out && self.is_shader && !has_stride() {
             self.fault(chain, "the type of its base needs an ArrayStride");
         }
     }

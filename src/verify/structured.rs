@@ -21,6 +21,8 @@ struct Region {
     must_go_on: bool,
 }
 
+const NO_LOOP: &str = "is not a loop header, yet this branch goes back to it";
+
 const OUTSIDE: Region = Region {
     header: ABSENT,
     enclosing_loop: ABSENT,
@@ -38,6 +40,8 @@ struct Flow<'a, 'm> {
     regions: Vec<Region>,
     /// For a block directly in a switch, the first block of its case.
     cases: Vec<u32>,
+    /// Each block's place in [`search_order`].
+    places: Vec<u32>,
 }
 
 impl<'m> Flow<'_, 'm> {
@@ -52,6 +56,10 @@ impl<'m> Flow<'_, 'm> {
     fn exit(&self, block: u32) -> View<'m> {
         let block = self.blocks[block as usize];
         block.terminator().unwrap_or(*block)
+    }
+
+    fn goes_back(&self, from: u32, to: u32) -> bool {
+        self.places[to as usize] <= self.places[from as usize]
     }
 
     fn name(&self, block: u32) -> String {
@@ -120,6 +128,7 @@ impl<'m> Verifier<'m> {
             blocks: function.blocks().collect(),
             regions: vec![OUTSIDE; count],
             cases: vec![ABSENT; count],
+            places: vec![0; count],
         };
         let faults = self.report.faults.len();
         self.check_headers(&flow);
@@ -127,8 +136,11 @@ impl<'m> Verifier<'m> {
         if faults == self.report.faults.len() {
             flow.find_regions();
             let order = search_order(cfg);
-            self.check_edges(&flow, &order);
-            self.check_selections(&flow, &order);
+            order.iter().zip(0..).for_each(|(block, place)| flow.places[*block as usize] = place);
+            let (dead, live) = order.split_at(flow.places[0] as usize);
+            self.check_dead_cycles(&flow, dead);
+            self.check_edges(&flow, live);
+            self.check_selections(&flow, live);
         }
     }
 
@@ -165,9 +177,21 @@ impl<'m> Verifier<'m> {
         }
     }
 
+    /// The one rule that also holds for blocks that cannot be reached.
+    fn check_dead_cycles(&mut self, flow: &Flow<'_, 'm>, dead: &[u32]) {
+        for &block in dead {
+            let is_stray =
+                |to: &&u32| flow.goes_back(block, **to) && flow.continue_target(**to) == ABSENT;
+            if let Some(to) = flow.cfg.successors.of(block).iter().find(is_stray) {
+                self.fault(
+                    flow.exit(block),
+                    format_args!("its target {} {NO_LOOP}", flow.name(*to)),
+                );
+            }
+        }
+    }
+
     fn check_edges(&mut self, flow: &Flow<'_, 'm>, order: &[u32]) {
-        let mut places = vec![0; flow.blocks.len()];
-        order.iter().zip(0..).for_each(|(block, place)| places[*block as usize] = place);
         let mut back_edges = vec![0u32; flow.blocks.len()];
         let mut falls = FxHashMap::default();
         for &block in order {
@@ -179,7 +203,7 @@ impl<'m> Verifier<'m> {
                     "a continue construct can be left only by its loop's back-edge block",
                 );
             }
-            let is_back = |to: u32| places[to as usize] <= places[block as usize];
+            let is_back = |to: u32| flow.goes_back(block, to);
             let closes_loop = region.is_continuing
                 && region.header == region.enclosing_loop
                 && targets.contains(&region.header);
@@ -191,7 +215,7 @@ impl<'m> Verifier<'m> {
                     }
                     "is neither the header nor the merge block of the loop that this block closes"
                 } else if is_back(to) && flow.continue_target(to) == ABSENT {
-                    "is not a loop header, yet this branch goes back to it"
+                    NO_LOOP
                 } else if is_back(to) {
                     "is a loop header, and only the end of its continue construct may go back to it"
                 } else if !flow.permits(region, to) {
@@ -301,7 +325,7 @@ impl<'m> Verifier<'m> {
 }
 
 /// Reverse postorder, from a search that takes the merge block, then the continue target, then the
-/// branches in their order.
+/// branches in their order. The blocks that cannot be reached come first.
 fn search_order(cfg: &Cfg) -> Vec<u32> {
     let mut edges = Lists::with_capacity(cfg.merges.len());
     for (declared, own) in cfg.merges.iter().zip(0..) {
@@ -309,7 +333,9 @@ fn search_order(cfg: &Cfg) -> Vec<u32> {
         all.rev().filter(|to| **to != ABSENT).for_each(|to| edges.push(*to));
         edges.close();
     }
-    let mut order = edges.postorder([0]);
+    let blocks = 0..cfg.merges.len() as u32;
+    let sources = blocks.clone().filter(|block| cfg.predecessors.of(*block).is_empty());
+    let mut order = edges.postorder([0].into_iter().chain(sources).chain(blocks));
     order.reverse();
     order
 }

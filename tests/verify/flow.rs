@@ -100,26 +100,16 @@ impl Generator {
 
 #[test]
 #[ignore = "needs the tools"]
-fn whatever_the_validator_rejects_is_a_fault() {
-    let disputed = std::sync::Mutex::new(Vec::new());
-    const SEEDS: u64 = 6000;
-    for_each(0..SEEDS, |seed| {
+fn the_verdict_is_the_validators() {
+    for_each(0..6000u64, |seed| {
         let blocks = vec![Ending::default(); 2];
         let mut generator = Generator { rng: Rng::with_seed(seed), blocks, order: Vec::new() };
         generator.region(0, 1, &[], 1 + seed as u32 % 2);
         (0..seed % 3).for_each(|_| generator.damage());
         let lines = generator.lines();
         let module = sketch::module("spv1.3", &lines);
-        match (module.verify(), validate(&module.to_words()?, "spv1.3")) {
-            (Ok(()), Err(theirs)) => return Err(format!("{theirs}\n{lines}").into()),
-            (Err(ours), Ok(())) => disputed.lock().unwrap().push(format!("{ours}\n{lines}")),
-            _ => {}
-        }
+        let (ours, theirs) = (module.verify(), validate(&module.to_words()?, "spv1.3"));
+        assert!(ours.is_ok() == theirs.is_ok(), "{ours:?}\n{theirs:?}\n{lines}");
         Ok(())
     });
-    // The validator lets a few loops pass that the specification does not.
-    let mut disputed = disputed.into_inner().unwrap();
-    disputed.sort_by_key(String::len);
-    println!("{} disputed\n{}", disputed.len(), disputed.join("\n\n"));
-    assert!(disputed.len() as u64 <= SEEDS / 200);
 }
