@@ -7,6 +7,7 @@ pub mod analysis;
 pub mod build;
 pub mod grammar;
 pub mod ir;
+pub mod link;
 pub mod reflect;
 pub mod requirements;
 pub mod semantics;

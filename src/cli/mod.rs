@@ -5,6 +5,7 @@ mod completions;
 mod disassemble;
 mod driver;
 mod finalize;
+mod link;
 mod reflect;
 mod opt;
 mod opt_steps;
@@ -43,6 +44,8 @@ enum Command {
     Finalize(finalize::Args),
     /// Check a module's types, control flow, interfaces and capabilities
     Verify(verify::Args),
+    /// Join modules into one, resolving imports against exports
+    Link(link::Args),
     /// List a module's entry points, bindings, block layouts and constants
     Reflect(reflect::Args),
     /// Optimise a module
@@ -60,6 +63,7 @@ impl Command {
             Command::Requirements(args) => args.run(),
             Command::Finalize(args) => args.run(),
             Command::Verify(args) => args.run(),
+            Command::Link(args) => args.run(),
             Command::Reflect(args) => args.run(),
             Command::Opt(args) => args.run(),
             Command::Completions(args) => args.run(),

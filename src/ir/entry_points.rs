@@ -6,7 +6,7 @@ use super::structure_views::FunctionView;
 use super::view::View;
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Function, Inst};
-use crate::spv::{ExecutionMode, ExecutionModel, Op, Section};
+use crate::spv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, Section};
 
 /// An `OpEntryPoint` together with its module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,13 @@ impl<'m> EntryPoint<'m> {
     /// The stage.
     pub fn model(self) -> ExecutionModel {
         self.model
+    }
+
+    /// Whether its stage runs in workgroups.
+    pub(crate) fn has_workgroups(self) -> bool {
+        use ExecutionModel as M;
+        [M::GLCompute, M::Kernel, M::TaskEXT, M::MeshEXT, M::TaskNV, M::MeshNV]
+            .contains(&self.model)
     }
 
     /// The function that it runs.
@@ -108,6 +115,14 @@ impl Module {
     /// The first entry point of this name.
     pub fn entry_point(&self, name: &str) -> Option<EntryPoint<'_>> {
         self.entry_points().find(|entry| entry.view.string_is(entry.name_at, name))
+    }
+
+    /// The constants decorated `WorkgroupSize`, which override the size of every entry point.
+    pub(crate) fn workgroup_constants(&self) -> impl Iterator<Item = View<'_>> {
+        self.section(Section::Globals).filter(|view| {
+            matches!(view.op(), Op::ConstantComposite | Op::SpecConstantComposite)
+                && view.decoration_value(Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0)
+        })
     }
 
     fn entry_point_at(&self, inst: Inst) -> Result<EntryPoint<'_>> {

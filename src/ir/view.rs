@@ -32,6 +32,9 @@ pub trait Handle: Copy + Into<Inst> + sealed::Sealed {
 
     #[doc(hidden)]
     fn wrap(view: View<'_>) -> Self::View<'_>;
+
+    #[doc(hidden)]
+    fn from_inst(inst: Inst) -> Self;
 }
 
 mod sealed {
@@ -47,6 +50,11 @@ impl Handle for Inst {
     fn wrap(view: View<'_>) -> View<'_> {
         view
     }
+
+    #[inline]
+    fn from_inst(inst: Inst) -> Inst {
+        inst
+    }
 }
 
 macro_rules! typed_view {
@@ -59,6 +67,11 @@ macro_rules! typed_view {
             #[inline]
             fn wrap(view: View<'_>) -> $view<'_> {
                 $view(view)
+            }
+
+            #[inline]
+            fn from_inst(inst: Inst) -> $handle {
+                $handle(inst)
             }
         }
 

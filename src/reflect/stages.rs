@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::handle::{Function, Inst};
 use crate::ir::{self, DecorationView, Module, SideTable, TypeView, View};
 use crate::semantics::Defaults;
-use crate::spv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, Section, StorageClass};
+use crate::spv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Section, StorageClass};
 use serde::Serialize;
 
 /// An entry point.
@@ -205,17 +205,8 @@ fn workgroups(module: &Module, defaults: &Defaults) -> (SideTable<Workgroup>, Op
             declared.insert(function, workgroup(mode, 2, defaults));
         }
     }
-    let constant = module.section(Section::Globals).find(|view| {
-        matches!(view.op(), Op::ConstantComposite | Op::SpecConstantComposite)
-            && view.decoration_value(Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0)
-    });
+    let constant = module.workgroup_constants().next();
     (declared, constant.map(|constant| workgroup(constant, 0, defaults)))
-}
-
-fn has_workgroups(stage: ExecutionModel) -> bool {
-    use ExecutionModel as Stage;
-    [Stage::GLCompute, Stage::Kernel, Stage::TaskEXT, Stage::MeshEXT, Stage::TaskNV, Stage::MeshNV]
-        .contains(&stage)
 }
 
 /// Finds what call trees use, and notes it in the module's descriptors and push constants.
@@ -303,7 +294,7 @@ pub(super) fn entry_points<'m>(
         interfaces.describer.spend(entry.view(), bytes.sum())?;
         let workgroup = overriding.or(declared.get(entry.function()).copied());
         let (workgroup_size, workgroup_size_spec_ids) =
-            workgroup.filter(|_| has_workgroups(entry.model())).unwrap_or_default();
+            workgroup.filter(|_| entry.has_workgroups()).unwrap_or_default();
         all.push(EntryPoint {
             inst: entry.inst(),
             name: entry.name(),

@@ -57,6 +57,16 @@ impl Needs {
         target: &Target,
         interfaces: &[Interface<'m>],
     ) -> Needs {
+        Needs::among(module.insts(), module, target, interfaces)
+    }
+
+    /// Scans only `insts`, which are all that stands before the functions and then whole functions.
+    pub(crate) fn among<'m>(
+        insts: impl Iterator<Item = View<'m>>,
+        module: &'m Module,
+        target: &Target,
+        interfaces: &[Interface<'m>],
+    ) -> Needs {
         let declared = module.memory_model();
         let is_kernel = declared.map_or_else(
             || looks_like_kernel(module, target),
@@ -79,7 +89,7 @@ impl Needs {
             seen_glsl: 0,
         };
         let digests = &DIGESTS[..];
-        for view in module.insts() {
+        for view in insts {
             scan.follow_grammar(view, digests);
             scan.apply_rules(view);
         }

@@ -132,7 +132,7 @@ impl Module {
         Ok(Needs::of(self, &self.target, &interfaces))
     }
 
-    fn settle_for_scan(&mut self) -> Result<()> {
+    pub(super) fn settle_for_scan(&mut self) -> Result<()> {
         if self.order_is_stale { self.settle() } else { Ok(()) }
     }
 
@@ -172,7 +172,7 @@ impl Module {
     }
 
     /// Sets the header's version. A target that gives only a ceiling goes on doing so.
-    pub(super) fn set_header_version(&mut self, version: Version) {
+    pub(crate) fn set_header_version(&mut self, version: Version) {
         if self.version() != version {
             self.header.version = version;
             self.touch_globals();

@@ -3,6 +3,7 @@
 mod backport;
 mod clone;
 mod finalize;
+mod import;
 mod inline;
 mod inline_scopes;
 mod merge_blocks;
@@ -14,4 +15,6 @@ mod split;
 mod ssa;
 mod values;
 
+pub use import::Importer;
+pub(crate) use import::{Strictness, match_types};
 pub use inline::Inlining;

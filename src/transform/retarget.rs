@@ -144,7 +144,7 @@ impl Module {
         self.merge_equal_function_types()
     }
 
-    fn merge_equal_function_types(&mut self) -> Result<()> {
+    pub(crate) fn merge_equal_function_types(&mut self) -> Result<()> {
         let mut first_of: FxHashMap<Vec<Operand>, Type> = FxHashMap::default();
         let signatures = self.types().filter(|ty| ty.op() == Op::TypeFunction);
         let pairs = signatures.map(|ty| {

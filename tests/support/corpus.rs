@@ -84,6 +84,24 @@ pub fn case(stem: &str) -> &'static Entry {
     found.unwrap_or_else(|| panic!("there is no case {stem}"))
 }
 
+/// Two stages of one pipeline, in their order.
+#[derive(Clone, Copy)]
+pub struct Pair(pub [&'static Entry; 2]);
+
+impl std::fmt::Display for Pair {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} + {}", self.0[0], self.0[1])
+    }
+}
+
+/// The valid vertex and fragment shaders whose names differ only in the stage.
+pub fn stage_pairs() -> impl Iterator<Item = Pair> {
+    valid().filter(|vertex| vertex.name.contains(".vert")).filter_map(|vertex| {
+        let name = vertex.name.replace(".vert", ".frag");
+        Some(Pair([vertex, valid().find(|fragment| fragment.name == name)?]))
+    })
+}
+
 /// The corpus folder.
 pub fn root() -> PathBuf {
     env::var_os("SPVGEN_CORPUS").expect("SPVGEN_CORPUS must name the corpus folder").into()

@@ -90,7 +90,6 @@ impl Inputs {
     }
 
     /// Gives `work` all the inputs at once, to make one result in `path`.
-    #[allow(dead_code)]
     pub fn combine(
         &self,
         path: &Path,

@@ -1,0 +1,23 @@
+//! Joining modules, taking them apart, and finding functions in a library.
+//!
+//! ```no_run
+//! use spvgen::Module;
+//! use spvgen::link::Linker;
+//!
+//! let kernel = Module::from_bytes(&std::fs::read("kernel.spv")?)?;
+//! let library = Module::from_bytes(&std::fs::read("library.spv")?)?;
+//! let linked = Linker::new().module("kernel.spv", &kernel).module("library.spv", &library).link()?;
+//! std::fs::write("linked.spv", linked.to_bytes()?)?;
+//! # Ok::<(), spvgen::Error>(())
+//! ```
+
+mod extract;
+mod library;
+mod linkage;
+mod linker;
+mod symbols;
+mod workgroups;
+
+pub use library::Library;
+pub use linkage::Linkage;
+pub use linker::Linker;

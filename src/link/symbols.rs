@@ -1,0 +1,175 @@
+//! Resolving imports against exports, once all modules are in one.
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::handle::Inst;
+use crate::ir::{Module, SideTable, UseKind, View};
+use crate::spv::{Capability, Decoration, LinkageType, Op, Section};
+use crate::transform::{Importer, Strictness, match_types};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+/// A function or global with linkage, as it is in the linked module.
+#[derive(Clone, Copy)]
+struct Symbol<'n> {
+    inst: Inst,
+    kind: LinkageType,
+    file: &'n str,
+}
+
+#[derive(Default)]
+pub(super) struct Symbols<'n>(IndexMap<String, Vec<Symbol<'n>>, FxBuildHasher>);
+
+fn linkable(module: &Module) -> impl Iterator<Item = View<'_>> {
+    module.global_variables().chain(module.functions().map(|function| *function))
+}
+
+/// Types that must become one, as a union-find forest.
+#[derive(Default)]
+struct Merged(SideTable<Inst>);
+
+impl Merged {
+    fn root(&mut self, start: Inst) -> Inst {
+        let chain = std::iter::successors(Some(start), |at| self.0.get(*at).copied());
+        let (root, mut at) = (chain.last().unwrap_or(start), start);
+        while at != root {
+            at = self.0.insert(at, root).unwrap_or(root);
+        }
+        root
+    }
+
+    fn join(&mut self, lost: Inst, kept: Inst) {
+        let (lost, kept) = (self.root(lost), self.root(kept));
+        if lost != kept {
+            self.0.insert(lost, kept);
+        }
+    }
+
+    fn apply(mut self, module: &mut Module) -> Result<()> {
+        if self.0.is_empty() {
+            return Ok(());
+        }
+        for lost in Vec::from_iter(self.0.iter().map(|(lost, _)| lost)) {
+            module.replace(lost, self.root(lost))?;
+        }
+        module.merge_equal_function_types()?;
+        let is_plain_copy = |view: &View| {
+            view.op() == Op::CopyLogical && view.ty() == view.arg(0).and_then(View::ty)
+        };
+        let copies = module.section(Section::Functions).filter(is_plain_copy).map(View::inst);
+        Vec::from_iter(copies).into_iter().try_for_each(|copy| module.set_op(copy, Op::CopyObject))
+    }
+}
+
+impl<'n> Symbols<'n> {
+    /// Adds the symbols of a module that has been imported whole.
+    pub(super) fn add(&mut self, file: &'n str, importer: &Importer<'_>) {
+        for view in linkable(importer.source()) {
+            if let Some((linkage, inst)) = view.linkage().zip(importer.get(view.inst())) {
+                let symbol = Symbol { inst, kind: linkage.kind, file };
+                self.0.entry(linkage.name).or_default().push(symbol);
+            }
+        }
+    }
+
+    /// Leaves one function or variable for each name. All faults are reported together.
+    pub(super) fn resolve(&self, module: &mut Module, allows_unresolved: bool) -> Result<()> {
+        let (mut faults, mut merged, mut replaced) = (Vec::new(), Merged::default(), Vec::new());
+        for (name, symbols) in &self.0 {
+            let kept = choose(module, name, symbols, allows_unresolved, &mut faults);
+            for other in symbols.iter().filter(|other| other.inst != kept.inst) {
+                match pair_types(module, name, *other, kept) {
+                    Ok(pairs) => pairs.into_iter().for_each(|(lost, kept)| merged.join(lost, kept)),
+                    Err(fault) => faults.push(fault),
+                }
+                replaced.push((other.inst, kept.inst));
+            }
+        }
+        if !faults.is_empty() {
+            return Err(together(faults));
+        }
+        merged.apply(module)?;
+        for (lost, kept) in &replaced {
+            // The debug information of a second definition goes with it.
+            let is_variable = module.view(*lost).op().is_variable();
+            module.replace_uses_where(*lost, *kept, |found| {
+                is_variable || found.kind() != UseKind::Debug
+            })?;
+        }
+        module.erase_all(&Vec::from_iter(replaced.into_iter().map(|(lost, _)| lost)))
+    }
+}
+
+/// The export, or else the first `LinkOnceODR` definition, or else the first import.
+fn choose<'n>(
+    module: &Module,
+    name: &str,
+    symbols: &[Symbol<'n>],
+    allows_unresolved: bool,
+    faults: &mut Vec<Error>,
+) -> Symbol<'n> {
+    let mut exports = symbols.iter().filter(|symbol| symbol.kind == LinkageType::Export);
+    let export = exports.next();
+    if let (Some(first), Some(second)) = (export, exports.next()) {
+        let message = format!("{name:?} is defined in both {} and {}", first.file, second.file);
+        faults.push(Error::new(ErrorKind::Invalid, message));
+    }
+    let definition = export.or(symbols.iter().find(|symbol| symbol.kind != LinkageType::Import));
+    let needy = symbols.iter().find(|symbol| !module.view(symbol.inst).has(Decoration::BuiltIn));
+    if let (None, Some(needy), false) = (definition, needy, allows_unresolved) {
+        let message =
+            format!("{name:?} is unresolved: {} imports it, and nothing exports it", needy.file);
+        faults.push(Error::new(ErrorKind::Undefined, message));
+    }
+    *definition.unwrap_or(&symbols[0])
+}
+
+/// The types that must become one if `kept` is to replace `lost`.
+fn pair_types(
+    module: &Module,
+    name: &str,
+    lost: Symbol<'_>,
+    kept: Symbol<'_>,
+) -> Result<Vec<(Inst, Inst)>> {
+    let refuse = |why: String| {
+        let message =
+            format!("{name:?} has one type in {} and another in {}", lost.file, kept.file);
+        Error::new(ErrorKind::Type, format!("{message}: {why}"))
+    };
+    let (left, right) = (module.view(lost.inst), module.view(kept.inst));
+    let types = left.full_type().zip(right.full_type());
+    let Some((left, right)) = types.filter(|_| left.op() == right.op()) else {
+        return Err(refuse(format!("it is an {} and an {}", left.op(), right.op())));
+    };
+    if left == right {
+        return Ok(Vec::new());
+    }
+    match_types(*left, *right, Strictness::Decorations, |_| None)
+        .map_err(|mismatch| refuse(mismatch.to_string()))
+}
+
+/// One error of the first one's kind, with a line for each.
+fn together(faults: Vec<Error>) -> Error {
+    const MOST_SHOWN: usize = 20;
+    let mut lines: Vec<String> = faults.iter().take(MOST_SHOWN).map(Error::to_string).collect();
+    if faults.len() > MOST_SHOWN {
+        lines.push(format!("and {} more", faults.len() - MOST_SHOWN));
+    }
+    Error::new(faults[0].kind(), lines.join("\n"))
+}
+
+impl Module {
+    /// Makes what is exported private, and drops `Linkage` unless something is imported.
+    pub(super) fn drop_exports(&mut self) -> Result<()> {
+        let linked = linkable(self).filter_map(|view| Some((view.inst(), view.linkage()?.kind)));
+        let (imports, exports): (Vec<_>, Vec<_>) =
+            linked.partition(|(_, kind)| *kind == LinkageType::Import);
+        for (inst, _) in exports {
+            self.remove_decoration(inst, Decoration::LinkageAttributes)?;
+        }
+        if imports.is_empty() {
+            self.remove_capability(Capability::Linkage);
+        }
+        self.remove_extension("SPV_KHR_linkonce_odr");
+        Ok(())
+    }
+}

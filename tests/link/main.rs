@@ -1,0 +1,31 @@
+//! Importing, libraries and linking.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod corpus;
+mod import;
+mod linker;
+
+use spvgen::{Function, Module, Op};
+use support::named::module;
+
+fn count(module: &Module, op: Op) -> usize {
+    module.insts().filter(|view| view.op() == op).count()
+}
+
+fn function(module: &Module, name: &str) -> Function {
+    module.by_name(name).unwrap().as_function().unwrap().handle()
+}
+
+fn case(stem: &str) -> Module {
+    let path = format!("{}/tests/cases/{stem}.spvasm", env!("CARGO_MANIFEST_DIR"));
+    module(&std::fs::read_to_string(path).unwrap())
+}
+
+/// A library with these decorations and then these globals and functions.
+fn library(decorations: &str, rest: &str) -> Module {
+    module(&format!(
+        "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n{decorations}\n{rest}"
+    ))
+}
