@@ -2,7 +2,7 @@
 
 use super::driver::{Failure, Input, Inputs};
 use spvgen::link::Linker;
-use spvgen::{Module, Result, Target};
+use spvgen::{Error, ErrorKind, Module, Result, Target};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -21,6 +21,9 @@ pub struct Args {
     /// Move every module to ENV, such as vulkan1.2 [default: the newest version among them]
     #[arg(long, value_name = "ENV")]
     target_env: Option<Target>,
+    /// Keep only this entry point and what it needs
+    #[arg(long, value_name = "NAME", conflicts_with = "create_library")]
+    entry_point: Option<String>,
 }
 
 impl Args {
@@ -37,7 +40,22 @@ impl Args {
             for (input, module) in inputs.iter().zip(&modules) {
                 linker = linker.module(input.name(), module);
             }
-            output.write_binary(&linker.link()?.to_bytes()?)
+            let mut linked = linker.link()?;
+            if let Some(name) = &self.entry_point {
+                linked = extract(&linked, name)?;
+            }
+            output.write_binary(&linked.to_bytes()?)
         })
     }
+}
+
+fn extract(module: &Module, name: &str) -> Result<Module> {
+    let named: Vec<_> = module.entry_points().filter(|entry| entry.name() == name).collect();
+    if let [entry] = named[..] {
+        return module.extract_entry_point(entry.inst());
+    }
+    let all = module.entry_points().map(|entry| format!("{} {:?}", entry.model(), entry.name()));
+    let (count, all) = (named.len(), all.collect::<Vec<_>>().join(", "));
+    let message = format!("{count} entry points are named {name:?}; the module has [{all}]");
+    Err(Error::new(ErrorKind::Undefined, message))
 }

@@ -8,6 +8,7 @@ mod finalize;
 mod link;
 mod reflect;
 mod opt;
+mod opt_rewrites;
 mod opt_steps;
 mod requirements;
 mod roundtrip;

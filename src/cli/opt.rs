@@ -1,6 +1,7 @@
 //! `spvgen opt`.
 
 use super::driver::{Failure, Files, Product, terminal};
+use super::opt_rewrites::Rewrites;
 use super::opt_steps::Steps;
 use spvgen::opt::{self, Options};
 use spvgen::pass::Pipeline;
@@ -37,6 +38,8 @@ pub struct Args {
     /// Print the time and size of each pass to standard error
     #[arg(long)]
     time_report: bool,
+    #[command(flatten)]
+    rewrites: Rewrites,
 }
 
 fn id_and_value(argument: &str) -> Result<(u32, String), &'static str> {
@@ -46,18 +49,26 @@ fn id_and_value(argument: &str) -> Result<(u32, String), &'static str> {
 }
 
 impl Args {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(mut self) -> Result<(), Failure> {
         if self.list_passes {
             let lines =
                 opt::passes().iter().map(|info| format!("{:24}{}\n", info.name(), info.summary()));
             return Ok(terminal::print(lines.collect::<String>().as_bytes()).map_err(Error::from)?);
         }
+        self.steps.begin_with(self.rewrites.passes());
         if self.steps.is_empty() && self.specs.is_empty() {
             return Err(Failure::Usage("choose what to run: -O, -Os or --passes A,B,C".into()));
         }
-        let options = self.options();
+        let pass = "remove-unread-outputs";
+        if self.steps.names(pass) && self.rewrites.passes().all(|asked| asked != pass) {
+            terminal::message(format_args!("warning: {pass} does nothing without --next-stage"));
+        }
+        let options = self.rewrites.add_to(self.options(), &self.files)?;
         self.files.run(Product::binary(), |input, output| {
             let mut module = input.module()?;
+            if self.rewrites.passes().next().is_some() {
+                module.refuse_opaque("rewrite")?;
+            }
             if let Err(refusal) = module.refuse_opaque("optimise") {
                 terminal::message(format_args!(
                     "warning: {}: {refusal}; it is written unchanged",

@@ -58,6 +58,18 @@ impl Steps {
         self.0.is_empty()
     }
 
+    /// Whether a pass was asked for by name.
+    pub fn names(&self, pass: &str) -> bool {
+        self.0.iter().any(|step| matches!(step, Step::Named(name) if name == pass))
+    }
+
+    /// Puts those of these passes first that have no place yet.
+    pub fn begin_with(&mut self, passes: impl Iterator<Item = &'static str>) {
+        let first: Vec<Step> =
+            passes.filter(|pass| !self.names(pass)).map(|pass| Step::Named(pass.into())).collect();
+        self.0.splice(..0, first);
+    }
+
     /// Appends the chosen passes.
     pub fn append_to<'a>(
         &self,

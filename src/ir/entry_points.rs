@@ -15,7 +15,7 @@ pub struct EntryPoint<'m> {
     model: ExecutionModel,
     function: FunctionView<'m>,
     /// The index of the name operand.
-    name_at: usize,
+    pub(crate) name_at: usize,
 }
 
 impl<'m> EntryPoint<'m> {
@@ -125,7 +125,7 @@ impl Module {
         })
     }
 
-    fn entry_point_at(&self, inst: Inst) -> Result<EntryPoint<'_>> {
+    pub(crate) fn entry_point_at(&self, inst: Inst) -> Result<EntryPoint<'_>> {
         let view = self.try_view(inst)?;
         view.as_entry_point().ok_or_else(|| view.error(ErrorKind::Edit, "it is not an entry point"))
     }

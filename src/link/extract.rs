@@ -1,6 +1,6 @@
 //! One entry point as a module of its own.
 
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::handle::Inst;
 use crate::ir::{Module, View};
 use crate::spv::{DebugOp, Op, Section};
@@ -12,14 +12,11 @@ impl Module {
     /// `entry_point` is an `OpEntryPoint`, as [`EntryPoint::inst`](crate::ir::EntryPoint::inst)
     /// gives. Sources, debug information and unused inputs and outputs stay with it.
     pub fn extract_entry_point(&self, entry_point: Inst) -> Result<Module> {
-        let view = self.try_view(entry_point)?;
-        let Some(entry) = view.as_entry_point() else {
-            return Err(view.error(ErrorKind::Edit, "it is not an entry point"));
-        };
+        let entry = self.entry_point_at(entry_point)?;
         let mut roots: Vec<View> = self.section(Section::Sources).collect();
         roots.retain(|view| view.op() != Op::String);
         roots.extend(self.section(Section::MemoryModel).filter(|v| v.op() != Op::MemoryModel));
-        roots.extend(self.section(Section::Processes).chain([view]));
+        roots.extend(self.section(Section::Processes).chain([entry.view()]));
         roots.extend(entry.modes().map(|mode| mode.view()));
         if entry.has_workgroups() {
             roots.extend(self.workgroup_constants());

@@ -30,6 +30,7 @@ mod options;
 mod private_to_local;
 mod promote;
 mod propagate_constants;
+mod rewrites;
 mod simplify;
 mod specialize;
 mod split_aggregates;

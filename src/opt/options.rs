@@ -21,6 +21,7 @@ pub struct Options {
     pub(super) preserve_interface: bool,
     pub(super) inline_budget: Option<usize>,
     pub(super) spec_constants: BTreeMap<u32, String>,
+    pub(super) rewrites: super::rewrites::Rewrites,
 }
 
 impl Options {

@@ -60,6 +60,12 @@ static PASSES: &[PassInfo] = passes! {
     "freeze-spec-constants" => specialize::freeze, "Turn specialisation constants into plain ones";
     "strip-debug" => strip::debug, "Remove names, sources, lines and debug information";
     "strip-nonsemantic" => strip::non_semantic, "Remove non-semantic instructions and reflection decorations";
+    "remap-bindings" => rewrites::remap_bindings, "Move descriptors to the sets and bindings that were asked for";
+    "remap-locations" => rewrites::remap_locations, "Move inputs and outputs to the locations that were asked for";
+    "rename-entry-points" => rewrites::rename_entry_points, "Give entry points the names that were asked for";
+    "split-combined-samplers" => rewrites::split_samplers, "Split each combined image sampler into an image and a sampler";
+    "remove-unread-outputs" => rewrites::remove_unread_outputs, "Remove the outputs that the next stage does not read";
+    "remove-unused-inputs" => rewrites::remove_unused_inputs, "Remove the inputs that an entry point never names";
 };
 
 const BEFORE: &[&str] = &["dead-functions", "duplicates", "inline", "private-to-local"];

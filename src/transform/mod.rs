@@ -8,11 +8,14 @@ mod inline;
 mod inline_scopes;
 mod merge_blocks;
 mod prune;
+mod remap;
 mod retarget;
 mod returns;
 mod retype;
 mod split;
+mod split_samplers;
 mod ssa;
+mod stage_io;
 mod values;
 
 pub use import::Importer;

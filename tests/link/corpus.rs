@@ -41,10 +41,13 @@ fn every_module_links_alone_and_gives_up_its_entry_points() {
         let linker = Linker::new().module("a", &module).allow_partial_linkage(true);
         let linked = linker.link()?;
         entry.validate(&linked.to_words()?)?;
-        let bindings =
-            |module: &Module| serde_json::to_value(module.reflect().unwrap().bindings).unwrap();
-        let (before, after) = (bindings(&module), bindings(&linked));
-        assert_eq!(before.as_array().unwrap().len(), after.as_array().unwrap().len());
+        let blocks = |module: &Module| {
+            let all = module.reflect().unwrap().bindings.into_iter();
+            Vec::from_iter(
+                all.map(|own| (own.set, own.binding, own.name, own.block.map(|block| block.size))),
+            )
+        };
+        assert_eq!(blocks(&module), blocks(&linked));
         for point in module.entry_points() {
             let alone = module.extract_entry_point(point.inst())?;
             assert_eq!(Vec::from_iter(alone.entry_points().map(|own| own.name())), [point.name()]);

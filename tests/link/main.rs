@@ -1,11 +1,14 @@
-//! Importing, libraries and linking.
+//! Importing, libraries, linking and the rewrites of interfaces.
 
 #[path = "../support/mod.rs"]
 mod support;
 
 mod corpus;
+mod damaged;
+mod example;
 mod import;
 mod linker;
+mod rewrites;
 
 use spvgen::{Function, Module, Op};
 use support::named::module;

@@ -77,6 +77,13 @@ impl Files {
     ) -> Result<(), Failure> {
         self.inputs.run_to(&self.outputs, product, &work)
     }
+
+    /// Reads a module that a flag names.
+    pub fn other_module(&self, path: &Path) -> Result<spvgen::Module, Failure> {
+        let grammars = self.inputs.load_grammars()?;
+        let module = Input::read(path, &grammars).and_then(|input| input.module());
+        Ok(module.map_err(|error| error.context(input::name(path)))?)
+    }
 }
 
 impl Inputs {

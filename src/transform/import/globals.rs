@@ -8,6 +8,8 @@ use crate::grammar::SetFamily;
 use crate::handle::{Inst, Type};
 use crate::ir::{Annotation, DecorationView, Operand, Place, UseKind, View};
 use crate::spv::{BuiltIn, DebugOp, Decoration, LinkageType, Op, Section};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 type Operands = SmallVec<[Operand; 8]>;
@@ -18,9 +20,16 @@ fn continuations(view: View<'_>) -> impl Iterator<Item = View<'_>> + Clone {
 }
 
 fn is_continuation(view: View<'_>) -> bool {
-    view.op().is_continuation()
-        || view.op() == Op::SourceContinued
-        || view.debug_op() == Some(DebugOp::DebugSourceContinued)
+    match view.op() {
+        Op::SourceContinued => view.prev().is_some_and(|prev| prev.op() != Op::String),
+        _ if view.debug_op() == Some(DebugOp::DebugSourceContinued) => {
+            matches!(
+                view.prev().and_then(View::debug_op),
+                Some(DebugOp::DebugSource | DebugOp::DebugSourceContinued)
+            )
+        }
+        op => op.is_continuation(),
+    }
 }
 
 /// Whether `user` must go on naming `value` ahead of its definition.
@@ -306,7 +315,7 @@ impl<'s> Run<'_, 's> {
         Ok(())
     }
 
-    /// Gives `copy` the names and decorations of `view`. Those of a group become its own.
+    /// Gives `copy` the names and decorations of `view`.
     #[inline]
     pub(super) fn copy_annotations(&mut self, view: View<'s>, copy: Inst) -> Result<()> {
         if view.annotation_uses().next().is_none() {
@@ -315,6 +324,7 @@ impl<'s> Run<'_, 's> {
         self.copy_names(view, copy)?;
         // What the decorations of a global name was copied before it.
         let is_local = view.function().is_some_and(|function| *function != view);
+        let mut shared = IndexSet::<Annotation, FxBuildHasher>::default();
         for found in view.decorations() {
             let source = found.source();
             if !self.carries(view, found) {
@@ -331,10 +341,22 @@ impl<'s> Run<'_, 's> {
                 self.dest.add_global(source.op(), None, &operands)?;
             } else {
                 let operands = self.translate(found.operands())?.into_vec();
-                let own = Annotation { member: found.member(), kind: found.kind(), operands };
-                self.dest.annotate(copy, &own)?;
+                shared.insert(Annotation { member: found.member(), kind: found.kind(), operands });
             }
         }
-        Ok(())
+        if shared.is_empty() {
+            return Ok(());
+        }
+        for own in self.dest.view(copy).decorations() {
+            shared.shift_remove(&own.to_annotation());
+        }
+        if view.op().is_type() || shared.iter().any(|each| each.member.is_some()) {
+            return shared.iter().try_for_each(|each| self.dest.annotate(copy, each));
+        }
+        // Validators accept decorations on a value through a group that they refuse directly.
+        let group = self.dest.add_global(Op::DecorationGroup, None, &[])?;
+        shared.iter().try_for_each(|each| self.dest.annotate(group, each))?;
+        self.dest.move_to(group, Place::Section(Section::Annotations))?;
+        self.dest.add_global(Op::GroupDecorate, None, &[group.into(), copy.into()]).map(drop)
     }
 }
