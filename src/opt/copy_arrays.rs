@@ -8,8 +8,8 @@ use super::memory::{Memories, Memory, is_indexing, is_plain_access, is_plain_loc
 use spvgen::pass::{Changed, Context};
 use spvgen::{Inst, Module, Op, Operand, Place, Result, View, operands};
 
-/// How many extracts, constructs and copies are looked through.
-const MOST_STEPS: usize = 1024;
+/// How many extracts, constructs and copies are looked through in one function.
+const MOST_STEPS: usize = 1 << 20;
 const MOST_LEVELS: usize = 8;
 
 /// A part of a variable.
@@ -22,6 +22,7 @@ struct Source {
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let mut memories = None;
     cx.each_function(|module, function| {
+        let mut steps = MOST_STEPS;
         for variable in module.view(function).variables().map(View::inst).collect::<Vec<_>>() {
             let Some((store, value, loads)) = single_store(module.view(variable)) else { continue };
             if module.view(value).op().is_constant() {
@@ -29,7 +30,7 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
                 module.erase(store)?;
                 continue;
             }
-            let Some(source) = source_of(module.view(value), 0, &mut { MOST_STEPS }) else {
+            let Some(source) = source_of(module.view(value), 0, &mut steps) else {
                 continue;
             };
             let memory = memories

@@ -42,12 +42,13 @@ fn joinable<'m>(
                 && role.is_none_or(|role| role == own && closes_loop())
         }
         (None, None) => true,
-        // `block` takes over the role, so its instructions leave the construct and run converged.
+        // `block` takes over the role. As a merge block it would run with more invocations.
         (None, Some(role)) => {
             naming_merge(block).is_none()
                 && constructs(block.handle()).map(|around| around.header)
                     == role.block().map(BlockView::handle)
-                && block.insts().all(|inst| !inst.effects().depends_on_invocations())
+                && (role.arg(1) == Some(*next)
+                    || block.insts().all(|inst| !inst.effects().depends_on_invocations()))
         }
     };
     fits.then_some(next)

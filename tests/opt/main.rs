@@ -4,6 +4,9 @@
 mod support;
 
 mod corpus;
+mod execution;
+mod hostile;
+mod passes;
 mod random_programs;
 
 use spvgen::opt::{self, Goal, Options};

@@ -5,9 +5,12 @@
 #![allow(dead_code, unused_imports)]
 
 pub mod corpus;
+pub mod damage;
+pub mod edits;
 pub mod named;
 pub mod native;
 pub mod programs;
+pub mod shapes;
 pub mod sketch;
 mod sweep;
 pub mod tools;

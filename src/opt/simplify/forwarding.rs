@@ -8,7 +8,8 @@ use super::super::memory::{Memories, Memory, is_indexing};
 use smallvec::SmallVec;
 use spvgen::analysis::Dominators;
 use spvgen::ir::SideTable;
-use spvgen::{Block, Inst, Module, Op, Result, View, operands};
+use spvgen::spv::{Decoration, StorageClass};
+use spvgen::{Block, Inst, Module, Op, Place, Result, View, operands};
 
 /// How many writes to one memory are told apart. Values older than those are forgotten.
 const REMEMBERED_WRITES: usize = 16;
@@ -173,6 +174,9 @@ impl Forwarding {
         memory: Memory,
         dominators: &Dominators,
     ) -> Result<bool> {
+        if memory == Memory::ReadOnly && earlier.is_none() {
+            self.load_whole_input(module, this, dominators)?;
+        }
         let load = module.view(this.access);
         let value_of = |known: Option<Known>| {
             let access = module.view(known?.access);
@@ -182,8 +186,8 @@ impl Forwarding {
             } else {
                 access.arg(1).filter(|_| memory != Memory::Buffers)?
             };
-            let is_coarser = value.has(spvgen::spv::Decoration::RelaxedPrecision)
-                && !load.has(spvgen::spv::Decoration::RelaxedPrecision);
+            let is_coarser =
+                value.has(Decoration::RelaxedPrecision) && !load.has(Decoration::RelaxedPrecision);
             Some(value)
                 .filter(|value| value.op() != Op::SampledImage && !(is_coarser && *value == access))
         };
@@ -216,6 +220,41 @@ impl Forwarding {
             self.history(memory).last_read = this.time;
         }
         Ok(false)
+    }
+
+    /// Loads an input vector whole for a load of one component, so that the others can share it.
+    fn load_whole_input(
+        &mut self,
+        module: &mut Module,
+        this: Known,
+        dominators: &Dominators,
+    ) -> Result<()> {
+        let load = module.view(this.access);
+        let chain = load
+            .arg(0)
+            .filter(|chain| is_indexing(chain.op()) && load.decorations().next().is_none());
+        let Some([input, index]) = chain.and_then(|chain| chain.views_of(chain.op())) else {
+            return Ok(());
+        };
+        let is_input =
+            input.op() == Op::Variable && input.storage_class() == Some(StorageClass::Input);
+        let vector = input
+            .ty()
+            .and_then(|ty| ty.pointee())
+            .filter(|ty| is_input && ty.op() == Op::TypeVector && ty.allows_arithmetic());
+        if let Some(ty) = vector.filter(|_| index.constant_bits().is_some())
+            && self.still_valid(input, Memory::ReadOnly, this.block, dominators).is_none()
+        {
+            let input = input.inst();
+            let access = module.insert(
+                Place::Before(this.access),
+                Op::Load,
+                Some(ty.handle()),
+                operands![input],
+            )?;
+            self.known.insert(input, Known { access, ..this });
+        }
+        Ok(())
     }
 
     fn store(

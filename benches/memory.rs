@@ -1,0 +1,61 @@
+//! Peak heap, against the size of the input and against a tenth of the job.
+
+#[path = "support/heap.rs"]
+mod heap;
+#[path = "support/jobs.rs"]
+mod jobs;
+mod support;
+
+use spvgen::{Module, opt};
+use support::tests::shapes;
+use support::{Report, Row, corpus};
+
+fn main() {
+    let mut report = Report::new("memory");
+    let words = &corpus::libclc().words;
+    let mut on_libclc = |name: &str, most: f64, work: fn(&mut Module)| {
+        let peak = heap::peak(|| {
+            let mut module = Module::from_words(words).unwrap();
+            work(&mut module);
+            module.to_words().unwrap()
+        });
+        let row = Row::cost(
+            &format!("Peak heap of {name}, libclc"),
+            "the input",
+            "MB",
+            peak as f64 / 1e6,
+            words.len() as f64 * 4e-6,
+        );
+        report.add(row.required(most));
+    };
+    on_libclc("read + write", 6.0, |_| {});
+    on_libclc("read + use lists + renumber + write", 10.0, |module| {
+        std::hint::black_box(
+            module.types().next().map(|ty| ty.uses().count() + ty.annotation_uses().count()),
+        );
+        module.assign_ids().unwrap();
+    });
+    on_libclc("read + -O + write", 25.0, |module| {
+        opt::optimize(module, &opt::Options::new()).unwrap()
+    });
+
+    for job in jobs::ALL {
+        let rows = shapes::ALL.iter().map(|shape| {
+            let [large, small] = [shape.size, shape.size / 10].map(|size| {
+                let (words, text) = (shape.words(size), shape.text(size));
+                heap::peak(|| (job.run)(&words, &text)) as f64 / 1e6
+            });
+            Row::cost(
+                &format!("Heap of {} at ten times the size, {}", job.name, shape.name),
+                "a tenth",
+                "MB",
+                large,
+                small,
+            )
+            .required(20.0)
+        });
+        rows.max_by(|a, b| a.ratio().total_cmp(&b.ratio()))
+            .into_iter()
+            .for_each(|row| report.add(row));
+    }
+}

@@ -1,0 +1,36 @@
+//! How the time of each job grows when an awkward module becomes ten times as large.
+
+#[path = "support/jobs.rs"]
+mod jobs;
+mod support;
+
+use support::tests::shapes;
+use support::{Report, Row, best_of};
+
+fn main() {
+    let mut report = Report::new("scaling");
+    for job in jobs::ALL {
+        let rows = shapes::ALL.iter().map(|shape| {
+            let [large, small] = [shape.size, shape.size / 10].map(|size| {
+                let (words, text) = (shape.words(size), shape.text(size));
+                best_of(5, || (job.run)(&words, &text)).as_secs_f64() * 1e3
+            });
+            Row::cost(
+                &format!("Time of {} at ten times the size, {}", job.name, shape.name),
+                "a tenth",
+                "ms",
+                large,
+                small,
+            )
+            .required(20.0)
+        });
+        // The optimiser is reported in full, and each other job by its worst shape.
+        match job.name {
+            "opt" => rows.for_each(|row| report.add(row)),
+            _ => rows
+                .max_by(|a, b| a.ratio().total_cmp(&b.ratio()))
+                .into_iter()
+                .for_each(|row| report.add(row)),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The work of each subcommand as a library call, for measuring how it grows.
+
+use spvgen::{Module, opt, text};
+
+pub struct Job {
+    pub name: &'static str,
+    /// Takes a module as words and as text.
+    pub run: fn(&[u32], &str),
+}
+
+fn read(words: &[u32]) -> Module {
+    Module::from_words(words).unwrap()
+}
+
+fn edited(words: &[u32], edit: impl FnOnce(&mut Module) -> spvgen::Result<()>) {
+    let mut module = read(words);
+    edit(&mut module).unwrap();
+    std::hint::black_box(module.to_words().unwrap());
+}
+
+pub const ALL: &[Job] = &[
+    Job { name: "roundtrip", run: |words, _| edited(words, Module::assign_ids) },
+    Job { name: "dis", run: |words, _| drop(text::disassemble(words).unwrap()) },
+    Job { name: "as", run: |_, source| drop(text::assemble(source).unwrap()) },
+    Job { name: "finalize", run: |words, _| edited(words, Module::finalize) },
+    Job { name: "verify", run: |words, _| drop(read(words).verify()) },
+    Job {
+        name: "opt",
+        run: |words, _| edited(words, |module| opt::optimize(module, &opt::Options::new())),
+    },
+];
