@@ -16,6 +16,9 @@ use crate::ir::{
 use crate::spv::{Op, Section, Target};
 use std::hint::select_unpredictable;
 
+/// The opcode shown for an id that only an unknown instruction can define.
+const STAND_IN: Op = Op(u16::MAX);
+
 /// Fills a module that has no sections yet.
 pub(super) fn read(module: &mut Module, mut words: Vec<u32>) -> Result<()> {
     if words.first() == Some(&MAGIC.swap_bytes()) {
@@ -49,6 +52,11 @@ pub(super) fn read(module: &mut Module, mut words: Vec<u32>) -> Result<()> {
 
     tags.truncate(words.len());
     resolve_ids(module, &mut ids, &mut words, &tags)?;
+    for slot in &module.stand_ins {
+        module.store[*slot].start = words.len() as u32;
+        words.extend([2 << 16 | u32::from(STAND_IN.0), *slot]);
+        tags.extend([Tag::Literal, Tag::Result]);
+    }
     (module.store.words, module.store.tags) = (words, tags);
     Ok(())
 }
@@ -456,11 +464,9 @@ fn stand_in(module: &mut Module, ids: &mut IdMap, id: u32) -> Result<Slot, Strin
     if !module.may_be_opaque {
         return Err(format!("it uses %{id}, which is never defined"));
     }
-    let slot = module.store.add(id, |_| Node {
-        op: Op(u16::MAX),
-        head: 0,
-        flags: Flags::UNLISTED,
-        ..Node::BLANK
-    });
+    let flags = Flags::UNLISTED | Flags::OPAQUE;
+    let node = Node { op: STAND_IN, len: 2, capacity: 2, head: 2, flags, ..Node::BLANK };
+    let slot = module.store.add(id, |_| node);
+    module.stand_ins.push(slot);
     ids.define(id, slot).map(|()| slot)
 }

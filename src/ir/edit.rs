@@ -347,7 +347,7 @@ impl Module {
             let cause = format!("it has {count} operands, so {range:?} is out of range");
             return Err(view.error(ErrorKind::Edit, cause));
         }
-        if view.node.len == 0 {
+        if view.is_opaque() && view.node.flags.has(Flags::UNLISTED) {
             return Err(view.error(ErrorKind::Edit, "an unknown instruction defines it"));
         }
         let (before, after) = (view.operands().take(range.start), view.operands().skip(range.end));

@@ -54,6 +54,8 @@ pub struct Module {
     /// The user's extended instruction sets.
     pub(crate) grammars: Vec<&'static ExtInstSet>,
     pub(crate) positions: Positions,
+    /// Nodes for the ids that only unknown instructions can define.
+    pub(crate) stand_ins: Vec<Slot>,
     /// False once the module has had no opaque word, so that most never search for one.
     pub(crate) may_be_opaque: bool,
     /// Some global may come before what it uses, or a declaration after a definition.
@@ -115,6 +117,7 @@ impl Module {
             imports: Vec::new(),
             grammars: Vec::new(),
             positions: Positions::default(),
+            stand_ins: Vec::new(),
             may_be_opaque: false,
             order_is_stale: false,
             revision: 0,
@@ -192,11 +195,11 @@ impl Module {
         self.cache = Cache::default();
     }
 
-    /// Every node that has words: the list in order, then the markers.
+    /// Every node that has words: the list in order, then those outside it.
     pub(super) fn all_slots(&self) -> Vec<Slot> {
         let mut slots = Vec::with_capacity(self.store.len());
         slots.extend(self.between(0, SENTINELS - 1).map(|view| view.slot));
-        slots.extend(&self.positions.markers);
+        slots.extend(self.positions.markers.iter().chain(&self.stand_ins));
         slots
     }
 

@@ -366,7 +366,7 @@ impl Module {
     fn forget_marker_annotations(&mut self) {
         let names_marker = |view: &View| {
             view.arg(0)
-                .is_some_and(|target| target.node.flags.has(Flags::UNLISTED) && target.node.len > 0)
+                .is_some_and(|target| target.node.flags.has(Flags::UNLISTED) && !target.is_opaque())
         };
         let annotations = self.between(Section::Names as usize, Section::Globals as usize);
         let stale: Vec<Slot> = annotations

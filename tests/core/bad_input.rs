@@ -90,6 +90,10 @@ fn unknown_opcodes_are_carried_and_stop_renumbering() {
     assert_eq!(module.to_words().unwrap(), words);
     let error = module.assign_ids().unwrap_err();
     assert!(error.to_string().contains("opcode 60000"), "{error}");
+    let hidden = module.insts().find(|view| view.op() == Op::FunctionCall).unwrap().arg(1).unwrap();
+    assert!(hidden.is_opaque() && hidden.to_string().contains("OpUnknown"));
+    module.compact();
+    assert_eq!(module.to_words().unwrap(), words);
     let fresh = module.bool_type().unwrap();
     assert_eq!(module.view(fresh).id(), Some(words[3]));
 }
