@@ -177,6 +177,5 @@ fn roots<'m>(module: &'m Module, statements: &mut FxHashSet<(Op, Vec<Operand>)>)
         Section::ExecutionModes,
     ];
     let all = sections.into_iter().flat_map(|section| module.section(section));
-    let is_outermost = |view: &View| view.function().is_none_or(|function| *function == *view);
-    all.filter(is_outermost).filter(is_root).collect()
+    all.filter(|view| view.is_outermost()).filter(is_root).collect()
 }

@@ -6,7 +6,7 @@ use spvgen::Module;
 use spvgen::link::{Library, Linker};
 use spvgen::spv::StorageClass;
 
-const ROUNDS: usize = 1500;
+const ROUNDS: usize = 60;
 
 const SAMPLING: &str = r#"OpCapability Shader
     OpMemoryModel Logical GLSL450

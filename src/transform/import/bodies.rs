@@ -5,7 +5,7 @@ use super::globals::refuse_opaque;
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Block, Function, Inst, Type};
 use crate::ir::{BlockPlace, FunctionView, Operand, Place, Position, View};
-use crate::spv::{AddressingModel, MemoryModel, Op};
+use crate::spv::{AddressingModel, Decoration, MemoryModel, Op};
 
 impl<'s> Run<'_, 's> {
     /// Adds a function without its body, so that it can be called.
@@ -35,6 +35,11 @@ impl<'s> Run<'_, 's> {
         if parameters.len() != function.parameters().count() {
             return Err(function.error(ErrorKind::Invalid, "its parameters do not suit its type"));
         }
+        if function.entry_block().is_none() && !function.has(Decoration::LinkageAttributes) {
+            return Err(
+                function.error(ErrorKind::Undefined, "it has no blocks and is not an import")
+            );
+        }
         for (parameter, own) in function.parameters().zip(parameters) {
             self.finish_local(parameter, own)?;
             let bound = self.counterpart(parameter);
@@ -51,6 +56,9 @@ impl<'s> Run<'_, 's> {
         for (block, own) in blocks {
             for view in block.insts() {
                 self.copy_local(view, own, &mut operands, &mut looking_ahead)?;
+            }
+            if block.terminator().is_none() {
+                return Err(block.error(ErrorKind::Invalid, "the block has no terminator"));
             }
         }
         for (view, own) in looking_ahead {

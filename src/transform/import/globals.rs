@@ -93,8 +93,7 @@ impl<'s> Run<'_, 's> {
         if self.promised.contains(&view.index()) {
             return Ok(false);
         }
-        let is_outside = view.function().is_none_or(|function| *function == view);
-        if !is_outside
+        if !view.is_outermost()
             || !view.is_defined()
             || matches!(view.section(), None | Some(Section::Graphs))
         {
@@ -323,7 +322,7 @@ impl<'s> Run<'_, 's> {
         }
         self.copy_names(view, copy)?;
         // What the decorations of a global name was copied before it.
-        let is_local = view.function().is_some_and(|function| *function != view);
+        let is_local = !view.is_outermost();
         let mut shared = IndexSet::<Annotation, FxBuildHasher>::default();
         for found in view.decorations() {
             let source = found.source();

@@ -11,7 +11,7 @@ pub(crate) use matching::{Strictness, match_types};
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Function, Inst};
 use crate::ir::{FunctionView, Handle, Module, PENDING, Position, SideTable, View};
-use crate::spv::{Op, Section};
+use crate::spv::Op;
 use lookalikes::Lookalikes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -194,12 +194,19 @@ impl std::fmt::Debug for Importer<'_> {
     }
 }
 
-/// Erases the functions and globals that were made since `first_id` was the bound.
+impl View<'_> {
+    /// Whether it is a function, or stands outside all functions and blocks.
+    pub(crate) fn is_outermost(self) -> bool {
+        self.block().is_none() && self.function().is_none_or(|function| *function == self)
+    }
+}
+
+/// Erases what was made since `first_id` was the bound.
 fn erase_from(dest: &mut Module, first_id: u32) {
-    let functions = dest.functions().map(|function| *function);
-    let outside = dest.between(0, Section::Functions as usize);
-    let all = outside.chain(functions).chain(dest.between(PENDING, PENDING + 1));
-    let made: Vec<Inst> = all.filter(|view| view.id() >= Some(first_id)).map(View::inst).collect();
+    let is_new = |view: View| view.id() >= Some(first_id);
+    let is_made = |view: &View| is_new(*view) || (view.id().is_none() && view.args().any(is_new));
+    let outermost = dest.between(0, PENDING + 1).filter(|view| view.is_outermost());
+    let made: Vec<Inst> = outermost.filter(is_made).map(View::inst).collect();
     // This is refused only if the resolver made older code use one of them, so they must stay.
     let _ = dest.erase_all(&made);
 }
