@@ -19,12 +19,41 @@ pub struct Cfg {
     pub(crate) merges: Vec<[u32; 2]>,
     postorder: Vec<u32>,
     reachable: Vec<bool>,
+    redirection: Option<Redirection>,
+}
+
+/// An edge that is to lead somewhere else.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Redirection {
+    pub(crate) from: Block,
+    pub(crate) old: Block,
+    pub(crate) new: Block,
+}
+
+/// The blocks that a terminator names, or will name, in order and with repeats.
+#[inline]
+fn targets(block: BlockView<'_>, redirection: Option<Redirection>) -> impl Iterator<Item = Block> {
+    block.successors().map(BlockView::handle).map(move |to| match redirection {
+        Some(edge) if edge.from == block.handle() && edge.old == to => edge.new,
+        _ => to,
+    })
 }
 
 impl Analysis for Cfg {
     const INVALIDATED_BY: Invalidation = Invalidation::FlowEdit;
 
     fn compute(module: &Module, function: Function) -> Cfg {
+        Cfg::new(module, function, None)
+    }
+}
+
+impl Cfg {
+    /// The graph as it is, or as it would be after a redirection.
+    pub(crate) fn new(
+        module: &Module,
+        function: Function,
+        redirection: Option<Redirection>,
+    ) -> Cfg {
         let blocks: Vec<Block> = module.view(function).blocks().map(BlockView::handle).collect();
         let indices: FxHashMap<Block, u32> = blocks.iter().copied().zip(0..).collect();
         let index = |block: BlockView| indices.get(&block.handle()).copied();
@@ -32,7 +61,7 @@ impl Analysis for Cfg {
         let mut merges = Vec::with_capacity(blocks.len());
         let mut last_source = vec![ABSENT; blocks.len()];
         for (block, own) in blocks.iter().map(|block| module.view(*block)).zip(0..) {
-            for target in block.successors().filter_map(index) {
+            for target in targets(block, redirection).filter_map(|to| indices.get(&to).copied()) {
                 if std::mem::replace(&mut last_source[target as usize], own) != own {
                     successors.push(target);
                 }
@@ -54,11 +83,15 @@ impl Analysis for Cfg {
             merges,
             postorder,
             reachable,
+            redirection,
         }
     }
-}
 
-impl Cfg {
+    /// The numbers of the blocks that `block` branches to, in order and with repeats.
+    pub(super) fn targets(&self, block: BlockView<'_>) -> impl Iterator<Item = u32> {
+        targets(block, self.redirection).filter_map(|to| self.number(to))
+    }
+
     /// All blocks in the function's order, the entry block first.
     pub fn blocks(&self) -> &[Block] {
         &self.blocks

@@ -67,7 +67,12 @@ impl Analysis for Constructs {
     const INVALIDATED_BY: Invalidation = Invalidation::FlowEdit;
 
     fn compute(module: &Module, function: Function) -> Constructs {
-        let cfg = module.analysis::<Cfg>(function);
+        Constructs::new(module, module.analysis(function))
+    }
+}
+
+impl Constructs {
+    pub(crate) fn new(module: &Module, cfg: Arc<Cfg>) -> Constructs {
         let successors = cfg.structural_successors();
         let tree = DominatorTree::new(&successors, &successors.reversed(), 0);
         let mut order = successors.postorder(cfg.blocks().first().map(|_| 0));
@@ -93,14 +98,7 @@ impl Analysis for Constructs {
             let mut place = Governors { merged: ABSENT, ..places[parent as usize] };
             match cfg.merges[parent as usize] {
                 [ABSENT, _] => {}
-                [merge, _] if merge == block => {
-                    place.merged = parent;
-                    if place.continuing == parent {
-                        place.continuing = tree
-                            .parent(parent)
-                            .map_or(ABSENT, |above| places[above as usize].continuing);
-                    }
-                }
+                [merge, _] if merge == block => place.merged = parent,
                 [_, continue_target] => {
                     (place.innermost, place.depth) = (parent, place.depth + 1);
                     if continue_target != ABSENT {
@@ -109,21 +107,20 @@ impl Analysis for Constructs {
                     if continue_target != ABSENT || switches[parent as usize] {
                         place.breakable = parent;
                     }
-                    if continue_target == block {
+                    if continue_target == block || continue_target == parent {
                         place.continuing = parent;
                     }
                 }
             }
-            if cfg.merges[block as usize][1] == block {
-                place.continuing = block;
-            }
             places[block as usize] = place;
+        }
+        // Only now, so that the merge block of a loop that is its own continue target is outside.
+        for block in tree.preorder().iter().filter(|own| cfg.merges[**own as usize][1] == **own) {
+            places[*block as usize].continuing = *block;
         }
         Constructs { cfg, tree, order, places, switches }
     }
-}
 
-impl Constructs {
     /// The flow graph that it was computed from.
     pub fn cfg(&self) -> &Cfg {
         &self.cfg

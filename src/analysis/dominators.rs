@@ -19,12 +19,15 @@ impl Analysis for Dominators {
     const INVALIDATED_BY: Invalidation = Invalidation::FlowEdit;
 
     fn compute(module: &Module, function: Function) -> Dominators {
-        let cfg = module.analysis::<Cfg>(function);
-        Dominators { tree: DominatorTree::new(&cfg.successors, &cfg.predecessors, 0), cfg }
+        Dominators::new(module.analysis(function))
     }
 }
 
 impl Dominators {
+    pub(crate) fn new(cfg: Arc<Cfg>) -> Dominators {
+        Dominators { tree: DominatorTree::new(&cfg.successors, &cfg.predecessors, 0), cfg }
+    }
+
     /// The flow graph that it was computed from.
     pub fn cfg(&self) -> &Cfg {
         &self.cfg
@@ -145,10 +148,5 @@ impl DominanceFrontiers {
     #[inline]
     pub fn of(&self, block: Block) -> impl ExactSizeIterator<Item = Block> + Clone {
         self.cfg.each(self.cfg.number(block).map_or(&[], |number| self.frontiers.of(number)))
-    }
-
-    #[inline]
-    pub(crate) fn of_number(&self, block: u32) -> &[u32] {
-        self.frontiers.of(block)
     }
 }

@@ -55,7 +55,8 @@ impl FunctionMemoryUse {
         self.globals.iter().map(|(variable, access)| (*variable, *access))
     }
 
-    /// The access through pointers of unknown origin, or by functions without a body.
+    /// The access through pointers of unknown origin, by functions without a body, or by
+    /// instructions that the grammar lacks.
     pub fn unknown(&self) -> Access {
         self.unknown
     }
@@ -135,6 +136,9 @@ fn is_image(value: View<'_>) -> bool {
 impl Summariser {
     fn visit(&mut self, inst: View<'_>) {
         let effects = inst.effects();
+        if inst.is_opaque() {
+            self.found.unknown = Access::BOTH;
+        }
         let (first, rest) = match inst.op() {
             Op::Load if is_image(inst) => return,
             Op::Load | Op::AtomicLoad => (Access::READ, Access::default()),

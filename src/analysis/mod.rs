@@ -22,6 +22,7 @@ mod loops;
 mod memory_use;
 mod pointers;
 mod query;
+mod structure_rules;
 mod tree;
 
 pub use calls::CallGraph;
@@ -30,9 +31,9 @@ pub use constructs::{Construct, ConstructKind, Constructs};
 pub use dominators::{DominanceFrontiers, Dominators, PostDominators};
 pub(crate) use locations::{Locations, Span};
 pub use loops::{Loop, Loops};
-pub use query::{Analysis, Invalidation, ModuleAnalysis};
 pub use memory_use::{Access, FunctionMemoryUse, MemoryUse};
 pub use pointers::{PointerPath, Resource};
+pub use query::{Analysis, Invalidation, ModuleAnalysis};
 
-pub(crate) use graph::{ABSENT, Lists};
-pub(crate) use tree::DominatorTree;
+pub(crate) use cfg::Redirection;
+pub(crate) use structure_rules::structure_faults;

@@ -1,6 +1,6 @@
 //! Where a pointer points: its root, its path, the resource behind it, and what it may alias.
 
-use crate::ir::View;
+use crate::ir::{TypeView, View};
 use crate::spv::{Decoration, Op, StorageClass};
 
 /// How many instructions are looked through. Past that, the root counts as unknown.
@@ -104,10 +104,12 @@ impl<'m> View<'m> {
 
     /// The first pointer on the way back through first operands that are pointers or images.
     pub(super) fn accessed_pointer(self) -> Option<View<'m>> {
-        let leads_on = |view: &View| {
-            view.storage_class().is_some() || view.ty().is_some_and(|ty| ty.image().is_some())
-        };
-        let steps = std::iter::successors(Some(self), |view| match view.op() {
+        let is_handle = |ty: TypeView| ty.image().is_some() || ty.op() == Op::TypeSampler;
+        let leads_on =
+            |view: &View| view.storage_class().is_some() || view.ty().is_some_and(is_handle);
+        // A load works on its operand, even where its result is a pointer too.
+        let start = if self.op() == Op::Load { self.arg(0) } else { Some(self) };
+        let steps = std::iter::successors(start, |view| match view.op() {
             Op::Phi | Op::FunctionCall => None,
             _ => view.arg(0).filter(leads_on),
         });

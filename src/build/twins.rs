@@ -110,7 +110,7 @@ impl Module {
     }
 
     /// `ty` under the rule that was asked for, or else as it is laid out, or else under `usual`.
-    pub(super) fn laid_out(
+    pub(crate) fn laid_out(
         &mut self,
         ty: Type,
         asked: Option<LayoutRule>,

@@ -1,15 +1,17 @@
 //! The subcommands, one file each, over a driver that handles files, threads and messages.
 
 mod assemble;
+mod cfg;
 mod completions;
 mod disassemble;
+mod dot;
 mod driver;
 mod finalize;
 mod link;
-mod reflect;
 mod opt;
 mod opt_rewrites;
 mod opt_steps;
+mod reflect;
 mod requirements;
 mod roundtrip;
 mod verify;
@@ -51,6 +53,8 @@ enum Command {
     Reflect(reflect::Args),
     /// Optimise a module
     Opt(opt::Args),
+    /// Draw control flow, calls, dominators or data flow as Graphviz dot
+    Cfg(cfg::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -67,6 +71,7 @@ impl Command {
             Command::Link(args) => args.run(),
             Command::Reflect(args) => args.run(),
             Command::Opt(args) => args.run(),
+            Command::Cfg(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

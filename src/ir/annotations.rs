@@ -133,6 +133,14 @@ impl<'m> View<'m> {
         self.name_insts(None).next()?.string(1)
     }
 
+    /// How a message names it: by its name, or else by its id.
+    pub(crate) fn mention(self) -> String {
+        match self.name().filter(|name| !name.is_empty()) {
+            Some(name) => format!("%{}", name.escape_debug()),
+            None => format!("%{}", self.id().unwrap_or(0)),
+        }
+    }
+
     /// The `OpMemberName` of one of its members.
     pub fn member_name(self, member: u32) -> Option<String> {
         self.name_insts(Some(member)).next()?.string(2)

@@ -211,7 +211,7 @@ impl Module {
 
     /// Encodes a whole instruction. An unknown opcode has a result exactly if it is given a type.
     #[inline]
-    pub(super) fn encode(
+    pub(crate) fn encode(
         &self,
         op: Op,
         ty: Option<Type>,

@@ -4,12 +4,18 @@ use super::{BlockPlace, BlockView, Module, Place, View};
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Block, Inst};
 use crate::operands;
-use crate::spv::{Op, SelectionControl};
+use crate::spv::{DebugOp, Op, SelectionControl};
 use rustc_hash::FxHashMap;
 
 impl Module {
     pub(crate) fn append_branch(&mut self, from: Block, to: Block) -> Result<Inst> {
         self.insert(Place::EndOf(from), Op::Branch, None, operands![to])
+    }
+
+    /// Makes a block the header of a selection that ends at `merge`.
+    pub(crate) fn add_selection_merge(&mut self, header: Block, merge: Block) -> Result<()> {
+        let operands = operands![merge, SelectionControl::None];
+        self.insert(Place::BeforeExit(header), Op::SelectionMerge, None, operands).map(drop)
     }
 
     /// Makes the phis of `new`'s successors name it where they named `old`.
@@ -38,7 +44,8 @@ impl Module {
     /// Moves `first` and all after it to a new block, which the old one branches to.
     ///
     /// A loop header keeps its `OpLoopMerge`; any other merge instruction goes with the terminator.
-    /// An `OpSampledImage` that is parted from a use is made again.
+    /// The entry block keeps its `DebugFunctionDefinition`. An `OpSampledImage` that is parted from
+    /// a use is made again.
     pub fn split_block(&mut self, first: Inst) -> Result<Block> {
         let tail = self.split_only(first)?;
         self.localise_sampled_images(tail)?;
@@ -54,11 +61,16 @@ impl Module {
         if let Some(merge) = merge.filter(|_| terminator.is_some_and(|last| last.inst() == first)) {
             first = merge.inst();
         }
+        let is_entry = block.function().and_then(|own| own.entry_block()) == Some(block);
+        let definition =
+            std::iter::successors(self.get(first).filter(|_| is_entry), |at| at.next())
+                .find(|view| view.debug_op() == Some(DebugOp::DebugFunctionDefinition))
+                .map(View::inst);
         let tail = self.add_block(BlockPlace::After(head))?;
         self.move_tail(first, tail)?;
         self.rename_predecessor(head, tail)?;
-        if let Some(loop_merge) = loop_merge {
-            self.move_to(loop_merge, Place::EndOf(head))?;
+        for staying in definition.into_iter().chain(loop_merge) {
+            self.move_to(staying, Place::EndOf(head))?;
         }
         self.append_branch(head, tail)?;
         if let Some(loop_merge) = loop_merge {
@@ -82,12 +94,7 @@ impl Module {
             // Each arm leaves by a break or a continue, so nothing reaches the merge block.
             let merge = self.add_block(BlockPlace::After(tail))?;
             self.insert(Place::EndOf(merge), Op::Unreachable, None, &[])?;
-            self.insert(
-                Place::BeforeExit(tail),
-                Op::SelectionMerge,
-                None,
-                operands![merge, SelectionControl::None],
-            )?;
+            self.add_selection_merge(tail, merge)?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub struct Context<'a> {
     module: &'a mut Module,
     scratch: &'a Bump,
-    /// The module's revision when this pass last ended, if a pipeline is repeating it.
+    /// The module's revision when this pass last began, if a pipeline is repeating it.
     pub(super) last_run: Option<u64>,
 }
 
@@ -58,7 +58,8 @@ impl<'a> Context<'a> {
 
     /// Calls `visit` on each function with a body, and reports whether any of them was edited.
     ///
-    /// When a pipeline repeats the pass, functions that nothing has edited since are skipped.
+    /// When a pipeline repeats the pass, it skips the functions that neither it nor another pass
+    /// has edited since it last looked at them.
     pub fn each_function(
         &mut self,
         mut visit: impl FnMut(&mut Module, Function) -> Result<()>,

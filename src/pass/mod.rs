@@ -64,6 +64,14 @@ pub trait Pass {
 
     /// Does the work.
     fn run(&mut self, cx: &mut Context<'_>) -> Result<Changed>;
+
+    /// Lends the pass to a pipeline, so that what it has gathered can be read afterwards.
+    fn by_ref(&mut self) -> impl Pass
+    where
+        Self: Sized,
+    {
+        Lent(self)
+    }
 }
 
 impl<F: FnMut(&mut Context<'_>) -> Result<Changed>> Pass for F {
@@ -86,6 +94,18 @@ impl Pass for Box<dyn Pass + '_> {
     }
 }
 
+struct Lent<'a, P>(&'a mut P);
+
+impl<P: Pass> Pass for Lent<'_, P> {
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn run(&mut self, cx: &mut Context<'_>) -> Result<Changed> {
+        self.0.run(cx)
+    }
+}
+
 /// A closure as a pass with a name.
 pub fn from_fn<F>(name: &str, run: F) -> impl Pass + use<F>
 where
@@ -105,3 +125,7 @@ where
 
     Named(name.to_owned(), run)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/writing-a-pass.md")]
+struct Guide;

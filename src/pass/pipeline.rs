@@ -149,13 +149,13 @@ impl Driver<'_> {
         let mut last_runs = vec![None; steps.len()];
         let (mut overall, mut quiet) = (Changed::No, 0);
         for at in (0..steps.len()).cycle().take(steps.len().saturating_mul(most_rounds)) {
+            let last_run = last_runs[at].replace(module.revision);
             let changed = match &mut steps[at] {
-                Step::Pass(pass) => self.run_pass(pass.as_mut(), last_runs[at], module, reports)?,
+                Step::Pass(pass) => self.run_pass(pass.as_mut(), last_run, module, reports)?,
                 Step::Repeat { steps, most_rounds } => {
                     self.run_steps(steps, *most_rounds, module, reports)?
                 }
             };
-            last_runs[at] = Some(module.revision);
             overall |= changed;
             quiet = if changed == Changed::Yes { 0 } else { quiet + 1 };
             if quiet == last_runs.len() {

@@ -102,13 +102,18 @@ impl Module {
     }
 
     /// Appends a parameter. `argument` gives the value for each call, and may add code before it.
+    ///
+    /// Refuses for an entry point, a linked function, or one that is used other than by calls.
+    /// After an error, nothing but what `argument` added has changed.
     pub fn add_parameter(
         &mut self,
         function: Function,
         ty: Type,
         mut argument: impl FnMut(&mut Module, Inst) -> Result<Inst>,
     ) -> Result<Inst> {
-        self.try_view(ty)?;
+        if self.try_view(ty)?.op() == crate::spv::Op::TypeVoid {
+            return Err(self.view(ty).error(ErrorKind::Type, "a parameter cannot be void"));
+        }
         let mut arguments = Vec::new();
         for call in self.all_calls(function)? {
             let value = argument(self, call)?;
@@ -119,6 +124,7 @@ impl Module {
                     format!("it is not of the parameter's type, `{}`", *self.view(ty)),
                 ));
             }
+            self.check_available(value, self.try_view(call)?)?;
             arguments.push((call, value.inst()));
         }
         let parameter =

@@ -2,17 +2,19 @@
 
 mod backport;
 mod clone;
+mod edges;
 mod finalize;
+mod guard;
 mod import;
 mod inline;
 mod inline_scopes;
+mod members;
 mod merge_blocks;
 mod prune;
 mod remap;
 mod retarget;
 mod returns;
 mod retype;
-mod split;
 mod split_samplers;
 mod ssa;
 mod stage_io;

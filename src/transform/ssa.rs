@@ -9,7 +9,7 @@ use crate::spv::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The block at whose end, or in which, a use needs its value.
-fn needed_in(found: Use<'_>) -> Option<Block> {
+pub(super) fn needed_in(found: Use<'_>) -> Option<Block> {
     let user = found.user();
     match user.op() {
         Op::Phi => Some(user.arg(found.operand()? + 1)?.as_block()?.handle()),
@@ -74,6 +74,29 @@ impl Reaching<'_> {
 }
 
 impl Module {
+    /// Refuses unless `value` has been computed whenever control reaches `user`.
+    pub(super) fn check_available(&self, value: View<'_>, user: View<'_>) -> Result<()> {
+        let is_available = match (value.function(), value.block().zip(user.block())) {
+            (None, _) => true,
+            (function, _) if function != user.function() => false,
+            (_, None) => true,
+            (_, Some((home, block))) if home == block => {
+                std::iter::successors(Some(user), |at| at.next()).all(|later| later != value)
+            }
+            (Some(function), Some((home, block))) => {
+                let dominators = self.analysis::<Dominators>(function.handle());
+                dominators.dominates(home.handle(), block.handle())
+                    || !dominators.cfg().is_reachable(block.handle())
+            }
+        };
+        match is_available {
+            true => Ok(()),
+            false => {
+                Err(value.error(ErrorKind::Edit, format!("it is not computed before `{user}`")))
+            }
+        }
+    }
+
     /// Makes each use of `value` see the latest of `value` and `definitions`, through new phis.
     ///
     /// Where none has run, the use gets an undefined value. With no `definitions`, this mends uses

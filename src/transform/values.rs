@@ -12,6 +12,15 @@ impl TypeView<'_> {
     /// False for void, logical pointers, images and other opaque types, for 8- and 16-bit types
     /// that are only for storage, and for aggregates that hold one of those.
     pub fn allows_phi(self) -> bool {
+        self.is_plain_data(true)
+    }
+
+    /// [`TypeView::allows_phi`], except for buffer device addresses, which have no null constant.
+    pub(super) fn allows_null(self) -> bool {
+        self.is_plain_data(false)
+    }
+
+    fn is_plain_data(self, with_device_addresses: bool) -> bool {
         let mut seen = rustc_hash::FxHashSet::default();
         let mut work = smallvec::SmallVec::<[TypeView; 8]>::from_slice(&[self]);
         while let Some(ty) = work.pop() {
@@ -29,7 +38,8 @@ impl TypeView<'_> {
                 }
                 Op::TypePointer | Op::TypeUntypedPointerKHR => {
                     let addressing = self.module.memory_model().map(|(addressing, _)| addressing);
-                    ty.storage_class() == Some(StorageClass::PhysicalStorageBuffer)
+                    (with_device_addresses
+                        && ty.storage_class() == Some(StorageClass::PhysicalStorageBuffer))
                         || matches!(
                             addressing,
                             Some(AddressingModel::Physical32 | AddressingModel::Physical64)

@@ -1,6 +1,6 @@
 //! Debug information: what its operands name, and where it may stand.
 
-use super::{Verifier, named};
+use super::Verifier;
 use crate::grammar::SetFamily;
 use crate::ir::View;
 use crate::spv::{DebugOp, Op};
@@ -93,7 +93,7 @@ impl<'m> Verifier<'m> {
         };
         for (operand, entry) in view.args().skip(1).zip(info.operands) {
             if let Some(what) = expected(op, entry.name, operand) {
-                let (name, operand) = (entry.name, named(operand));
+                let (name, operand) = (entry.name, operand.mention());
                 return self
                     .fault(view, format_args!("its operand {name}, {operand}, is not {what}"));
             }

@@ -1,6 +1,6 @@
 //! Entry points: their functions, interfaces and modes, and what their stages may run.
 
-use super::{Verifier, named};
+use super::Verifier;
 use crate::analysis::CallGraph;
 use crate::handle::Function;
 use crate::ir::View;
@@ -129,11 +129,11 @@ impl<'m> Verifier<'m> {
             } else {
                 continue;
             };
-            self.fault(view, format_args!("{} {cause}", named(variable)));
+            self.fault(view, format_args!("{} {cause}", variable.mention()));
         }
         let used = interface.used.iter().filter(|variable| may_list(**variable, version));
         let missing: Vec<String> =
-            used.filter(|v| !listed.contains(&v.index())).map(|v| named(*v)).collect();
+            used.filter(|v| !listed.contains(&v.index())).map(|v| v.mention()).collect();
         if !missing.is_empty() {
             self.fault(view, format_args!("it uses {} without listing it", missing.join(", ")));
         }

@@ -1,7 +1,7 @@
 //! Functions: the order within blocks, phis, and definitions that dominate their uses.
 
+use super::Verifier;
 use super::globals::is_import;
-use super::{Verifier, named};
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::{BlockView, Flags, FunctionView, View};
 use crate::spv::{Op, Section, StorageClass};
@@ -68,19 +68,21 @@ impl<'m> Verifier<'m> {
             is_flow_sound &= self.check_block(&mut body, block, number);
         }
         if is_flow_sound {
-            self.check_structure(function, cfg);
+            let (module, is_shader) = (self.module, self.is_shader);
+            let constructs = || is_shader.then(|| module.analysis(function.handle()));
+            self.report.faults.extend(crate::analysis::structure_faults(module, cfg, constructs));
         }
     }
 
     /// False if the block's merge instruction or terminator has a fault.
     fn check_block(&mut self, body: &mut Body<'_, 'm>, block: BlockView<'m>, number: u32) -> bool {
         if let Some(source) = body.cfg.predecessors.of(number).first().filter(|_| number == 0) {
-            let source = named(self.module.view(body.cfg.block(*source).inst()));
+            let source = self.module.view(body.cfg.block(*source)).mention();
             self.fault(*block, format_args!("{source} branches to it, the function's first block"));
         }
         if let Some(dominator) = body.dominators.tree.parent(number).filter(|above| *above > number)
         {
-            let dominator = named(self.module.view(body.cfg.block(dominator).inst()));
+            let dominator = self.module.view(body.cfg.block(dominator)).mention();
             self.fault(*block, format_args!("it comes before {dominator}, which dominates it"));
         }
         self.check_shape(*block);
@@ -169,7 +171,7 @@ impl<'m> Verifier<'m> {
                 Ok(Some(home)) if body.dominates(home, number) => continue,
                 Ok(Some(_)) => "is defined in a block that does not dominate this one",
             };
-            return self.fault(user, format_args!("its operand {} {cause}", named(value)));
+            return self.fault(user, format_args!("its operand {} {cause}", value.mention()));
         }
     }
 
@@ -206,17 +208,17 @@ impl<'m> Verifier<'m> {
                 || std::mem::take(&mut body.awaited[source as usize]) != phi.index()
             {
                 let cause = "is listed twice, or does not branch to the phi's block";
-                return self.fault(phi, format_args!("{} {cause}", named(*from)));
+                return self.fault(phi, format_args!("{} {cause}", from.mention()));
             }
             let cause = match self.locate(body, value) {
                 Err(cause) => cause.into(),
                 Ok(Some(_)) if value.op() == Op::SampledImage => "is an OpSampledImage".into(),
                 Ok(Some(home)) if !body.dominates(home, source) => {
-                    format!("is defined in a block that does not dominate {}", named(*from))
+                    format!("is defined in a block that does not dominate {}", from.mention())
                 }
                 Ok(_) => continue,
             };
-            return self.fault(phi, format_args!("its operand {} {cause}", named(value)));
+            return self.fault(phi, format_args!("its operand {} {cause}", value.mention()));
         }
     }
 }

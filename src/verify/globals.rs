@@ -1,6 +1,6 @@
 //! Types, constants and global variables.
 
-use super::{Verifier, named};
+use super::Verifier;
 use crate::grammar::SetFamily;
 use crate::ir::{Flags, TypeView, View};
 use crate::spv::{Capability, Decoration, Dim, LinkageType, Op, Section, StorageClass};
@@ -83,7 +83,7 @@ impl<'m> Verifier<'m> {
         };
         if let Some(value) = view.ty().map(|ty| ty.0).into_iter().chain(view.args()).find(is_early)
         {
-            self.fault(view, format_args!("it uses {} before its definition", named(value)));
+            self.fault(view, format_args!("it uses {} before its definition", value.mention()));
         }
     }
 

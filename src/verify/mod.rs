@@ -25,7 +25,6 @@ mod globals;
 mod layout;
 mod operands;
 mod pointers;
-mod structured;
 
 use crate::analysis::CallGraph;
 use crate::error::{Error, ErrorKind, ErrorSite, Result};
@@ -175,13 +174,5 @@ impl<'m> Verifier<'m> {
         self.report
             .faults
             .extend(causes.into_iter().map(|cause| Error::new(ErrorKind::Invalid, cause)));
-    }
-}
-
-/// An operand as messages name it.
-fn named(view: View<'_>) -> String {
-    match view.name().filter(|name| !name.is_empty()) {
-        Some(name) => format!("%{}", name.escape_debug()),
-        None => format!("%{}", view.id().unwrap_or(0)),
     }
 }

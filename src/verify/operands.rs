@@ -1,6 +1,6 @@
 //! What holds for any instruction: its operands fit the grammar, and have the right types.
 
-use super::{Verifier, named};
+use super::Verifier;
 use crate::grammar::{Category, Shape, Tag};
 use crate::ir::View;
 use crate::spv::{Op, Section};
@@ -108,7 +108,10 @@ impl<'m> Verifier<'m> {
         };
         let mut others = view.args().filter(|operand| !is_value(operand));
         if let Some((operand, what)) = others.find_map(|each| Some((each, misuse(view, each)?))) {
-            self.fault(view, format_args!("its operand {} is {what}, not a value", named(operand)));
+            self.fault(
+                view,
+                format_args!("its operand {} is {what}, not a value", operand.mention()),
+            );
             return false;
         }
         if view.op().is_ext_inst() {

@@ -1,6 +1,6 @@
 //! What logical pointers and opaque values may not do, with any capability.
 
-use super::{Verifier, named};
+use super::Verifier;
 use crate::ir::{TypeView, View};
 use crate::spv::{Decoration, Op, StorageClass};
 
@@ -70,7 +70,7 @@ impl<'m> Verifier<'m> {
                 },
                 Some(class) => format!("is a pointer into {class}, which cannot be passed"),
             };
-            return self.fault(call, format_args!("its argument {} {cause}", named(argument)));
+            return self.fault(call, format_args!("its argument {} {cause}", argument.mention()));
         }
     }
 

@@ -4,6 +4,7 @@
 mod support;
 
 mod batches;
+mod cfg;
 mod linking;
 #[cfg(target_os = "linux")]
 mod outputs;

@@ -1,11 +1,16 @@
 //! Structured control flow. Each rule of the specification about a construct's blocks is checked as
 //! a rule about single edges, so that deep nesting costs nothing.
 
-use super::{Verifier, named};
-use crate::analysis::{ABSENT, Cfg, Constructs, DominatorTree, Lists};
-use crate::ir::{BlockView, FunctionView, View};
+use super::cfg::Cfg;
+use super::constructs::Constructs;
+use super::graph::{ABSENT, Lists};
+use super::tree::DominatorTree;
+use crate::error::{Error, ErrorKind};
+use crate::ir::{BlockView, Module, View};
 use crate::spv::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::fmt::Display;
+use std::sync::Arc;
 
 /// The part of a function in which a branch may go anywhere.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +68,7 @@ impl<'m> Flow<'_, 'm> {
     }
 
     fn name(&self, block: u32) -> String {
-        named(*self.blocks[block as usize])
+        self.blocks[block as usize].mention()
     }
 
     /// The region that a block's own branches start in.
@@ -114,38 +119,61 @@ impl<'m> Flow<'_, 'm> {
     }
 }
 
-impl<'m> Verifier<'m> {
-    pub(super) fn check_structure(&mut self, function: FunctionView<'m>, cfg: &Cfg) {
-        let is_trivial = cfg.blocks().len() == 1 && cfg.successors.of(0).is_empty();
-        if is_trivial || !self.check_merge_targets(cfg) || !self.is_shader {
-            return;
-        }
-        let constructs = self.module.analysis::<Constructs>(function.handle());
-        let count = cfg.blocks().len();
-        let mut flow = Flow {
-            cfg,
-            tree: &constructs.tree,
-            blocks: function.blocks().collect(),
-            regions: vec![OUTSIDE; count],
-            cases: vec![ABSENT; count],
-            places: vec![0; count],
-        };
-        let faults = self.report.faults.len();
-        self.check_headers(&flow);
-        // Regions mean nothing unless each header dominates what it names.
-        if faults == self.report.faults.len() {
-            flow.find_regions();
-            let order = search_order(cfg);
-            order.iter().zip(0..).for_each(|(block, place)| flow.places[*block as usize] = place);
-            let (dead, live) = order.split_at(flow.places[0] as usize);
-            self.check_dead_cycles(&flow, dead);
-            self.check_edges(&flow, live);
-            self.check_selections(&flow, live);
+/// What breaks the rules in `cfg`, which may be one that an edit is only about to make.
+///
+/// `constructs` gives those of `cfg`, or nothing where control flow need not be structured.
+pub(crate) fn structure_faults(
+    module: &Module,
+    cfg: &Cfg,
+    constructs: impl FnOnce() -> Option<Arc<Constructs>>,
+) -> Vec<Error> {
+    let mut rules = Rules { module, faults: Vec::new() };
+    let count = cfg.blocks().len();
+    let is_trivial = count == 1 && cfg.successors.of(0).is_empty();
+    if is_trivial || !rules.check_merge_targets(cfg) {
+        return rules.faults;
+    }
+    let Some(constructs) = constructs() else { return rules.faults };
+    let mut flow = Flow {
+        cfg,
+        tree: &constructs.tree,
+        blocks: cfg.blocks().iter().map(|block| module.view(*block)).collect(),
+        regions: vec![OUTSIDE; count],
+        cases: vec![ABSENT; count],
+        places: vec![0; count],
+    };
+    rules.check_headers(&flow);
+    // Regions mean nothing unless each header dominates what it names.
+    if rules.faults.is_empty() {
+        flow.find_regions();
+        let order = search_order(cfg);
+        order.iter().zip(0..).for_each(|(block, place)| flow.places[*block as usize] = place);
+        let (dead, live) = order.split_at(flow.places[0] as usize);
+        rules.check_dead_cycles(&flow, dead);
+        rules.check_edges(&flow, live);
+        rules.check_selections(&flow, live);
+    }
+    rules.faults
+}
+
+struct Rules<'m> {
+    module: &'m Module,
+    faults: Vec<Error>,
+}
+
+impl<'m> Rules<'m> {
+    #[cold]
+    fn fault(&mut self, view: View<'_>, cause: impl Display) {
+        self.faults.push(view.error(ErrorKind::Invalid, cause));
+    }
+
+    fn require(&mut self, holds: bool, view: View<'_>, cause: &str) {
+        if !holds {
+            self.fault(view, cause);
         }
     }
 
     fn check_merge_targets(&mut self, cfg: &Cfg) -> bool {
-        let faults = self.report.faults.len();
         let mut is_merge = Vec::new();
         for (&[merge, target], own) in cfg.merges.iter().zip(0..).filter(|(m, _)| m[0] != ABSENT) {
             is_merge.resize(cfg.merges.len(), false);
@@ -155,7 +183,7 @@ impl<'m> Verifier<'m> {
             self.require(merge != own, view, "its merge block is its own block");
             self.require(merge != target, view, "its merge block is also its continue target");
         }
-        faults == self.report.faults.len()
+        self.faults.is_empty()
     }
 
     fn check_headers(&mut self, flow: &Flow<'_, 'm>) {
@@ -263,8 +291,7 @@ impl<'m> Verifier<'m> {
     /// `falls` gives the block at which each case runs into another.
     fn check_cases(&mut self, flow: &Flow<'_, 'm>, header: u32, falls: &FxHashMap<u32, u32>) {
         let switch = flow.exit(header);
-        let targets: Vec<u32> =
-            switch.args().skip(1).map(|to| self.block_numbers[to.index()]).collect();
+        let targets: Vec<u32> = flow.cfg.targets(flow.blocks[header as usize]).collect();
         let Some((&default, cases)) = targets.split_first() else { return };
         let own = flow.cfg.successors.of(header);
         let (is_target, mut entered) = (FxHashSet::from_iter(own), FxHashSet::default());

@@ -1,0 +1,133 @@
+//! Wrapping instructions in a condition.
+
+use crate::error::{ErrorKind, Result};
+use crate::handle::{Block, Inst};
+use crate::ir::{Module, Place, View};
+use crate::operands;
+use crate::spv::{DebugOp, Op};
+use rustc_hash::FxHashSet;
+
+impl Module {
+    /// Runs the instructions from `first` to `last` of one block only if `condition` holds.
+    ///
+    /// Later uses of `last` get `fallback`, or a null value, where it did not run; later uses of the
+    /// others get an undefined value. Returns the block that now holds them.
+    ///
+    /// Refuses if a value that is used later [cannot pass through a phi](crate::ir::TypeView::allows_phi),
+    /// or if `condition` or `fallback` is not computed before `first`.
+    ///
+    /// ```
+    /// use spvgen::{Inst, Module};
+    ///
+    /// /// Makes an integer division by zero give zero.
+    /// fn guard_division(module: &mut Module, division: Inst, divisor: Inst) -> spvgen::Result<()> {
+    ///     let is_safe = module.before(division).i_not_equal(divisor, 0)?;
+    ///     module.guard(division, division, is_safe, None).map(drop)
+    /// }
+    /// ```
+    pub fn guard(
+        &mut self,
+        first: Inst,
+        last: Inst,
+        condition: Inst,
+        fallback: Option<Inst>,
+    ) -> Result<Block> {
+        let (escaping, after) = self.check_guard(first, last, condition, fallback)?;
+        let header = self.check_splittable(first)?.handle();
+        let header = match self.view(header).merge_inst().map(View::op) {
+            Some(Op::LoopMerge) => self.split_only(first)?,
+            _ => header,
+        };
+        let guarded = self.split_only(first)?;
+        // Splitting a loop header takes its merge instruction away from behind `last`.
+        let after = self.view(last).next().map_or(after, View::inst);
+        let merge = self.split_only(after)?;
+        let branch = self.edge(header, guarded)?.1;
+        self.redefine(branch, Op::BranchConditional, None, operands![condition, guarded, merge])?;
+        if self.is_structured() {
+            self.add_selection_merge(header, merge)?;
+        }
+        for value in escaping {
+            let Some(ty) = self.view(value).ty().map(|ty| ty.handle()) else { continue };
+            let otherwise = match fallback.filter(|_| value == last) {
+                Some(fallback) => fallback,
+                None if value == last => self.constant_null(ty)?,
+                None => self.undef(ty)?,
+            };
+            let phi = self.insert(
+                Place::StartOf(merge),
+                Op::Phi,
+                Some(ty),
+                operands![value, guarded, otherwise, header],
+            )?;
+            let is_outside = |user: View| {
+                user.inst() != phi && user.block().is_some_and(|block| block.handle() != guarded)
+            };
+            self.replace_uses_where(value, phi, |found| is_outside(found.user()))?;
+            self.copy_value_decorations(value, phi)?;
+        }
+        self.localise_sampled_images(guarded)?;
+        self.localise_sampled_images(merge)?;
+        Ok(guarded)
+    }
+
+    /// The values that are used after the range, and the instruction that follows it.
+    fn check_guard(
+        &self,
+        first: Inst,
+        last: Inst,
+        condition: Inst,
+        fallback: Option<Inst>,
+    ) -> Result<(Vec<Inst>, Inst)> {
+        self.check_splittable(first)?;
+        let (last, condition) = (self.try_view(last)?, self.try_view(condition)?);
+        let rest = std::iter::successors(Some(self.view(first)), |view| {
+            view.next().filter(|_| *view != last)
+        });
+        let range: Vec<View> = rest.collect();
+        let after = last.next().filter(|_| range.last() == Some(&last) && !last.op().is_merge());
+        let Some(after) = after else {
+            return Err(last.error(
+                ErrorKind::Edit,
+                "a guarded range must end in the body of the block where it starts",
+            ));
+        };
+        if condition.ty().is_none_or(|ty| ty.op() != Op::TypeBool) {
+            return Err(condition.error(ErrorKind::Type, "it is not a boolean"));
+        }
+        self.check_available(condition, range[0])?;
+        if let Some(fallback) = fallback.map(|value| self.try_view(value)).transpose()? {
+            if fallback.ty() != last.ty() {
+                return Err(
+                    fallback.error(ErrorKind::Type, format!("it cannot stand in for `{last}`"))
+                );
+            }
+            self.check_available(fallback, range[0])?;
+        }
+        if range.iter().any(|view| view.debug_op() == Some(DebugOp::DebugFunctionDefinition)) {
+            return Err(last.error(ErrorKind::Edit, "DebugFunctionDefinition cannot be guarded"));
+        }
+        let inside: FxHashSet<Inst> = range.iter().map(|view| view.inst()).collect();
+        let escapes = |view: &View| {
+            view.uses().any(|found| {
+                found.user().block().is_some() && !inside.contains(&found.user().inst())
+            })
+        };
+        let escaping: Vec<View> = range.into_iter().filter(escapes).collect();
+        if let Some(stuck) =
+            escaping.iter().find(|view| !view.ty().is_some_and(|ty| ty.allows_phi()))
+        {
+            return Err(stuck.error(
+                ErrorKind::Edit,
+                "it is used after the guarded range, and cannot pass through a phi",
+            ));
+        }
+        let needs_null = fallback.is_none() && escaping.last() == Some(&last);
+        if needs_null && !last.ty().is_some_and(|ty| ty.allows_null()) {
+            return Err(
+                last.error(ErrorKind::Type, "its type has no null value, so it needs a fallback")
+            );
+        }
+        Ok((escaping.into_iter().map(View::inst).collect(), after.inst()))
+    }
+}

@@ -1,0 +1,340 @@
+//! Each edit at random places: the result is valid, or the edit is refused and changes nothing.
+
+use crate::support::programs::{Program, seeds};
+use crate::support::{self, Entry, Outcome, Rng, corpus};
+use spvgen::analysis::{Cfg, Dominators};
+use spvgen::ir::{BlockView, FunctionView, TypeKind};
+use spvgen::spv::{Decoration, StorageClass};
+use spvgen::{Block, Function, Inst, Module, Op, Place, Result, View, operands};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// An edit whose place has been chosen, and whose operands have been made.
+type Edit = Box<dyn FnOnce(&mut Module) -> Result<()>>;
+/// Gives `None` if the module has no place for the edit.
+type Choose = fn(&mut Module, &mut Rng) -> Option<Edit>;
+
+fn edit<T>(work: impl FnOnce(&mut Module) -> Result<T> + 'static) -> Option<Edit> {
+    Some(Box::new(|module| work(module).map(drop)))
+}
+
+fn pick<T>(rng: &mut Rng, items: impl Iterator<Item = T>) -> Option<T> {
+    rng.choice(items.collect::<Vec<_>>())
+}
+
+fn blocks(module: &Module) -> impl Iterator<Item = BlockView<'_>> {
+    module.functions().flat_map(FunctionView::blocks)
+}
+
+/// An instruction after the phis and variables. Small blocks come up as often as large ones.
+fn body_inst<'m>(module: &'m Module, rng: &mut Rng) -> Option<View<'m>> {
+    let insts = pick(rng, blocks(module))?.insts().rev();
+    pick(rng, insts.take_while(|inst| inst.op() != Op::Phi && !inst.op().is_variable()))
+}
+
+fn edge(module: &Module, rng: &mut Rng, least_ways: usize) -> Option<(Block, Block)> {
+    let sources = blocks(module).filter(|block| block.successors().count() >= least_ways);
+    let from = pick(rng, sources)?;
+    Some((from.handle(), pick(rng, from.successors())?.handle()))
+}
+
+fn body(module: &Module, rng: &mut Rng, wanted: fn(&FunctionView) -> bool) -> Option<Function> {
+    let bodies = module.functions().filter(|function| function.entry_block().is_some());
+    pick(rng, bodies.filter(wanted)).map(FunctionView::handle)
+}
+
+fn split_block(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let first = body_inst(module, rng)?.inst();
+    edit(move |module| module.split_block(first))
+}
+
+fn split_edge(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let (from, to) = edge(module, rng, 1)?;
+    edit(move |module| module.split_edge(from, to))
+}
+
+/// Half of the new targets are a step or two further on, where an edge has a fair chance.
+fn redirect_edge(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let (from, old) = edge(module, rng, 1)?;
+    let near = module.view(old).successors().chain(module.view(from).merge_block());
+    let near = pick(rng, near).filter(|_| rng.bool());
+    let new = near.or(pick(rng, module.view(from).function()?.blocks().skip(1)))?;
+    let types: Vec<_> = new.phis().map(|phi| phi.ty().filter(|ty| ty.allows_phi())).collect();
+    let types: Vec<_> = types.into_iter().map(|ty| Some(ty?.handle())).collect::<Option<_>>()?;
+    let new = new.handle();
+    let values: Vec<Inst> = types.into_iter().map(|ty| module.undef(ty).unwrap()).collect();
+    edit(move |module| module.redirect_edge(from, old, new, &values))
+}
+
+fn guard(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let is_body = |view: &View| !view.op().is_terminator() && !view.op().is_merge();
+    let first = (0..20).find_map(|_| body_inst(module, rng).filter(is_body))?;
+    let range = std::iter::successors(Some(first), |view| view.next()).take_while(is_body);
+    let (first, last) = (first.inst(), range.take(rng.usize(1..5)).last()?.inst());
+    let condition = module.constant(true);
+    edit(move |module| module.guard(first, last, condition, None))
+}
+
+fn fold_branch(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let (from, to) = edge(module, rng, 2)?;
+    edit(move |module| module.fold_branch(from, to))
+}
+
+/// Cuts a function short outside its constructs, which leaves the rest unreachable.
+fn remove_unreachable_blocks(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let function = body(module, rng, |_| true)?;
+    let constructs = module.analysis::<spvgen::analysis::Constructs>(function);
+    let is_outside = |block: &BlockView| {
+        constructs.depth(block.handle()) == 0 && block.continue_target().is_none()
+    };
+    let block = pick(rng, module.view(function).blocks().filter(is_outside))?;
+    let (merge, last) = (block.merge_inst().map(View::inst), block.terminator()?.inst());
+    module.erase_all(merge.as_slice()).unwrap();
+    module.redefine(last, Op::Unreachable, None, &[]).unwrap();
+    edit(move |module| module.remove_unreachable_blocks(function))
+}
+
+fn merge_with_successor(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let is_chained = |block: &BlockView| {
+        block.successors().count() == 1
+            && block.successors().all(|to| to.predecessors().count() == 1)
+    };
+    let block = pick(rng, blocks(module).filter(is_chained))?.handle();
+    edit(move |module| module.merge_with_successor(block))
+}
+
+fn clone_function(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let function = body(module, rng, |_| true)?;
+    edit(move |module| module.clone_function(function))
+}
+
+fn add_parameter(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let function = body(module, rng, |function| function.calls().next().is_some())?;
+    let uint = module.type_of::<u32>();
+    edit(move |module| {
+        module.add_parameter(function, uint, |module, call| module.before(call).add(1u32, 2u32))
+    })
+}
+
+/// Few parameters are unused, so the uses of one go to an undefined value first.
+fn remove_parameter(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let function = body(module, rng, |function| {
+        function.parameters().next().is_some() && function.calls().next().is_some()
+    })?;
+    let (index, parameter) = pick(rng, module.view(function).parameters().enumerate())?;
+    let (ty, parameter) = (parameter.ty()?, parameter.inst());
+    let pointee = ty.pointee().filter(|_| ty.storage_class() == Some(StorageClass::Function));
+    let (is_value, ty, is_local) = (ty.allows_phi(), ty.handle(), pointee.is_some());
+    let entry = Place::StartOf(module.view(function).entry_block()?.handle());
+    let stand_in = match (is_value, is_local) {
+        (true, _) => module.undef(ty),
+        (_, true) => {
+            module.insert(entry, Op::Variable, Some(ty), operands![StorageClass::Function])
+        }
+        _ => Ok(parameter),
+    };
+    module.replace_uses(parameter, stand_in.unwrap()).unwrap();
+    edit(move |module| module.remove_parameter(function, index))
+}
+
+fn inline_call(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let call = pick(rng, module.insts().filter(|inst| inst.op() == Op::FunctionCall))?.inst();
+    edit(move |module| module.inline_call(call))
+}
+
+fn merge_returns(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let function = body(module, rng, |function| {
+        function.insts().filter(|inst| matches!(inst.op(), Op::Return | Op::ReturnValue)).count()
+            > 1
+    })?;
+    edit(move |module| module.merge_returns(function))
+}
+
+/// Defines a value again, as itself, in blocks that it dominates.
+fn repair_ssa(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let is_far_used = |value: &View| {
+        let is_far = |user: View| user.block().is_some() && user.block() != value.block();
+        value.ty().is_some_and(|ty| ty.allows_phi())
+            && !value.op().is_variable()
+            && value.users().any(is_far)
+    };
+    let value = pick(rng, blocks(module).flat_map(BlockView::insts).filter(is_far_used))?;
+    let dominators = module.analysis::<Dominators>(value.function()?.handle());
+    let (home, ty, value) = (value.block()?.handle(), value.ty()?.handle(), value.inst());
+    let homes =
+        (0..3).map(|_| pick(rng, dominators.dominated(home))).collect::<Option<Vec<_>>>()?;
+    let copy =
+        |block| module.insert(Place::BeforeExit(block), Op::CopyObject, Some(ty), operands![value]);
+    let copies: Vec<Inst> = homes.into_iter().map(copy).collect::<Result<_>>().unwrap();
+    edit(move |module| module.repair_ssa(value, &copies))
+}
+
+fn add_member(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let ty = pick(rng, module.types().filter(|ty| ty.op() == Op::TypeStruct))?.handle();
+    let is_shader = module.has_capability(spvgen::spv::Capability::Shader);
+    let member = match rng.u8(..4) {
+        0 => module.type_of::<spvgen::build::Vec3>(),
+        1 if is_shader => module.type_of::<spvgen::build::Mat3>(),
+        2 => module.type_of::<[f32; 3]>(),
+        _ => module.type_of::<u32>(),
+    };
+    edit(move |module| module.add_member(ty, "added", member, None))
+}
+
+fn own_variables(module: &Module) -> impl Iterator<Item = View<'_>> {
+    let classes = [StorageClass::Function, StorageClass::Private];
+    let variables = module.insts().filter(|inst| inst.op() == Op::Variable);
+    variables
+        .filter(move |variable| variable.storage_class().is_some_and(|own| classes.contains(&own)))
+}
+
+/// Makes an array longer, or gives a struct a twin.
+fn change_variable_type(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let is_aggregate = |variable: &View| {
+        let data = variable.ty().and_then(|ty| ty.pointee());
+        data.is_some_and(|ty| matches!(ty.op(), Op::TypeArray | Op::TypeStruct))
+    };
+    let variable = pick(rng, own_variables(module).filter(is_aggregate))?;
+    let (data, variable) = (variable.ty()?.pointee()?, variable.inst());
+    let new = match data.kind() {
+        TypeKind::Array { element, .. } => {
+            module.array_type(element.handle(), data.member_count()? + 1)
+        }
+        TypeKind::Struct { members } => {
+            let members: Vec<_> = members.iter().map(|member| ("", member.handle())).collect();
+            module.struct_type("twin", &members)
+        }
+        _ => return None,
+    };
+    let new = new.unwrap();
+    edit(move |module| module.change_variable_type(variable, new))
+}
+
+fn change_storage_class(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let is_movable = |variable: &View| !variable.has(Decoration::LinkageAttributes);
+    let variable = pick(rng, own_variables(module).filter(is_movable))?;
+    let is_local = variable.storage_class() == Some(StorageClass::Function);
+    let class = if is_local { StorageClass::Private } else { StorageClass::Function };
+    let variable =
+        module.has_capability(spvgen::spv::Capability::Shader).then(|| variable.inst())?;
+    edit(move |module| {
+        module.change_storage_class(variable, class)?;
+        module.update_interfaces()
+    })
+}
+
+/// Whether the edit was made. `None` if there was no place for it.
+fn attempt(module: &mut Module, rng: &mut Rng, choose: Choose) -> Outcome<Option<bool>> {
+    let Some(edit) = choose(module, rng) else { return Ok(None) };
+    let (before, functions) =
+        (module.to_words()?, Vec::from_iter(module.functions().map(|f| f.handle())));
+    functions.iter().for_each(|function| drop(module.analysis::<Cfg>(*function)));
+    if let Err(refusal) = edit(module) {
+        assert!(module.to_words()? == before, "it changed the module and said: {refusal}");
+        return Ok(Some(false));
+    }
+    for function in functions {
+        let cached = module.analysis::<Cfg>(function);
+        let fresh = <Cfg as spvgen::analysis::Analysis>::compute(module, function);
+        assert_eq!(cached.blocks(), fresh.blocks(), "the cache is stale");
+        assert!(fresh.blocks().iter().all(|b| cached.successors(*b).eq(fresh.successors(*b))));
+    }
+    Ok(Some(true))
+}
+
+fn sweep(choose: Choose, least_percent: usize) {
+    let (made, tried) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let entries = corpus::valid().filter(|entry| !entry.name.starts_with("libclc/"));
+    support::for_each(entries, |entry: &Entry| {
+        let (mut module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(6));
+        for _ in 0..4 {
+            let Some(is_made) = attempt(&mut module, &mut rng, choose)? else { break };
+            tried.fetch_add(1, Relaxed);
+            if is_made {
+                made.fetch_add(1, Relaxed);
+                entry.validate(&module.to_words()?)?;
+            }
+        }
+        Ok(())
+    });
+    let (made, tried) = (made.into_inner(), tried.into_inner());
+    println!("{:?}: made {made} of {tried}", std::thread::current().name());
+    assert!(made > 0 && made * 100 >= tried * least_percent, "only {made} of {tried} were made");
+}
+
+macro_rules! sweeps {
+    ($($edit:ident: $least_percent:literal,)*) => {
+        const ALL: &[(&str, Choose)] = &[$((stringify!($edit), $edit)),*];
+
+        mod corpus_stays_valid_after {$(
+            #[test]
+            #[ignore = "needs the corpus and the reference tools"]
+            fn $edit() {
+                super::sweep(super::$edit, $least_percent);
+            }
+        )*}
+    };
+}
+
+sweeps! {
+    split_block: 100,
+    split_edge: 100,
+    redirect_edge: 25,
+    guard: 55,
+    fold_branch: 90,
+    remove_unreachable_blocks: 100,
+    merge_with_successor: 55,
+    clone_function: 100,
+    add_parameter: 90,
+    remove_parameter: 80,
+    inline_call: 90,
+    merge_returns: 90,
+    repair_ssa: 100,
+    add_member: 55,
+    change_variable_type: 25,
+    change_storage_class: 75,
+}
+
+/// Edits meet the shapes that other edits leave. `spirv-opt` turns variables into phis first.
+#[test]
+#[ignore = "needs the reference tools"]
+fn mixed_edits_keep_random_programs_valid() {
+    support::for_each(seeds(40), |seed| {
+        let (program, mut rng) = (Program::new(seed), Rng::with_seed(seed));
+        let words = program.compile(if seed % 4 == 0 { &["-gV"] } else { &[] })?;
+        let mut module = Module::from_words(&support::opt(&words, &["--ssa-rewrite"])?)?;
+        for _ in 0..40 {
+            let (name, choose) = ALL[rng.usize(..ALL.len())];
+            if attempt(&mut module, &mut rng, choose)? == Some(true) {
+                let outcome = support::validate(&module.to_words()?, program.env);
+                outcome.map_err(|fault| format!("after {name}: {fault}"))?;
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn edits_that_keep_the_meaning_keep_the_results() {
+    let harmless: [Choose; 9] = [
+        split_block,
+        split_edge,
+        guard,
+        merge_with_successor,
+        add_parameter,
+        inline_call,
+        merge_returns,
+        repair_ssa,
+        split_edge,
+    ];
+    support::for_each(seeds(20), |seed| {
+        Program::new(seed).check(|words| {
+            let mut module = Module::from_words(&support::opt(words, &["--ssa-rewrite"])?)?;
+            let mut rng = Rng::with_seed(seed);
+            for choose in harmless.iter().cycle().take(72) {
+                attempt(&mut module, &mut rng, *choose)?;
+            }
+            Ok(module.to_words()?)
+        })
+    });
+}
