@@ -1,0 +1,44 @@
+//! The builder, its generated methods, and the examples that use it.
+
+mod errors;
+mod examples;
+mod flow;
+mod globals;
+mod methods;
+mod released;
+#[path = "../support/mod.rs"]
+mod support;
+mod values;
+
+use spvgen::spv::BuiltIn;
+use spvgen::{Binding, Builder, Inst, Module, Result, Target};
+use support::Outcome;
+use support::vulkan::{Descriptor, Job};
+
+/// Finalizes a module, and gives its words if `spirv-val` accepts them.
+fn finish(module: &mut Module, env: &str) -> Outcome<Vec<u32>> {
+    module.finalize()?;
+    let words = module.to_words()?;
+    support::validate(&words, env).map_err(|cause| format!("{cause}\n{module}"))?;
+    Ok(words)
+}
+
+/// A shader that replaces each number at binding 0 with the result of `body`.
+fn mapping(body: impl FnOnce(&Builder, Inst) -> Result<Inst>) -> Result<Module> {
+    let mut module = Module::new(Target::VULKAN_1_1);
+    let numbers = module.type_of::<[i32]>();
+    let data = module.storage_buffer("data", numbers, Binding::new(0, 0))?;
+    let id = module.builtin(BuiltIn::GlobalInvocationId)?;
+    module.compute("main", [1, 1, 1], |b| {
+        let slot = b.access(data, (0, b.load_at(id, 0)?))?;
+        b.store(slot, body(b, b.load(slot)?)?)
+    })?;
+    Ok(module)
+}
+
+/// Runs a [`mapping`] on lavapipe.
+fn run(module: &mut Module, inputs: &[i32]) -> Outcome<Vec<i32>> {
+    let words = finish(module, "vulkan1.1")?;
+    let job = Job::new().bind(0, 0, Descriptor::storage(inputs));
+    Ok(job.dispatch(&words, [inputs.len() as u32, 1, 1])?.binding(0, 0))
+}
