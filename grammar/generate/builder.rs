@@ -22,6 +22,9 @@ const TAKES_TYPE: &str = "UConvert SConvert FConvert Bitcast ConvertPtrToU Conve
     ConstantSampler SpecConstantComposite SpecConstantCompositeReplicateEXT \
     CooperativeMatrixLoadKHR CooperativeMatrixLoadNV";
 
+const VENDORS: &[&str] =
+    &["KHR", "EXT", "NV", "AMD", "AMDX", "INTEL", "ALTERA", "ARM", "QCOM", "GOOGLE", "VALVE"];
+
 const KEYWORDS: &str = "as async await box break const continue crate do dyn else enum extern \
     false final fn for gen if impl in let loop macro match mod move mut override priv pub ref \
     return self static struct super trait true try type typeof unsafe use virtual where while yield";
@@ -32,6 +35,16 @@ fn is_among(list: &str, name: &str) -> bool {
 
 fn identifier(name: String) -> String {
     if is_among(KEYWORDS, &name) { name + "_" } else { name }
+}
+
+/// The name in snake case, with a vendor's suffix as a word of its own.
+fn method_name(name: &str) -> String {
+    let name = name.replace("NDrange", "NdRange").replace("2DBlock", "_2dBlock");
+    let parts = VENDORS.iter().find_map(|vendor| Some((name.strip_suffix(vendor)?, vendor)));
+    match parts {
+        Some((stem, vendor)) => format!("{}_{}", snake_case(stem), vendor.to_lowercase()),
+        None => identifier(snake_case(&name)),
+    }
 }
 
 /// What `released-methods.txt` must hold: its own lines, then the methods that it lacks.
@@ -65,7 +78,7 @@ fn signature(grammar: &Grammar, owner: &str, instruction: &Instruction) -> Strin
         true if is_among(TAKES_TYPE, bare) => "given",
         true => "value",
     };
-    let mut line = format!("{owner} {} {opname} {opcode} {result}", identifier(snake_case(bare)));
+    let mut line = format!("{owner} {} {opname} {opcode} {result}", method_name(bare));
     let mut names = BTreeSet::from(["result_type".to_owned()]);
     let mut add = |stem: String, sort: &str| {
         let numbered = (2..).map(|number| format!("{stem}_{number}"));

@@ -19,6 +19,7 @@
 //!         b.store(slot, b.glsl().sqrt(b.load(slot)?)?)
 //!     })
 //! })?;
+//! module.finalize()?;
 //! # Ok::<(), spvgen::Error>(())
 //! ```
 
@@ -50,6 +51,10 @@ mod methods {
 
     include!(concat!(env!("OUT_DIR"), "/methods.rs"));
 }
+
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../docs/building.md"), include_str!("../../docs/grammar.md"))]
+mod manual {}
 
 pub use arg::{Arg, Args};
 pub use builder::Builder;

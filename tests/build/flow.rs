@@ -167,7 +167,7 @@ fn only_variables_that_differ_get_phis() -> Outcome {
 #[test]
 #[ignore = "needs the corpus and the reference tools"]
 fn control_flow_can_begin_anywhere_in_a_real_shader() {
-    support::for_each(corpus::shaders().step_by(8), |entry| {
+    support::for_each(corpus::shaders().filter(|entry| entry.valid).step_by(8), |entry| {
         let (mut module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(0));
         let places: Vec<Inst> = module.insts().filter(|v| v.block().is_some()).map(Inst::from).collect();
         for (round, inst) in rng.choose_multiple(places, 8).into_iter().enumerate() {

@@ -19,7 +19,7 @@ use support::vulkan::{Descriptor, Job};
 fn finish(module: &mut Module, env: &str) -> Outcome<Vec<u32>> {
     module.finalize()?;
     let words = module.to_words()?;
-    support::validate(&words, env).map_err(|cause| format!("{cause}\n{module}"))?;
+    support::validate(&words, env)?;
     Ok(words)
 }
 

@@ -184,7 +184,7 @@ fn what_the_builder_accepts_is_valid() -> Outcome {
     ] {
         let (mut module, mut refused) = (Module::new(target), Vec::new());
         let is_kernel = set == "OpenCL.std";
-        let body = |b: &Builder| {
+        let mut body = |b: &Builder| {
             let pool = pool(b, &[StorageClass::Function])?;
             for info in ExtInstSet::built_in(set).unwrap().instructions() {
                 let is_taken = offer(info, &pool, |args| b.ext_inst(set, info.number(), args));
@@ -216,7 +216,7 @@ fn what_the_builder_accepts_is_valid() -> Outcome {
         let expected = match is_kernel {
             true => "printf",
             false => {
-                "InterpolateAtCentroid InterpolateAtSample InterpolateAtOffset OpUConvert \
+                "IMix InterpolateAtCentroid InterpolateAtSample InterpolateAtOffset OpUConvert \
                  OpSConvert OpFConvert OpBitcast"
             }
         };

@@ -2,7 +2,7 @@
 
 use super::arithmetic::{integer, matrix, uniform};
 use super::outcome::Outcome::{Fits, Is, Pair, Settled};
-use super::site::{Ruling, Site};
+use super::site::{Ruling, Site, wrong};
 use super::want::*;
 use crate::spv::{GlslOp as Glsl, StorageClass};
 
@@ -19,7 +19,8 @@ pub(super) fn rule(site: &mut Site, op: Glsl) -> Ruling {
         }
         Glsl::PackDouble2x32 => convert(INT32.lanes(2), FLOAT.bits(64)),
         Glsl::UnpackDouble2x32 => convert(FLOAT.bits(64), INT32.lanes(2)),
-        Glsl::SAbs | Glsl::SSign | Glsl::FindILsb | Glsl::IMix => integer(site, INTS),
+        Glsl::SAbs | Glsl::SSign | Glsl::FindILsb => integer(site, INTS),
+        Glsl::IMix => wrong("the instruction is reserved, and no implementation has it"),
         Glsl::UMin | Glsl::SMin | Glsl::UMax | Glsl::SMax => integer(site, INTS),
         Glsl::UClamp | Glsl::SClamp => integer(site, INTS),
         Glsl::FindSMsb | Glsl::FindUMsb => integer(site, INTS.bits(32)),
