@@ -21,7 +21,8 @@ fn ours() -> spvgen::Result<Vec<u32>> {
     module.set_memory_model(AddressingModel::Logical, MemoryModel::GLSL450)?;
     let table = module.type_of::<[Vec4; 64]>();
     let table = module.private("", table, ())?;
-    let (half, one, mask) = (module.constant(0.5f32), module.constant(1u32), module.constant(63u32));
+    let (half, one, mask) =
+        (module.constant(0.5f32), module.constant(1u32), module.constant(63u32));
     module.compute("main", [1, 1, 1], |b| {
         let (mut index, mut x) = (one, half);
         for _ in 0..ROUNDS {
@@ -55,7 +56,8 @@ fn peer() -> Result<Vec<u32>, rspirv::dr::Error> {
     let [one, mask, length] = [1, 63, 64].map(|value| b.constant_bit32(uint, value));
     let (half, vec4) = (b.constant_bit32(float, 0.5f32.to_bits()), b.type_vector(float, 4));
     let array = b.type_array(vec4, length);
-    let [to_array, to_vec4] = [array, vec4].map(|ty| b.type_pointer(None, spv::StorageClass::Private, ty));
+    let [to_array, to_vec4] =
+        [array, vec4].map(|ty| b.type_pointer(None, spv::StorageClass::Private, ty));
     let table = b.variable(to_array, None, spv::StorageClass::Private, None);
     let signature = b.type_function(void, []);
     let main = b.begin_function(void, None, spv::FunctionControl::NONE, signature)?;

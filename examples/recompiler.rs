@@ -68,7 +68,10 @@ impl State {
     /// Empty phis in the builder's block.
     fn deferred(b: &Builder) -> Result<State> {
         let phi = || b.deferred_phi(b.type_of::<u32>());
-        Ok(State { registers: (0..REGISTERS).map(|_| phi()).collect::<Result<_>>()?, counter: phi()? })
+        Ok(State {
+            registers: (0..REGISTERS).map(|_| phi()).collect::<Result<_>>()?,
+            counter: phi()?,
+        })
     }
 
     /// Ends the builder's block with a branch to `target`, whose phis get this state.
@@ -78,7 +81,8 @@ impl State {
     }
 
     fn feed(&self, b: &Builder, phis: &State) -> Result<()> {
-        let mut pairs = phis.registers.iter().zip(&self.registers).chain([(&phis.counter, &self.counter)]);
+        let mut pairs =
+            phis.registers.iter().zip(&self.registers).chain([(&phis.counter, &self.counter)]);
         pairs.try_for_each(|(phi, value)| b.add_incoming(*phi, *value, b.block()?))
     }
 }
@@ -94,7 +98,13 @@ fn leaders(program: &[Guest]) -> BTreeSet<usize> {
 }
 
 /// Translates the guest's block at `start`, and gives the state after it.
-fn translate_block(b: &Builder, program: &[Guest], leaders: &BTreeSet<usize>, start: usize, before: &State) -> Result<State> {
+fn translate_block(
+    b: &Builder,
+    program: &[Guest],
+    leaders: &BTreeSet<usize>,
+    start: usize,
+    before: &State,
+) -> Result<State> {
     let (mut r, mut address) = (before.registers.clone(), start);
     let counter_at = |address: usize| b.constant(address as u32);
     let counter = loop {
@@ -129,7 +139,8 @@ fn translate_program(b: &Builder, program: &[Guest], argument: Inst) -> Result<(
     let block = || b.declare_block();
     let (header, dispatch, join, latch, exit) = (block()?, block()?, block()?, block()?, block()?);
     let leaders = leaders(program);
-    let cases = leaders.iter().map(|address| Ok((*address, block()?))).collect::<Result<Vec<_>>>()?;
+    let cases =
+        leaders.iter().map(|address| Ok((*address, block()?))).collect::<Result<Vec<_>>>()?;
     let zero = b.constant(0u32);
     let mut initial = State { registers: vec![zero; REGISTERS], counter: zero };
     initial.registers[0] = argument;

@@ -34,7 +34,11 @@ pub fn sample() -> Request {
     Request {
         version: Version::V1_3,
         exports: vec![colour, coordinates, material],
-        inputs: vec![(0, Interpolation::Ordinary), (1, Interpolation::PerVertex), (2, Interpolation::Ordinary)],
+        inputs: vec![
+            (0, Interpolation::Ordinary),
+            (1, Interpolation::PerVertex),
+            (2, Interpolation::Ordinary),
+        ],
         smooth_weights: true,
         linear_weights: true,
         device: Device::LEAST,

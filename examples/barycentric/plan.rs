@@ -109,7 +109,9 @@ impl Request {
     fn read_as(&self, wanted: Interpolation) -> Result<Vec<Varying>> {
         let mut found = Vec::new();
         for (location, _) in self.inputs.iter().filter(|(_, how)| *how == wanted) {
-            require(*location < LOCATIONS, || format!("location {location} needs more than 32 locations"))?;
+            require(*location < LOCATIONS, || {
+                format!("location {location} needs more than 32 locations")
+            })?;
             let export = self.exports.iter().find(|export| export.location == *location);
             let absent = || format!("the vertex stage does not export location {location}");
             let export = export.ok_or_else(|| Error::other(absent()))?;
@@ -137,7 +139,8 @@ impl Plan {
         let smooth_weights = request.smooth_weights.then(|| taken.first_free(1)).transpose()?;
         let linear_weights = request.linear_weights.then(|| taken.first_free(1)).transpose()?;
         let parameters = request.read_as(Interpolation::PerVertex)?.into_iter();
-        let per_vertex = parameters.map(|each| Ok((each, taken.first_free(3)?))).collect::<Result<_>>()?;
+        let per_vertex =
+            parameters.map(|each| Ok((each, taken.first_free(3)?))).collect::<Result<_>>()?;
         let plan = Plan { version, passed, smooth_weights, linear_weights, per_vertex };
 
         // A location counts as four components, however many it uses.

@@ -15,10 +15,12 @@ const MODES: &[(ExecutionMode, &[u32])] = &[
 
 /// The finished and verified shader.
 pub fn generate(plan: &Plan) -> Result<Module> {
-    let vulkan = if plan.version == Version::V1_3 { Target::VULKAN_1_1 } else { Target::VULKAN_1_2 };
+    let vulkan =
+        if plan.version == Version::V1_3 { Target::VULKAN_1_1 } else { Target::VULKAN_1_2 };
     let mut module = Module::new(vulkan.with_version(plan.version));
     build(&mut module, plan)?;
     module.finalize()?;
+    module.verify()?;
     Ok(module)
 }
 
@@ -28,7 +30,11 @@ fn type_of(module: &mut Module, varying: Varying) -> Result<Type> {
         Scalar::Int => module.type_of::<i32>(),
         Scalar::Uint => module.type_of::<u32>(),
     };
-    if varying.components == 1 { Ok(scalar) } else { module.vector_type(scalar, varying.components) }
+    if varying.components == 1 {
+        Ok(scalar)
+    } else {
+        module.vector_type(scalar, varying.components)
+    }
 }
 
 /// The block that holds each of the three vertices' positions.
@@ -54,7 +60,11 @@ fn build(module: &mut Module, plan: &Plan) -> Result<()> {
     let mut copies = Vec::new();
     for varying @ Varying { location, .. } in plan.passed.iter().copied() {
         let ty = type_of(module, varying)?;
-        copies.push((module.output(&format!("out{location}"), ty, location)?, inputs[&location], None));
+        copies.push((
+            module.output(&format!("out{location}"), ty, location)?,
+            inputs[&location],
+            None,
+        ));
     }
     for (varying @ Varying { location, .. }, first) in plan.per_vertex.iter().copied() {
         let ty = type_of(module, varying)?;

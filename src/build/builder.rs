@@ -1,5 +1,6 @@
 //! The builder itself: where it is, and how it reaches its module.
 
+use super::memo::Memo;
 use crate::error::{Error, ErrorKind, Result};
 use crate::handle::{Block, Function, Inst, Type};
 use crate::ir::{Module, Operand, Place, Position};
@@ -40,6 +41,9 @@ pub(super) struct Shared<'m> {
     pub(super) place: Cell<Place>,
     /// `None` to inherit the position at the place.
     pub(super) position: Cell<Option<Position>>,
+    pub(super) memo: RefCell<Memo>,
+    /// The import of `GLSL.std.450` and of `OpenCL.std`, once found.
+    pub(super) imports: [Cell<Option<Inst>>; 2],
 }
 
 impl Module {
@@ -47,7 +51,8 @@ impl Module {
     #[inline]
     pub fn builder(&mut self, place: Place) -> Builder<'_> {
         let (place, position) = (Cell::new(self.after_openers(place)), Cell::new(None));
-        let shared = Rc::new(Shared { module: RefCell::new(self), place, position });
+        let (memo, imports) = Default::default();
+        let shared = Rc::new(Shared { module: RefCell::new(self), place, position, memo, imports });
         Builder { shared, given: None }
     }
 
@@ -103,6 +108,17 @@ impl<'m> Builder<'m> {
 
     /// Gives `work` the module, to query it or to add globals. It cannot use the builder meanwhile.
     pub fn edit<T>(&self, work: impl FnOnce(&mut Module) -> Result<T>) -> Result<T> {
+        self.with_module(|module| {
+            // The work may change or erase what these refer to.
+            self.shared.memo.take();
+            self.shared.imports.iter().for_each(|import| import.set(None));
+            work(module)
+        })
+    }
+
+    /// [`Builder::edit`] for work that only reads and adds.
+    #[inline]
+    pub(super) fn with_module<T>(&self, work: impl FnOnce(&mut Module) -> Result<T>) -> Result<T> {
         work(&mut **self.module()?)
     }
 

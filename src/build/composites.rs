@@ -32,7 +32,7 @@ impl Builder<'_> {
         let Some(lead) = parts.iter().find(|part| part.inst().is_some()).or(parts.first()) else {
             return Err(Error::new(ErrorKind::Type, "a vector needs components"));
         };
-        let (ty, is_constant) = self.edit(|module| {
+        let (ty, is_constant) = self.with_module(|module| {
             let lead = module.value_from(*lead, None, "a component")?;
             let views = || parts.iter().filter_map(|part| module.get(part.inst()?));
             let extra: u64 =
@@ -65,7 +65,7 @@ impl Builder<'_> {
     /// has the type is given back.
     pub fn copy_logical(&self, ty: Type, value: Inst) -> Result<Inst> {
         let own = self.value_type(value)?;
-        let by_members = self.edit(|module| {
+        let by_members = self.with_module(|module| {
             let are_twins = module.try_view(ty)?.is_equivalent(module.view(own));
             Ok(are_twins && module.version() < Version::V1_4)
         })?;

@@ -3,6 +3,7 @@
 use super::arg::{Arg, Args, list};
 use super::builder::Builder;
 use super::draft::Draft;
+use super::memo::Question;
 use crate::error::{ErrorKind, Result};
 use crate::grammar::{Role, Shape};
 use crate::handle::{Inst, Type};
@@ -65,6 +66,30 @@ impl Builder<'_> {
     }
 
     pub(super) fn build(&self, op: Op, ty: Option<Type>, args: &[Arg]) -> Result<Inst> {
+        let mut module = self.module()?;
+        let question = Question::new(&module, op, ty, args);
+        if let Some(question) = &question
+            && let Some(short) = self.shared.memo.borrow().recall(question)
+            && let Some(inst) = module.insert_short(self.place(), &short)
+        {
+            self.advance(&mut module, inst)?;
+            if op == Op::AccessChain {
+                carry_non_uniform(&mut module, inst)?;
+            }
+            return Ok(inst);
+        }
+        drop(module);
+        self.build_by_rules(op, ty, args, question.as_ref())
+    }
+
+    #[inline(never)]
+    fn build_by_rules(
+        &self,
+        op: Op,
+        ty: Option<Type>,
+        args: &[Arg],
+        question: Option<&Question>,
+    ) -> Result<Inst> {
         if op == Op::Select
             && let Some(condition) = self.widened_condition(args)?
         {
@@ -100,8 +125,18 @@ impl Builder<'_> {
         if own_place.is_none() {
             self.advance(module, inst)?;
         }
-        if carries_non_uniform(module, op, slot) {
-            module.decorate(inst, Decoration::NonUniform, &[])?;
+        let leads_to_resource = leads_to_resource(module.at(slot));
+        if leads_to_resource {
+            carry_non_uniform(module, inst)?;
+        }
+        // A user's rule may look at anything.
+        if let Some(question) = question
+            && module.drafts.typing_rules.is_empty()
+            && draft.raw_operands().0.len() == args.len()
+            && (op == Op::AccessChain || !leads_to_resource)
+            && (op != Op::ExtInst || module.at(slot).debug_op().is_none())
+        {
+            self.shared.memo.borrow_mut().remember(question, &draft.encoding);
         }
         Ok(inst)
     }
@@ -175,19 +210,22 @@ fn device_alignment(module: &Module, op: Op, args: &[Arg]) -> Result<Option<u32>
     ty.and_then(TypeView::pointee).map(alignment).transpose()
 }
 
-/// Whether the instruction leads from a `NonUniform` index to the resource that is accessed.
-#[inline]
-fn carries_non_uniform(module: &Module, op: Op, slot: Slot) -> bool {
-    let is_resource = |view: View| {
-        let op = view.ty().map(|ty| ty.op());
-        matches!(op, Some(Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage))
-            || op == Some(Op::TypeAccelerationStructureKHR)
-    };
-    let passes_on = match op {
+/// Whether the instruction can lie between an index and the resource that it selects.
+fn leads_to_resource(view: View<'_>) -> bool {
+    match view.op() {
         Op::AccessChain | Op::InBoundsAccessChain | Op::ImageTexelPointer => true,
         Op::SampledImage | Op::Image => true,
-        Op::Load | Op::CopyObject => is_resource(module.at(slot)),
+        Op::Load | Op::CopyObject => view.ty().is_some_and(|ty| {
+            matches!(ty.op(), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
+                || ty.op() == Op::TypeAccelerationStructureKHR
+        }),
         _ => false,
-    };
-    passes_on && module.at(slot).args().any(|arg| arg.has(Decoration::NonUniform))
+    }
+}
+
+/// Decorates an instruction `NonUniform` if one of its operands is.
+#[inline(never)]
+fn carry_non_uniform(module: &mut Module, inst: Inst) -> Result<()> {
+    let is_marked = module.view(inst).args().any(|arg| arg.has(Decoration::NonUniform));
+    if is_marked { module.decorate(inst, Decoration::NonUniform, &[]) } else { Ok(()) }
 }

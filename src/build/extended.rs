@@ -7,14 +7,16 @@ use crate::handle::Inst;
 use crate::spv::Op;
 
 macro_rules! extended_set {
-    ($name:ident, $method:ident, $import:literal) => {
+    ($name:ident, $method:ident, $import:literal, $index:literal) => {
         #[doc = concat!("The instructions of `", $import, "`, at the place of a [`Builder`].")]
         pub struct $name<'m>(Builder<'m>);
 
         impl $name<'_> {
-            #[inline]
             pub(super) fn value(&self, number: u32, args: &[Arg]) -> Result<Inst> {
-                self.0.extended($import, number, args)
+                let known = &self.0.shared.imports[$index];
+                let set = known.get().map_or_else(|| self.0.module()?.import_set($import), Ok)?;
+                known.set(Some(set));
+                self.0.extended(set, number, args)
             }
         }
 
@@ -28,8 +30,8 @@ macro_rules! extended_set {
     };
 }
 
-extended_set!(Glsl, glsl, "GLSL.std.450");
-extended_set!(OpenCl, opencl, "OpenCL.std");
+extended_set!(Glsl, glsl, "GLSL.std.450", 0);
+extended_set!(OpenCl, opencl, "OpenCL.std", 1);
 
 impl Builder<'_> {
     /// An instruction of any extended set, which is imported when needed.
@@ -37,11 +39,11 @@ impl Builder<'_> {
     /// Without a [typing rule](crate::ir::Module::add_ext_typing_rule) the result type comes from
     /// [`Builder::typed`], or is void for a non-semantic set.
     pub fn ext_inst(&self, set: &str, number: u32, args: impl Args) -> Result<Inst> {
+        let set = self.module()?.import_set(set)?;
         self.extended(set, number, &list(args))
     }
 
-    fn extended(&self, set: &str, number: u32, args: &[Arg]) -> Result<Inst> {
-        let set = self.module()?.import_set(set)?;
+    fn extended(&self, set: Inst, number: u32, args: &[Arg]) -> Result<Inst> {
         self.emit(Op::ExtInst, (set, Arg::word(number), args))
     }
 }

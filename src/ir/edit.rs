@@ -102,21 +102,27 @@ impl Module {
         Ok(slot)
     }
 
-    /// Refuses unless `ids` more instructions with results can be made.
+    /// Whether `ids` more instructions with results can be made.
+    #[inline]
+    pub(super) fn has_room(&self, ids: usize) -> bool {
+        ids <= (u32::MAX - self.header.bound) as usize && self.store.words.len() <= 8 * MAX_WORDS
+    }
+
+    /// Refuses unless [`Module::has_room`].
     #[inline]
     pub(super) fn check_room(&self, ids: usize) -> Result<()> {
-        if ids > (u32::MAX - self.header.bound) as usize {
-            let message = "no id is left above the bound; assign_ids frees the unused ones";
-            return Err(Error::new(ErrorKind::Limit, message));
-        }
-        if self.store.words.len() > 8 * MAX_WORDS {
-            return Err(Error::new(ErrorKind::Limit, "the module has outgrown 8 GiB of operands"));
-        }
-        Ok(())
+        let message = match self.has_room(ids) {
+            true => return Ok(()),
+            false if self.has_room(0) => {
+                "no id is left above the bound; assign_ids frees the unused ones"
+            }
+            false => "the module has outgrown 8 GiB of operands",
+        };
+        Err(Error::new(ErrorKind::Limit, message))
     }
 
     #[inline]
-    fn give_id(&mut self, slot: Slot) {
+    pub(super) fn give_id(&mut self, slot: Slot) {
         let id = self.header.bound.max(1);
         self.header.bound = id + 1;
         self.store.entries[slot as usize].id = id;

@@ -4,6 +4,7 @@
 //! chain. Editing goes through the module and takes handles. An edit that fails changes nothing.
 
 mod annotations;
+mod append;
 mod cache;
 mod constants;
 mod drafts;
@@ -44,6 +45,7 @@ pub use uses::{Use, UseKind};
 pub use view::{Handle, View};
 pub use walk::Insts;
 
+pub(crate) use append::Short;
 pub(crate) use drafts::TypingRule;
 pub(crate) use constants::sign_extend;
 pub(crate) use module::{FunctionData, PENDING, SENTINELS};

@@ -22,8 +22,14 @@ fn wrong_types_are_named_in_words() {
         |b, x| b.typed(b.type_of::<f32>()).i_add(x, x),
         "the result is a 32-bit float, but must be a 32-bit integer",
     );
-    refuses(|b, x| b.glsl().sqrt(x), "Sqrt: the operand x is a 32-bit signed integer, but must be a float");
-    refuses(|b, x| b.load(x), "the operand Pointer is a 32-bit signed integer, but must be a pointer");
+    refuses(
+        |b, x| b.glsl().sqrt(x),
+        "Sqrt: the operand x is a 32-bit signed integer, but must be a float",
+    );
+    refuses(
+        |b, x| b.load(x),
+        "the operand Pointer is a 32-bit signed integer, but must be a pointer",
+    );
     refuses(
         |b, _| b.mul(b.undef(b.type_of::<Mat3>())?, b.undef(b.type_of::<Vec2>())?),
         "is a vector of 2 32-bit floats, but must be a vector of 3 32-bit floats",
@@ -31,7 +37,10 @@ fn wrong_types_are_named_in_words() {
     refuses(|b, x| b.if_else(x, |_| Ok(x), |_| Ok(x)), "the condition is a 32-bit signed integer");
     refuses(|b, _| b.composite_extract(b.undef(b.type_of::<Vec3>())?, 3), "has no member 3");
     refuses(|b, x| b.i_add(x, b.type_of::<i32>()), "is the type of a 32-bit signed integer");
-    refuses(|b, x| b.group_non_uniform_i_add(77, spvgen::spv::GroupOperation::Reduce, x), "no such scope");
+    refuses(
+        |b, x| b.group_non_uniform_i_add(77, spvgen::spv::GroupOperation::Reduce, x),
+        "no such scope",
+    );
     refuses(|b, x| b.subgroup_shuffle_intel(x, 0), "do not determine the result type");
     refuses(|b, x| b.emit(Op::IAdd, x), "it ends before its operand Operand 2");
     refuses(|b, x| b.emit(Op::SNegate, (x, Scope::Device)), "it takes only 1 operands");
@@ -51,7 +60,10 @@ fn a_literal_must_fit() {
 fn misuse_of_control_flow_is_refused() {
     refuses(|b, x| b.return_().and_then(|()| b.add(x, x)), "the block has already ended");
     refuses(|b, x| b.return_value(x).map(|()| x), "the function returns nothing");
-    refuses(|b, x| b.switch_on(x, |b, s| b.case(s, [4, 4], |_| Ok(()))).map(|()| x), "already has the case 4");
+    refuses(
+        |b, x| b.switch_on(x, |b, s| b.case(s, [4, 4], |_| Ok(()))).map(|()| x),
+        "already has the case 4",
+    );
     refuses(|b, x| b.begin_if(true).map(|_| x), "has no terminator");
     refuses(|b, x| b.edit(|_| b.add(x, x)), "inside its `edit`");
     refuses(|b, _| b.add(Module::default().constant(1), 1), "another module");
@@ -82,7 +94,11 @@ fn an_unfinished_phi_is_reported_by_block() -> Outcome {
 fn a_failed_call_adds_nothing_to_the_function() -> Outcome {
     let count = |module: Module| module.section(spvgen::Section::Functions).count();
     let failing = mapping(|b, x| {
-        assert!(b.f_add(x, 1.0).is_err() && b.begin_if(x).is_err() && b.begin_switch(b.constant(1.0)).is_err());
+        assert!(
+            b.f_add(x, 1.0).is_err()
+                && b.begin_if(x).is_err()
+                && b.begin_switch(b.constant(1.0)).is_err()
+        );
         Ok(x)
     })?;
     assert_eq!(count(failing), count(mapping(|_, x| Ok(x))?));
@@ -93,7 +109,8 @@ fn a_failed_call_adds_nothing_to_the_function() -> Outcome {
 fn a_users_rule_types_a_vendor_instruction() -> Outcome {
     let first_operand = |module: &Module, operands: &[spvgen::Operand]| {
         let ty = operands[0].id().and_then(|value| module.view(value).ty());
-        let ty = ty.filter(|ty| ty.op() == Op::TypeInt).ok_or(spvgen::Error::other("integers only"))?;
+        let ty =
+            ty.filter(|ty| ty.op() == Op::TypeInt).ok_or(spvgen::Error::other("integers only"))?;
         Ok(Some(ty.handle()))
     };
     let module = mapping(|b, x| {

@@ -97,7 +97,8 @@ fn barycentrics_reach_the_pixels() -> Outcome {
     )?;
     let versions = [(3, "vulkan1.1"), (4, "vulkan1.1spv1.4"), (5, "vulkan1.2")];
     for (minor, env) in versions {
-        let plan = Plan::new(&Request { version: Version::new(1, minor), ..barycentric::sample() })?;
+        let plan =
+            Plan::new(&Request { version: Version::new(1, minor), ..barycentric::sample() })?;
         let geometry = valid(&barycentric::shader::generate(&plan)?, env)?;
         let draw = Draw::new(&vertex, &fragment).geometry(&geometry);
         let output = Job::new().draw(&Draw { targets: vec![Format::RGBA32F; 3], ..draw })?;
@@ -143,7 +144,10 @@ fn barycentric_refuses_with_the_reason() {
     let least = Device::LEAST;
     for (request, reason) in [
         (crowded, "more than 32 locations"),
-        (Request { inputs: vec![(9, Interpolation::Ordinary)], ..sample() }, "not export location 9"),
+        (
+            Request { inputs: vec![(9, Interpolation::Ordinary)], ..sample() },
+            "not export location 9",
+        ),
         (on(Device { has_geometry_shaders: false, ..least }), "no geometry shaders"),
         (on(Device { max_input_components: 15, ..least }), "16 input components"),
         (on(Device { max_output_components: 31, ..least }), "32 output components"),

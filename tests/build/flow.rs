@@ -46,11 +46,19 @@ fn interpret(program: &[Statement], v: &mut [i32; VARIABLES]) -> Result<(), bool
     for statement in program {
         let test = |at: &usize| v[*at] & 2 != 0;
         match statement {
-            Statement::Assign([a, b, c]) => v[*a] = v[*b].wrapping_mul(3).wrapping_add(v[*c]).wrapping_add(1),
-            Statement::If(on, then, otherwise) => interpret(if test(on) { then } else { otherwise }, v)?,
+            Statement::Assign([a, b, c]) => {
+                v[*a] = v[*b].wrapping_mul(3).wrapping_add(v[*c]).wrapping_add(1)
+            }
+            Statement::If(on, then, otherwise) => {
+                interpret(if test(on) { then } else { otherwise }, v)?
+            }
             Statement::Choose([a, on, b, c]) => v[*a] = v[if test(on) { *b } else { *c }],
-            Statement::For(count, body) => drop((0..*count).find(|_| interpret(body, v) == Err(true))),
-            Statement::Switch(on, arms) => interpret(&arms[[0, 1, 2, 1][(v[*on] & 3) as usize]], v)?,
+            Statement::For(count, body) => {
+                drop((0..*count).find(|_| interpret(body, v) == Err(true)))
+            }
+            Statement::Switch(on, arms) => {
+                interpret(&arms[[0, 1, 2, 1][(v[*on] & 3) as usize]], v)?
+            }
             Statement::BreakIf(on) if test(on) => return Err(true),
             Statement::ContinueIf(on) if test(on) => return Err(false),
             Statement::Break => return Err(true),
@@ -60,15 +68,28 @@ fn interpret(program: &[Statement], v: &mut [i32; VARIABLES]) -> Result<(), bool
     Ok(())
 }
 
-fn translate(b: &Builder, program: &[Statement], v: &[Variable], around: Option<Loop>) -> Result<()> {
+fn translate(
+    b: &Builder,
+    program: &[Statement],
+    v: &[Variable],
+    around: Option<Loop>,
+) -> Result<()> {
     let get = |at: &usize| b.get(v[*at]);
     let test = |at| b.not_equal(b.and(get(at)?, 2)?, 0);
     let inner = |body: &[Statement]| translate(b, body, v, around);
     program.iter().try_for_each(|statement| match statement {
-        Statement::Assign([a, x, y]) => b.set(v[*a], b.add(b.add(b.mul(get(x)?, 3)?, get(y)?)?, 1)?),
-        Statement::If(on, then, otherwise) => b.if_else(test(on)?, |_| inner(then), |_| inner(otherwise)),
-        Statement::Choose([a, on, x, y]) => b.set(v[*a], b.if_else(test(on)?, |_| get(x), |_| get(y))?),
-        Statement::For(count, body) => b.for_range(0, *count, |b, _, own| translate(b, body, v, Some(own))),
+        Statement::Assign([a, x, y]) => {
+            b.set(v[*a], b.add(b.add(b.mul(get(x)?, 3)?, get(y)?)?, 1)?)
+        }
+        Statement::If(on, then, otherwise) => {
+            b.if_else(test(on)?, |_| inner(then), |_| inner(otherwise))
+        }
+        Statement::Choose([a, on, x, y]) => {
+            b.set(v[*a], b.if_else(test(on)?, |_| get(x), |_| get(y))?)
+        }
+        Statement::For(count, body) => {
+            b.for_range(0, *count, |b, _, own| translate(b, body, v, Some(own)))
+        }
         Statement::Switch(on, arms) => b.switch_on(b.and(get(on)?, 3)?, |b, switch| {
             b.case(switch, 0, |_| inner(&arms[0]))?;
             b.default_case(switch, |_| inner(&arms[2]))?;
@@ -86,7 +107,8 @@ fn random_programs_compute_what_rust_does() {
     support::for_each(0..40u64, |seed| {
         let program = program(&mut Rng::with_seed(seed), 3, false);
         let mut module = mapping(|b, x| {
-            let v = (0..VARIABLES).map(|_| b.declare(b.value_type(x)?)).collect::<Result<Vec<_>>>()?;
+            let v =
+                (0..VARIABLES).map(|_| b.declare(b.value_type(x)?)).collect::<Result<Vec<_>>>()?;
             (0..).zip(&v).try_for_each(|(n, variable)| b.set(*variable, b.add(x, n)?))?;
             translate(b, &program, &v, None)?;
             v.iter().try_fold(x, |sum, variable| b.add(b.mul(sum, 31)?, b.get(*variable)?))
@@ -169,7 +191,8 @@ fn only_variables_that_differ_get_phis() -> Outcome {
 fn control_flow_can_begin_anywhere_in_a_real_shader() {
     support::for_each(corpus::shaders().filter(|entry| entry.valid).step_by(8), |entry| {
         let (mut module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(0));
-        let places: Vec<Inst> = module.insts().filter(|v| v.block().is_some()).map(Inst::from).collect();
+        let places: Vec<Inst> =
+            module.insts().filter(|v| v.block().is_some()).map(Inst::from).collect();
         for (round, inst) in rng.choose_multiple(places, 8).into_iter().enumerate() {
             let b = module.before(inst);
             match round % 2 {

@@ -14,7 +14,8 @@ fn twins_are_shared_and_keep_their_names() -> Outcome {
     let mut module = Module::default();
     let (array, matrices) = (module.type_of::<[f32; 2]>(), module.type_of::<[Mat3; 2]>());
     let stride = |bytes: u32| [Annotation::new(Decoration::ArrayStride, operands![bytes])];
-    let (tight, loose) = (module.with_decorations(array, &stride(4))?, module.with_decorations(array, &stride(16))?);
+    let (tight, loose) =
+        (module.with_decorations(array, &stride(4))?, module.with_decorations(array, &stride(16))?);
     assert!(tight != loose && tight != array);
     assert_eq!(module.with_layout(array, LayoutRule::Std140)?, loose);
     assert_eq!(module.with_layout(loose, LayoutRule::Std430)?, tight);
@@ -53,7 +54,10 @@ fn a_struct_is_copied_between_layouts_in_every_version() -> Outcome {
         let numbers: Vec<f32> = (0..24).map(|n| n as f32).collect();
         let job = Job::new().bind(0, 0, Descriptor::uniform(&numbers));
         let output = job.bind(0, 1, Descriptor::storage(&[0f32; 10])).dispatch(&words, [1; 3])?;
-        assert_eq!(output.binding::<f32>(0, 1), [0, 4, 8, 9, 10, 12, 16, 20, 21, 22].map(|n| n as f32));
+        assert_eq!(
+            output.binding::<f32>(0, 1),
+            [0, 4, 8, 9, 10, 12, 16, 20, 21, 22].map(|n| n as f32)
+        );
     }
     Ok(())
 }
@@ -100,7 +104,8 @@ fn images_are_sampled_through_a_non_uniform_index() -> Outcome {
         let image = b.load_at(textures, index)?;
         let texture = b.sampled_image(image, b.load(sampler)?)?;
         let sample = b.emit(Op::ImageSampleImplicitLod, (texture, uv, ImageOperands::Bias, 0.5))?;
-        let lit = b.image_sample_dref_explicit_lod(b.load(shadow)?, uv, 0.5, ImageOperands::Lod, 0)?;
+        let lit =
+            b.image_sample_dref_explicit_lod(b.load(shadow)?, uv, 0.5, ImageOperands::Lod, 0)?;
         let texel = b.sub(b.image_query_size_lod(image, 0)?, 1)?;
         b.atomic_i_increment(b.image_texel_pointer(counts, texel, 0)?, Scope::Device, 0)?;
         b.image_write(b.load(counts)?, texel, b.image_read(b.load(counts)?, 0)?)?;
@@ -119,14 +124,17 @@ fn images_are_sampled_through_a_non_uniform_index() -> Outcome {
 fn vertex_mesh_and_ray_stages_are_valid() -> Outcome {
     let mut module = Module::new(Target::VULKAN_1_3);
     let (matrix, vec4) = (module.type_of::<Mat4>(), module.type_of::<Vec4>());
-    let (camera, point) = (module.push_constants("camera", matrix)?, module.input("point", vec4, 0)?);
+    let (camera, point) =
+        (module.push_constants("camera", matrix)?, module.input("point", vec4, 0)?);
     let position = module.builtin(BuiltIn::Position)?;
     assert_eq!(module.builtin(BuiltIn::Position)?, position);
-    module.vertex("vertex", |b| b.store(position, b.mul(b.load_at(camera, 0)?, b.load(point)?)?))?;
+    module
+        .vertex("vertex", |b| b.store(position, b.mul(b.load_at(camera, 0)?, b.load(point)?)?))?;
 
     let size = (ExecutionMode::LocalSize, &[1, 1, 1][..]);
     module.shader(ExecutionModel::TaskEXT, "task", &[size], |b| b.emit_mesh_tasks_ext(1, 1, 1))?;
-    let limits = [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT].map(|mode| (mode, &[3][..]));
+    let limits = [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT]
+        .map(|mode| (mode, &[3][..]));
     let modes = [size, limits[0], limits[1], (ExecutionMode::OutputPoints, &[])];
     module.shader(ExecutionModel::MeshEXT, "mesh", &modes, |b| b.set_mesh_outputs_ext(0, 0))?;
 
@@ -138,7 +146,10 @@ fn vertex_mesh_and_ray_stages_are_valid() -> Outcome {
         b.trace_ray_khr(scene, RayFlags::OpaqueKHR, 0xff, 0, 0, 0, 0.0, 0.01, up, 100, payload)?;
         let query = b.local("query", b.type_ray_query_khr()?, ())?;
         b.ray_query_initialize_khr(query, scene, 0, 0xff, 0.0, 0.01, up, 100)?;
-        b.while_loop(|b| b.ray_query_proceed_khr(query), |b, _| b.ray_query_confirm_intersection_khr(query))?;
+        b.while_loop(
+            |b| b.ray_query_proceed_khr(query),
+            |b, _| b.ray_query_confirm_intersection_khr(query),
+        )?;
         b.store_at(payload, 0, b.ray_query_get_intersection_t_khr(query, 1)?)
     })?;
     finish(&mut module, "vulkan1.3").map(drop)

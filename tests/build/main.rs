@@ -15,9 +15,11 @@ use spvgen::{Binding, Builder, Inst, Module, Result, Target};
 use support::Outcome;
 use support::vulkan::{Descriptor, Job};
 
-/// Finalizes a module, and gives its words if `spirv-val` accepts them.
+/// Finalizes a module, and gives its words if the verifier and `spirv-val` accept them.
 fn finish(module: &mut Module, env: &str) -> Outcome<Vec<u32>> {
     module.finalize()?;
+    module.assert_consistent();
+    module.verify()?;
     let words = module.to_words()?;
     support::validate(&words, env)?;
     Ok(words)

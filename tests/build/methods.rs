@@ -20,7 +20,9 @@ impl Supply {
     fn give(&mut self, operand: &OperandInfo) -> Vec<Operand> {
         let (kind, at) = (operand.kind(), self.given.len());
         self.given.push(match kind.category() {
-            Category::Pair => return kind.parts().iter().flat_map(|part| self.give(part)).collect(),
+            Category::Pair => {
+                return kind.parts().iter().flat_map(|part| self.give(part)).collect();
+            }
             Category::Id => self.values[at].into(),
             Category::String => "some text".into(),
             Category::Enum | Category::Mask => kind.enumerants()[0].value().into(),
@@ -70,7 +72,10 @@ type Call = fn(&Builder, &mut Supply) -> Result<()>;
 const CALLS: &[(&str, u32, Call)] = &include!(concat!(env!("OUT_DIR"), "/method-calls.rs"));
 
 fn set_of(owner: &str) -> Option<&'static str> {
-    [("Glsl", "GLSL.std.450"), ("OpenCl", "OpenCL.std")].iter().find(|set| set.0 == owner).map(|set| set.1)
+    [("Glsl", "GLSL.std.450"), ("OpenCl", "OpenCL.std")]
+        .iter()
+        .find(|set| set.0 == owner)
+        .map(|set| set.1)
 }
 
 fn inputs(info: &InstructionInfo) -> impl Iterator<Item = &'static OperandInfo> {

@@ -11,8 +11,10 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 #[test]
 fn the_released_lists_are_complete() -> Outcome {
     for name in ["released-names.txt", "released-methods.txt"] {
-        let (full, listed) = (Path::new(env!("OUT_DIR")).join(name), Path::new(ROOT).join("grammar").join(name));
-        let is_complete = fs::read_to_string(&full)?.lines().eq(fs::read_to_string(&listed)?.lines());
+        let (full, listed) =
+            (Path::new(env!("OUT_DIR")).join(name), Path::new(ROOT).join("grammar").join(name));
+        let is_complete =
+            fs::read_to_string(&full)?.lines().eq(fs::read_to_string(&listed)?.lines());
         assert!(is_complete, "copy {} to {}", full.display(), listed.display());
     }
     Ok(())

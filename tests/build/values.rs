@@ -20,14 +20,20 @@ fn generic_operations_compute_what_rust_does() -> Outcome {
         (|b, x| b.convert(b.type_of::<i8>(), x), |x| (x as i8).into()),
         (|b, x| b.convert(b.type_of::<u8>(), x), |x| (x as u8).into()),
         (|b, x| b.shift_right(b.convert(b.type_of::<u64>(), x)?, 40), |x| (x as u64 >> 40) as i32),
-        (|b, x| b.xor(b.convert(b.type_of::<bool>(), x)?, b.greater_than(x, 5)?), |x| ((x != 0) ^ (x > 5)).into()),
+        (
+            |b, x| b.xor(b.convert(b.type_of::<bool>(), x)?, b.greater_than(x, 5)?),
+            |x| ((x != 0) ^ (x > 5)).into(),
+        ),
         (
             |b, x| b.swizzle(b.select(b.less_than(x, 0)?, b.sub(b.vector((x, 2, 3))?, x)?, 8)?, 1),
             |x| if x < 0 { 2 - x } else { 8 },
         ),
         (
             |b, x| {
-                let (x, m) = (b.convert(b.type_of::<f32>(), x)?, b.constant(Matrix([[1f32, 2.0], [3.0, 4.0]])));
+                let (x, m) = (
+                    b.convert(b.type_of::<f32>(), x)?,
+                    b.constant(Matrix([[1f32, 2.0], [3.0, 4.0]])),
+                );
                 let v = b.mul(2, b.vector((x, 1))?)?;
                 b.dot(b.mul(b.mul(m, m)?, v)?, b.mul(v, b.mul(m, 0.5)?)?)
             },
@@ -90,7 +96,8 @@ fn a_literal_takes_the_type_of_its_context() -> Outcome {
         assert_eq!(b.value_type(b.f_add(1.0, 2)?)?, b.type_of::<f32>());
         assert_eq!(b.value_type(b.add(1u64, 2)?)?, b.type_of::<u64>());
         assert_eq!(b.value_type(b.typed(b.type_of::<i16>()).add(1, 2)?)?, b.type_of::<i16>());
-        let (ones, tenth) = (b.constant(Vector([1f64; 3])), b.constant_of(b.type_of::<f64>(), 0.1)?);
+        let (ones, tenth) =
+            (b.constant(Vector([1f64; 3])), b.constant_of(b.type_of::<f64>(), 0.1)?);
         b.edit(|module| {
             assert_eq!(module.view(quotient).arg(0).map(Inst::from), Some(ones));
             assert_eq!(module.view(tenth).constant(), Some(Constant::Float(0.1)));
@@ -116,5 +123,51 @@ fn raw_words_and_a_read_module_can_be_built_on() -> Outcome {
         module.replace(inst, sum)
     })?;
     assert_eq!(run(&mut module, &[8])?, [9]);
+    Ok(())
+}
+
+/// A builder remembers what the rules said of earlier calls, and a new one remembers nothing.
+#[test]
+fn a_repeated_call_gives_what_a_first_one_does() -> Outcome {
+    let build = |is_always_new: bool| -> Result<Vec<u32>> {
+        let mut module = Module::new(spvgen::Target::VULKAN_1_1);
+        let (void, record) = (module.type_of::<()>(), module.type_of::<(f32, u32, [Vec3; 2])>());
+        let mut pool = vec![module.private("", record, ())?, module.constant(Vector([1f32; 3]))];
+        pool.extend([0, 1, 2u32].map(|index| module.constant(index)));
+        let function = module.declare_function("", void, &[])?;
+        let (mut b, mut rng) =
+            (module.begin_function(function)?, crate::support::Rng::with_seed(1));
+        for _ in 0..20_000 {
+            let [x, y] = [(); 2].map(|()| pool[rng.usize(..pool.len())]);
+            let made = match rng.u32(..12) {
+                0 => b.access(x, y),
+                1 => b.access(x, rng.i32(0..4)),
+                2 => b.load(x),
+                3 => b.store(x, y).map(|()| x),
+                4 => b.add(x, y),
+                5 => b.mul(x, f64::from(rng.u8(..3)) / 10.0),
+                6 => b.typed(b.value_type(y)?).i_add(rng.u8(..2), rng.i64(0..2)),
+                7 => b.composite_extract(x, rng.u32(..4)),
+                8 => b.select(b.constant(true), x, y),
+                9 => b.glsl().f_max(x, y),
+                10 => b.non_uniform(x),
+                _ => b.less_than(x, y),
+            };
+            pool.extend(made);
+            if pool.len() > 40 {
+                pool.swap_remove(rng.usize(5..40));
+            }
+            if is_always_new {
+                let place = b.place();
+                b = module.builder(place);
+            }
+        }
+        b.finish()?;
+        module.assert_consistent();
+        module.insts().try_for_each(|view| view.check_types())?;
+        module.to_words()
+    };
+    let words = build(true)?;
+    assert!(words.len() > 20_000 && words == build(false)?);
     Ok(())
 }

@@ -1,0 +1,118 @@
+//! What the typing rules said lately. A shader repeats a few combinations of opcode and operand
+//! types thousands of times, and a repeat needs no second opinion.
+
+use super::arg::{Arg, Kind};
+use crate::handle::Type;
+use crate::ir::{Encoding, Flags, Module, Short, Slot};
+use crate::semantics::typing::Natural;
+use crate::spv::Op;
+
+const MOST_ARGS: usize = Short::WORDS - 3;
+const ROW_BITS: u32 = 8;
+/// A builder that makes only a few instructions does not pay for the table.
+const WARM_UP: u32 = 24;
+
+/// All that a rule can know of one call.
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    /// The opcode and given type, then each argument, whose low byte says what it is.
+    key: [u64; MOST_ARGS + 1],
+    row: usize,
+    /// The slots of the arguments that are values; zero for the rest.
+    values: [Slot; MOST_ARGS],
+}
+
+/// Whether the opcode's rule looks at nothing that [`Question`] leaves out.
+#[inline]
+fn depends_on_types(op: Op) -> bool {
+    (Op::ConvertFToU..=Op::FwidthCoarse).contains(&op)
+        || (Op::VectorExtractDynamic..=Op::CompositeInsert).contains(&op)
+        || matches!(op, Op::Load | Op::Store | Op::AccessChain | Op::ExtInst)
+}
+
+impl Question {
+    /// `None` for a call that is not to be remembered, or that has a bad handle.
+    #[inline]
+    pub(super) fn new(module: &Module, op: Op, ty: Option<Type>, args: &[Arg]) -> Option<Question> {
+        if args.len() > MOST_ARGS || !depends_on_types(op) {
+            return None;
+        }
+        let given = ty.map_or(Some(0), |ty| module.get(ty).map(|ty| ty.slot))?;
+        let mut question = Question { key: [0; _], row: 0, values: [0; _] };
+        let mut hash = u64::from(given) << 16 | u64::from(op.0);
+        question.key[MOST_ARGS] = hash;
+        for ((arg, key), value) in args.iter().zip(&mut question.key).zip(&mut question.values) {
+            *key = match arg.0 {
+                Kind::Value(inst) => {
+                    let node = module.get(inst)?.node;
+                    *value = inst.slot;
+                    // Which constant it is can matter, as an index into a struct does.
+                    let is_plain = node.has_type()
+                        && node.op != Op::Function
+                        && !(op == Op::AccessChain && node.op.is_constant());
+                    match is_plain {
+                        true => u64::from(module.store.words[node.start as usize + 1]) << 8 | 1,
+                        false => u64::from(inst.slot) << 8 | 2,
+                    }
+                }
+                Kind::Word(word, tag) => u64::from(word) << 16 | (tag as u64) << 8 | 3,
+                Kind::Number(number) => match number.natural {
+                    Natural::Float if number.bits as u8 == 0 => number.bits | 4,
+                    Natural::Int { width, signed } => {
+                        u64::from(number.word()?) << 16
+                            | u64::from(width | u8::from(signed)) << 8
+                            | 5
+                    }
+                    _ => return None,
+                },
+                Kind::BadText => return None,
+            };
+            hash = (hash.rotate_left(26) ^ *key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+        question.row = (hash >> (u64::BITS - ROW_BITS)) as usize;
+        Some(question)
+    }
+}
+
+/// A key, and its instruction with zero in place of each value.
+type Row = ([u64; MOST_ARGS + 1], Short);
+
+#[derive(Default)]
+pub(super) struct Memo {
+    rows: Vec<Row>,
+    answers: u32,
+}
+
+impl Memo {
+    /// The instruction that answers the question, if a like one was answered.
+    #[inline]
+    pub(super) fn recall(&self, question: &Question) -> Option<Short> {
+        let (key, short) = self.rows.get(question.row)?;
+        if key.iter().zip(&question.key).fold(0, |differs, (a, b)| differs | (a ^ b)) != 0 {
+            return None;
+        }
+        let mut short = *short;
+        let operands = &mut short.words[usize::from(short.head).min(3)..][..MOST_ARGS];
+        operands.iter_mut().zip(question.values).for_each(|(word, value)| *word |= value);
+        Some(short)
+    }
+
+    /// Notes an instruction that has one word for each of the question's arguments.
+    pub(super) fn remember(&mut self, question: &Question, encoding: &Encoding) {
+        let Encoding { op, head, flags, ref words, ref tags } = *encoding;
+        self.answers = self.answers.saturating_add(1);
+        // The rules for memory operands look at the values of scopes.
+        let has_memory_operands = matches!((op, words.len()), (Op::Load, 5..) | (Op::Store, 4..));
+        if self.answers < WARM_UP || flags != Flags::EMPTY || has_memory_operands {
+            return;
+        }
+        let len = words.len();
+        let mut short = Short { op, len: len as u8, head, words: [0; _], tags: [tags[0]; _] };
+        short.words[..len].copy_from_slice(words);
+        short.tags[..len].copy_from_slice(tags);
+        let operands = short.words[head.into()..].iter_mut().zip(question.values);
+        operands.filter(|(_, value)| *value != 0).for_each(|(word, _)| *word = 0);
+        self.rows.resize(1 << ROW_BITS, ([0; _], short));
+        self.rows[question.row] = (question.key, short);
+    }
+}
