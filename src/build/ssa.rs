@@ -152,11 +152,17 @@ impl Tracer {
             }
             self.entries[at].same = Some(only.unwrap_or(Source::Undefined));
             let mut users = std::mem::take(&mut self.entries[at].users);
-            users.retain(|user| self.entries[*user].same.is_none());
-            pending.extend(&users);
-            if let Some(Source::Entry(other)) = only {
-                self.entries[other].users.extend(users);
+            let Some(Source::Entry(other)) = only else {
+                pending.extend(users);
+                continue;
+            };
+            // Only a user of both can have become trivial, so the shorter list is enough.
+            let others = &mut self.entries[other].users;
+            if others.len() < users.len() {
+                std::mem::swap(others, &mut users);
             }
+            others.extend_from_slice(&users);
+            pending.extend(users.into_iter().chain([other]));
         }
     }
 

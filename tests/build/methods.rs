@@ -3,9 +3,9 @@
 use crate::support::{self, Outcome};
 use spvgen::build::Vector;
 use spvgen::grammar::{self, Category, ExtInstSet, InstructionInfo, OperandInfo, Quantifier};
-use spvgen::spv::{Capability, Enumerant, StorageClass};
+use spvgen::spv::{AddressingModel, Capability, Enumerant, MemoryModel, StorageClass};
 use spvgen::{Builder, Inst, Module, Op, Operand, Result, Target, Type};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// Hands out distinct arguments for the operands that the grammar lists, and remembers them.
 struct Supply {
@@ -178,54 +178,45 @@ fn offer(info: &InstructionInfo, pool: &[Inst], emit: impl Fn(&[Operand]) -> Res
     (0..20_000).filter(attempt).take(12).count() > 0
 }
 
+/// These are reserved, or need a result type or a pointer that the pool lacks.
+const NEVER_TAKEN: &str = "IMix InterpolateAtCentroid InterpolateAtSample InterpolateAtOffset \
+    printf prefetch OpUConvert OpSConvert OpFConvert OpBitcast OpConvertPtrToU OpConvertUToPtr \
+    OpPtrCastToGeneric OpGenericCastToPtr OpGenericCastToPtrExplicit";
+
 #[test]
 #[ignore = "needs the reference tools"]
-fn what_the_builder_accepts_is_valid() -> Outcome {
+fn what_the_builder_accepts_is_valid() {
     let classes = ["Arithmetic", "Bit", "Relational_and_Logical", "Conversion"];
-    let is_tried = |info: &&InstructionInfo| classes.contains(&info.class()) && info.number() < 256;
-    for (set, target, env) in [
-        ("GLSL.std.450", Target::VULKAN_1_1, "spv1.3"),
-        ("OpenCL.std", Target::OPENCL_2_2, "spv1.2"),
-    ] {
-        let (mut module, mut refused) = (Module::new(target), Vec::new());
-        let is_kernel = set == "OpenCL.std";
-        let mut body = |b: &Builder| {
-            let pool = pool(b, &[StorageClass::Function])?;
-            for info in ExtInstSet::built_in(set).unwrap().instructions() {
-                let is_taken = offer(info, &pool, |args| b.ext_inst(set, info.number(), args));
-                refused.extend((!is_taken).then_some(info.name()));
-            }
-            let for_kernels = |info: &&InstructionInfo| {
-                let needed = info.availability().capabilities();
-                needed.contains(&Capability::Kernel) || needed.contains(&Capability::Addresses)
-            };
-            let core = grammar::instructions().iter().filter(is_tried);
-            for info in core.filter(|info| !is_kernel && !for_kernels(info)) {
-                let is_taken = offer(info, &pool, |args| b.emit(Op(info.number() as u16), args));
-                refused.extend((!is_taken).then_some(info.name()));
-            }
+    let core = grammar::instructions().iter();
+    let core = core.filter(|info| classes.contains(&info.class()) && info.number() < 256);
+    let extended = ["GLSL.std.450", "OpenCL.std"].into_iter().flat_map(|set| {
+        let all = ExtInstSet::built_in(set).unwrap().instructions();
+        all.iter().map(move |info| (info.name(), (Some(set), info)))
+    });
+    let all: BTreeMap<_, _> =
+        core.map(|info| (info.name(), (None, info))).chain(extended).collect();
+    support::for_each(all.keys(), |name| {
+        let (set, info) = all[name];
+        let is_kernel = set == Some("OpenCL.std")
+            || info.availability().capabilities().contains(&Capability::Kernel);
+        let body = |b: &Builder| {
+            let pool = pool(b, set.map(|_| StorageClass::Function).as_slice())?;
+            let is_taken = offer(info, &pool, |args| match set {
+                Some(set) => b.ext_inst(set, info.number(), args),
+                None => b.emit(Op(info.number() as u16), args),
+            });
+            assert_eq!(is_taken, !NEVER_TAKEN.split_whitespace().any(|never| never == *name));
             Ok(())
         };
-        match is_kernel {
-            true => {
-                module.set_memory_model(
-                    spvgen::spv::AddressingModel::Physical64,
-                    spvgen::spv::MemoryModel::OpenCL,
-                )?;
-                module.kernel("main", &[], |b, _| body(b))?
-            }
-            false => module.compute("main", [1; 3], body)?,
-        };
-        crate::finish(&mut module, env)?;
-        // These need a result type, or a pointer that the pool lacks.
-        let expected = match is_kernel {
-            true => "printf",
-            false => {
-                "IMix InterpolateAtCentroid InterpolateAtSample InterpolateAtOffset OpUConvert \
-                 OpSConvert OpFConvert OpBitcast"
-            }
-        };
-        assert_eq!(refused.join(" "), expected);
-    }
-    Ok(())
+        let mut module =
+            Module::new(if is_kernel { Target::OPENCL_2_2 } else { Target::VULKAN_1_1 });
+        if is_kernel {
+            module.set_memory_model(AddressingModel::Physical64, MemoryModel::OpenCL)?;
+            module.kernel("main", &[], |b, _| body(b))?;
+        } else {
+            module.compute("main", [1; 3], body)?;
+        }
+        module.finalize()?;
+        Ok(support::validate(&module.to_words()?, "spv1.3")?)
+    });
 }

@@ -59,7 +59,9 @@ fn split(site: &mut Site, op: Glsl) -> Ruling {
     let ty = site.same(0..1, FLOATS)?;
     let own = ty.components().lanes(ty.lanes);
     let is_exponent = matches!(op, Glsl::Frexp | Glsl::FrexpStruct);
-    let other = if is_exponent { INTS.lanes(ty.lanes).usually_signed(true) } else { own };
+    let width = if site.module.declares_extension("SPV_AMD_gpu_shader_int16") { 0 } else { 32 };
+    let other =
+        if is_exponent { INTS.bits(width).lanes(ty.lanes).usually_signed(true) } else { own };
     match op {
         Glsl::Modf | Glsl::Frexp => site.points_at(1, other).map(|()| Is(ty.ty)),
         _ => Ok(Pair(own, other)),

@@ -2,7 +2,7 @@
 
 use super::arithmetic::uniform;
 use super::outcome::Outcome::{Fits, Is, Settled, Void};
-use super::site::{Checked, Ruling, Site};
+use super::site::{Checked, Ruling, Site, require};
 use super::want::*;
 use crate::spv::{AddressingModel, OpenClOp as Cl, StorageClass};
 
@@ -21,13 +21,15 @@ pub(super) fn rule(site: &mut Site, op: Cl) -> Ruling {
             site.fits(1, INT32.lanes(ty.lanes)).map(|()| Is(ty.ty))
         }
         Cl::nan => site.numeric(0, INTS).map(|ty| Fits(FLOATS.bits(ty.width).lanes(ty.lanes))),
-        Cl::cross => uniform(site, FLOATS.at_least(3)),
+        Cl::cross => uniform(site, FLOATS.at_least(3).at_most(4)),
+        Cl::normalize | Cl::fast_normalize => uniform(site, FLOATS.at_most(4)),
         Cl::distance | Cl::length | Cl::fast_distance | Cl::fast_length => {
-            Ok(Is(site.same(0..site.len(), FLOATS)?.scalar))
+            Ok(Is(site.same(0..site.len(), FLOATS.at_most(4))?.scalar))
         }
         Cl::u_upsample | Cl::s_upsample => {
             let half = site.same(0..2, INTS)?;
-            Ok(Fits(INTS.bits(half.width.saturating_mul(2)).lanes(half.lanes)))
+            require(half.width <= 32, "the halves can have 32 bits at most")?;
+            Ok(Fits(INTS.bits(2 * half.width).lanes(half.lanes)))
         }
         Cl::s_mad24 | Cl::u_mad24 | Cl::s_mul24 | Cl::u_mul24 => uniform(site, INTS.bits(32)),
         Cl::bitselect => uniform(site, NUMBERS),
@@ -39,6 +41,7 @@ pub(super) fn rule(site: &mut Site, op: Cl) -> Ruling {
             let last = site.len().saturating_sub(1);
             let ty = site.same(0..last, NUMBERS.vector())?;
             let mask = site.numeric(last, INTS.bits(ty.width).vector())?;
+            require(ty.lanes != 3 && mask.lanes != 3, "it cannot shuffle three components")?;
             Ok(Fits(ty.components().lanes(mask.lanes)))
         }
         Cl::printf => match site.pointer(0)? {
@@ -48,6 +51,9 @@ pub(super) fn rule(site: &mut Site, op: Cl) -> Ruling {
             }
             _ => site.mismatch(0, "a pointer into UniformConstant"),
         },
+        Cl::prefetch if site.pointer(0)?.0 != StorageClass::CrossWorkgroup => {
+            site.mismatch(0, "a pointer into CrossWorkgroup")
+        }
         Cl::prefetch => site.points_at(0, NUMBERS).and_then(|()| size(site, 1)).map(|()| Void),
         _ if (Cl::vloadn..=Cl::vstorea_halfn_r).contains(&op) => transfer(site, op),
         _ if op <= Cl::fast_normalize => uniform(site, FLOATS),

@@ -144,6 +144,10 @@ impl Want {
         Want { fewest_lanes: lanes, most_lanes: UNCOUNTED, usual_lanes: lanes, ..self }
     }
 
+    pub(super) const fn at_most(self, most_lanes: u32) -> Want {
+        Want { most_lanes, ..self }
+    }
+
     pub(super) const fn bits(self, width: u32) -> Want {
         Want { width, ..self }
     }
@@ -214,10 +218,11 @@ impl Want {
         };
         match (self.fewest_lanes, self.most_lanes) {
             (1, 1) => article(&noun),
-            (1, _) => format!("{} or a vector of them", article(&noun)),
+            (1, UNCOUNTED) => format!("{} or a vector of them", article(&noun)),
             (UNCOUNTED, _) => format!("a cooperative matrix or vector of {noun}s"),
             (2, UNCOUNTED) => format!("a vector of {noun}s"),
             (fewest, UNCOUNTED) => format!("a vector of at least {fewest} {noun}s"),
+            (fewest, most) if fewest < most => format!("{fewest} to {most} {noun}s"),
             (lanes, _) => format!("a vector of {lanes} {noun}s"),
         }
     }
