@@ -65,12 +65,30 @@ impl Builder<'_> {
         self.build(op, None, &list(operands))
     }
 
+    #[inline]
     pub(super) fn build(&self, op: Op, ty: Option<Type>, args: &[Arg]) -> Result<Inst> {
+        macro_rules! by_length {
+            ($($length:literal)*) => {$(
+                if let Some(args) = args.as_array::<$length>() {
+                    return self.build_by_memory(op, ty, args);
+                }
+            )*};
+        }
+        by_length!(2 1 3 4 5 6);
+        self.build_by_rules(op, ty, args)
+    }
+
+    #[inline(never)]
+    fn build_by_memory<const N: usize>(
+        &self,
+        op: Op,
+        ty: Option<Type>,
+        args: &[Arg; N],
+    ) -> Result<Inst> {
         let mut module = self.module()?;
-        let question = Question::new(&module, op, ty, args);
-        if let Some(question) = &question
-            && let Some(short) = self.shared.memo.borrow().recall(question)
-            && let Some(inst) = module.insert_short(self.place(), &short)
+        if let Some(question) = Question::new(&module, op, ty, args)
+            && let Some(short) = self.shared.memo.borrow().recall(&question, N)
+            && let Some(inst) = module.insert_short(self.place(), short, &question.values[..N])
         {
             self.advance(&mut module, inst)?;
             if op == Op::AccessChain {
@@ -79,17 +97,10 @@ impl Builder<'_> {
             return Ok(inst);
         }
         drop(module);
-        self.build_by_rules(op, ty, args, question.as_ref())
+        self.build_by_rules(op, ty, args)
     }
 
-    #[inline(never)]
-    fn build_by_rules(
-        &self,
-        op: Op,
-        ty: Option<Type>,
-        args: &[Arg],
-        question: Option<&Question>,
-    ) -> Result<Inst> {
+    fn build_by_rules(&self, op: Op, ty: Option<Type>, args: &[Arg]) -> Result<Inst> {
         if op == Op::Select
             && let Some(condition) = self.widened_condition(args)?
         {
@@ -130,19 +141,19 @@ impl Builder<'_> {
             carry_non_uniform(module, inst)?;
         }
         // A user's rule may look at anything.
-        if let Some(question) = question
+        if let Some(question) = Question::new(module, op, ty, args)
             && module.drafts.typing_rules.is_empty()
             && draft.raw_operands().0.len() == args.len()
             && (op == Op::AccessChain || !leads_to_resource)
             && (op != Op::ExtInst || module.at(slot).debug_op().is_none())
         {
-            self.shared.memo.borrow_mut().remember(question, &draft.encoding);
+            self.shared.memo.borrow_mut().remember(&question, &draft.encoding);
         }
         Ok(inst)
     }
 
     /// Moves past an instruction that was just put at the builder's place.
-    #[inline]
+    #[inline(always)]
     fn advance(&self, module: &mut Module, inst: Inst) -> Result<()> {
         if let Place::After(_) | Place::BodyOf(_) = self.place() {
             self.shared.place.set(Place::After(inst));

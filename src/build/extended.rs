@@ -44,6 +44,11 @@ impl Builder<'_> {
     }
 
     fn extended(&self, set: Inst, number: u32, args: &[Arg]) -> Result<Inst> {
-        self.emit(Op::ExtInst, (set, Arg::word(number), args))
+        let (set, number) = (Arg::from(set), Arg::word(number));
+        match *args {
+            [x] => self.build(Op::ExtInst, self.given, &[set, number, x]),
+            [x, y] => self.build(Op::ExtInst, self.given, &[set, number, x, y]),
+            _ => self.emit(Op::ExtInst, (set, number, args)),
+        }
     }
 }

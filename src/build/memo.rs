@@ -8,18 +8,19 @@ use crate::semantics::typing::Natural;
 use crate::spv::Op;
 
 const MOST_ARGS: usize = Short::WORDS - 3;
-const ROW_BITS: u32 = 8;
+const ROW_BITS: u32 = 7;
+const WAYS: usize = 4;
 /// A builder that makes only a few instructions does not pay for the table.
-const WARM_UP: u32 = 24;
+const WARM_UP: u32 = 64;
 
 /// All that a rule can know of one call.
 #[derive(Clone, Copy)]
 pub(super) struct Question {
-    /// The opcode and given type, then each argument, whose low byte says what it is.
+    /// Each argument, whose low byte says what it is, and last the opcode, count and given type.
     key: [u64; MOST_ARGS + 1],
     row: usize,
     /// The slots of the arguments that are values; zero for the rest.
-    values: [Slot; MOST_ARGS],
+    pub(super) values: [Slot; MOST_ARGS],
 }
 
 /// Whether the opcode's rule looks at nothing that [`Question`] leaves out.
@@ -32,14 +33,14 @@ fn depends_on_types(op: Op) -> bool {
 
 impl Question {
     /// `None` for a call that is not to be remembered, or that has a bad handle.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(module: &Module, op: Op, ty: Option<Type>, args: &[Arg]) -> Option<Question> {
         if args.len() > MOST_ARGS || !depends_on_types(op) {
             return None;
         }
         let given = ty.map_or(Some(0), |ty| module.get(ty).map(|ty| ty.slot))?;
         let mut question = Question { key: [0; _], row: 0, values: [0; _] };
-        let mut hash = u64::from(given) << 16 | u64::from(op.0);
+        let mut hash = u64::from(given) << 32 | (args.len() as u64) << 16 | u64::from(op.0);
         question.key[MOST_ARGS] = hash;
         for ((arg, key), value) in args.iter().zip(&mut question.key).zip(&mut question.values) {
             *key = match arg.0 {
@@ -74,27 +75,25 @@ impl Question {
     }
 }
 
-/// A key, and its instruction with zero in place of each value.
 type Row = ([u64; MOST_ARGS + 1], Short);
 
 #[derive(Default)]
 pub(super) struct Memo {
-    rows: Vec<Row>,
+    /// The latest of those with the same hash comes first.
+    rows: Vec<[Row; WAYS]>,
     answers: u32,
 }
 
 impl Memo {
-    /// The instruction that answers the question, if a like one was answered.
-    #[inline]
-    pub(super) fn recall(&self, question: &Question) -> Option<Short> {
-        let (key, short) = self.rows.get(question.row)?;
-        if key.iter().zip(&question.key).fold(0, |differs, (a, b)| differs | (a ^ b)) != 0 {
-            return None;
-        }
-        let mut short = *short;
-        let operands = &mut short.words[usize::from(short.head).min(3)..][..MOST_ARGS];
-        operands.iter_mut().zip(question.values).for_each(|(word, value)| *word |= value);
-        Some(short)
+    /// The instruction that answered a like question, with zero in place of each value.
+    #[inline(always)]
+    pub(super) fn recall(&self, question: &Question, len: usize) -> Option<&Short> {
+        let is_like = |(key, _): &Row| {
+            key[MOST_ARGS] == question.key[MOST_ARGS]
+                && (0..len).all(|at| key[at] == question.key[at])
+        };
+        let ways = self.rows.get(question.row)?;
+        ways.iter().find(|row| is_like(row)).map(|(_, short)| short)
     }
 
     /// Notes an instruction that has one word for each of the question's arguments.
@@ -112,7 +111,9 @@ impl Memo {
         short.tags[..len].copy_from_slice(tags);
         let operands = short.words[head.into()..].iter_mut().zip(question.values);
         operands.filter(|(_, value)| *value != 0).for_each(|(word, _)| *word = 0);
-        self.rows.resize(1 << ROW_BITS, ([0; _], short));
-        self.rows[question.row] = (question.key, short);
+        self.rows.resize(1 << ROW_BITS, [([0; _], short); _]);
+        let ways = &mut self.rows[question.row];
+        ways.rotate_right(1);
+        ways[0] = (question.key, short);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::module::Module;
 use super::place::{Gap, Place};
-use super::store::{Flags, Node};
+use super::store::{Flags, Node, Slot};
 use crate::grammar::Tag;
 use crate::handle::Inst;
 use crate::spv::Op;
@@ -24,9 +24,14 @@ impl Short {
 
 impl Module {
     /// Inserts at a place among a block's instructions. `None` leaves anything unusual, and every
-    /// error, to [`Module::insert`].
-    #[inline]
-    pub(crate) fn insert_short(&mut self, place: Place, short: &Short) -> Option<Inst> {
+    /// error, to [`Module::insert`]. `values` fills in the operands that are zero in `short`.
+    #[inline(always)]
+    pub(crate) fn insert_short(
+        &mut self,
+        place: Place,
+        short: &Short,
+        values: &[Slot],
+    ) -> Option<Inst> {
         let gap = match place {
             Place::EndOf(block) => {
                 let last = self.get(block)?.node.link;
@@ -60,9 +65,13 @@ impl Module {
         let store = &mut self.store;
         let slot = store.add(0, |_| node);
         store.words.extend_from_slice(&short.words);
-        store.words[start] = u32::from(len) << 16 | u32::from(short.op.0);
-        if short.head > 1 {
-            store.words[start + usize::from(short.head) - 1] = slot;
+        let (words, head) =
+            (&mut store.words[start..][..Short::WORDS], usize::from(short.head).clamp(1, 3));
+        // Without a result this is the first word, which is written next.
+        words[head - 1] = slot;
+        words[0] = u32::from(len) << 16 | u32::from(short.op.0);
+        for (at, value) in (head..).zip(values) {
+            words[at] = short.words[at] | value;
         }
         store.words.truncate(node.words().end);
         store.tags.extend_from_slice(&short.tags);

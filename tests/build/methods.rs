@@ -138,9 +138,9 @@ fn every_instruction_has_a_method() {
     }
 }
 
-/// Values of many types, and pointers to them.
+/// A `size_t`, values of many types, and pointers to them.
 fn pool(b: &Builder, pointers: &[StorageClass]) -> Result<Vec<Inst>> {
-    let mut values = vec![b.constant(true), b.constant(Vector([true; 3]))];
+    let mut values = vec![b.constant(0u64), b.constant(true), b.constant(Vector([true; 3]))];
     let scalars = [b.type_of::<f32>(), b.type_of::<f64>(), b.type_of::<u32>(), b.type_of::<i32>()];
     let half = b.edit(|module| module.float_type(16))?;
     for scalar in scalars.into_iter().chain([b.type_of::<u64>(), half]) {
@@ -167,15 +167,21 @@ fn offer(info: &InstructionInfo, pool: &[Inst], emit: impl Fn(&[Operand]) -> Res
     let attempt = |_: &usize| {
         let mut last = pool[rng.usize(..pool.len())];
         let operands = inputs(info).map(|operand| match operand.kind().category() {
+            // Chance alone would seldom find all the operands of `vstore_half` and its kin.
+            Category::Id if operand.name() == "offset" => pool[0].into(),
             Category::Id => {
-                last = if rng.bool() { last } else { pool[rng.usize(..pool.len())] };
+                last = if operand.name() != "p" && rng.bool() {
+                    last
+                } else {
+                    pool[rng.usize(..pool.len())]
+                };
                 last.into()
             }
             _ => Operand::Literal(2),
         });
         emit(&operands.collect::<Vec<_>>()).is_ok()
     };
-    (0..20_000).filter(attempt).take(12).count() > 0
+    (0..20_000).filter(attempt).take(6).count() > 0
 }
 
 /// These are reserved, or need a result type or a pointer that the pool lacks.
