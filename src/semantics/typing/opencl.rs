@@ -84,6 +84,9 @@ fn transfer(site: &mut Site, op: Cl) -> Ruling {
         site.points_at(offset + 1, FLOAT.bits(16))?;
         FLOATS
     };
+    if !is_load && op != Cl::vstoren && site.numeric(0, FLOATS)?.width < 32 {
+        return site.mismatch(0, "made of 32-bit or 64-bit floats");
+    }
     match op {
         Cl::vload_half => Ok(Fits(FLOAT)),
         _ if is_load => Ok(Fits(values.lanes(site.literal(2)?))),
