@@ -3,7 +3,8 @@
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Block, Function, Inst, Type};
 use crate::ir::{Annotation, BlockPlace, BlockView, Module, Place, SideTable, View};
-use crate::spv::{DebugOp, Decoration};
+use crate::operands;
+use crate::spv::{DebugOp, Decoration, Op};
 
 impl Module {
     /// Copies blocks, with their decorations and positions, to `place` in the order given.
@@ -70,12 +71,9 @@ impl Module {
         let mut copies = SideTable::new();
         for (old, new) in pairs {
             let view = self.view(old);
-            let kept =
-                view.decorations().filter(|found| found.kind() != Decoration::LinkageAttributes);
-            let (kept, name): (Vec<Annotation>, _) =
-                (kept.map(|found| found.to_annotation()).collect(), view.name());
+            let name = view.name();
             self.set_position(new, view.position())?;
-            kept.iter().try_for_each(|annotation| self.annotate(new, annotation))?;
+            self.copy_all_but_linkage(old, new)?;
             name.map_or(Ok(()), |name| self.set_name(new, &name))?;
             if old != function {
                 copies.insert(old, new);
@@ -83,6 +81,27 @@ impl Module {
         }
         self.clone_blocks(&blocks, BlockPlace::EndOf(clone), &mut copies)?;
         Ok(clone)
+    }
+
+    /// Gives `new` the decorations of `old`. What comes from a group comes from it again.
+    fn copy_all_but_linkage(&mut self, old: Inst, new: Inst) -> Result<()> {
+        let (mut direct, mut groups) = (Vec::<Annotation>::new(), Vec::new());
+        let view = self.view(old);
+        for found in
+            view.decorations().filter(|found| found.kind() != Decoration::LinkageAttributes)
+        {
+            match found.source().arg(0).filter(|target| *target != view) {
+                Some(group) if !group.has(Decoration::LinkageAttributes) => {
+                    groups.push(group.inst())
+                }
+                _ => direct.push(found.to_annotation()),
+            }
+        }
+        groups.dedup();
+        for group in groups {
+            self.add_global(Op::GroupDecorate, None, operands![group, new])?;
+        }
+        direct.iter().try_for_each(|annotation| self.annotate(new, annotation))
     }
 
     /// The calls of a function, if they are its only users and it is not linked by name.
@@ -111,7 +130,7 @@ impl Module {
         ty: Type,
         mut argument: impl FnMut(&mut Module, Inst) -> Result<Inst>,
     ) -> Result<Inst> {
-        if self.try_view(ty)?.op() == crate::spv::Op::TypeVoid {
+        if self.try_view(ty)?.op() == Op::TypeVoid {
             return Err(self.view(ty).error(ErrorKind::Type, "a parameter cannot be void"));
         }
         let mut arguments = Vec::new();

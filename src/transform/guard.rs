@@ -1,20 +1,45 @@
 //! Wrapping instructions in a condition.
 
+use super::zero::zero_parts;
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Inst};
-use crate::ir::{Module, Place, View};
+use crate::handle::{Block, Inst, Type};
+use crate::ir::{Module, Place, TypeView, View};
 use crate::operands;
 use crate::spv::{DebugOp, Op};
 use rustc_hash::FxHashSet;
 
+#[derive(Clone, Copy)]
+struct Diamond {
+    header: Block,
+    guarded: Block,
+    merge: Block,
+}
+
+/// What stands for a value that was not computed.
+enum Otherwise {
+    Value(Inst),
+    Zero,
+    Undefined,
+}
+
+/// For an 8- or 16-bit type that is only for storage, the conversion that gets it through a phi.
+fn widening(ty: TypeView<'_>) -> Option<Op> {
+    match ty.scalar().op() {
+        _ if ty.op() == Op::TypeMatrix || ty.allows_phi() => None,
+        Op::TypeInt => Some(Op::SConvert),
+        Op::TypeFloat => Some(Op::FConvert),
+        _ => None,
+    }
+}
+
 impl Module {
     /// Runs the instructions from `first` to `last` of one block only if `condition` holds.
     ///
-    /// Later uses of `last` get `fallback`, or a null value, where it did not run; later uses of the
+    /// Later uses of `last` get `fallback`, or else zero, where it did not run; later uses of the
     /// others get an undefined value. Returns the block that now holds them.
     ///
-    /// Refuses if a value that is used later [cannot pass through a phi](crate::ir::TypeView::allows_phi),
-    /// or if `condition` or `fallback` is not computed before `first`.
+    /// Refuses if a value that is used later cannot pass through a phi, as a logical pointer or an
+    /// image cannot, or if `condition` or `fallback` is not computed before `first`.
     ///
     /// ```
     /// use spvgen::{Inst, Module};
@@ -47,28 +72,50 @@ impl Module {
         if self.is_structured() {
             self.add_selection_merge(header, merge)?;
         }
+        let diamond = Diamond { header, guarded, merge };
         for value in escaping {
-            let Some(ty) = self.view(value).ty().map(|ty| ty.handle()) else { continue };
-            let otherwise = match fallback.filter(|_| value == last) {
-                Some(fallback) => fallback,
-                None if value == last => self.constant_null(ty)?,
-                None => self.undef(ty)?,
+            let otherwise = match fallback {
+                _ if value != last => Otherwise::Undefined,
+                Some(fallback) => Otherwise::Value(fallback),
+                None => Otherwise::Zero,
             };
-            let phi = self.insert(
-                Place::StartOf(merge),
-                Op::Phi,
-                Some(ty),
-                operands![value, guarded, otherwise, header],
-            )?;
-            let is_outside = |user: View| {
-                user.inst() != phi && user.block().is_some_and(|block| block.handle() != guarded)
-            };
-            self.replace_uses_where(value, phi, |found| is_outside(found.user()))?;
-            self.copy_value_decorations(value, phi)?;
+            self.carry_out(value, otherwise, diamond)?;
         }
         self.localise_sampled_images(guarded)?;
         self.localise_sampled_images(merge)?;
         Ok(guarded)
+    }
+
+    /// Gives the uses of `value` after the guarded block a phi.
+    fn carry_out(&mut self, value: Inst, otherwise: Otherwise, diamond: Diamond) -> Result<()> {
+        let Diamond { header, guarded, merge } = diamond;
+        let Some(ty) = self.view(value).ty() else { return Ok(()) };
+        let (own, conversion, lanes) = (ty.handle(), widening(ty), ty.lanes());
+        let scalar = match conversion {
+            Some(Op::FConvert) => self.float_type(32)?,
+            Some(_) => self.int_type(32, false)?,
+            None => own,
+        };
+        let is_widened_vector = conversion.is_some() && lanes > 1;
+        let wide = if is_widened_vector { self.vector_type(scalar, lanes)? } else { scalar };
+        let convert = |module: &mut Module, place: Place, ty: Type, value: Inst| match conversion {
+            Some(op) => module.insert(place, op, Some(ty), operands![value]),
+            None => Ok(value),
+        };
+        let otherwise = match otherwise {
+            Otherwise::Value(value) => convert(self, Place::BeforeExit(header), wide, value)?,
+            Otherwise::Zero => self.zero_value(wide, Place::BeforeExit(header))?,
+            Otherwise::Undefined => self.undef(wide)?,
+        };
+        let computed = convert(self, Place::BeforeExit(guarded), wide, value)?;
+        let entries = operands![computed, guarded, otherwise, header];
+        let phi = self.insert(Place::StartOf(merge), Op::Phi, Some(wide), entries)?;
+        let joined = convert(self, Place::BodyOf(merge), own, phi)?;
+        self.replace_uses_where(value, joined, |found| {
+            let user = found.user();
+            user.inst() != phi && user.block().is_some_and(|block| block.handle() != guarded)
+        })?;
+        self.copy_value_decorations(value, joined)
     }
 
     /// The values that are used after the range, and the instruction that follows it.
@@ -114,19 +161,18 @@ impl Module {
             })
         };
         let escaping: Vec<View> = range.into_iter().filter(escapes).collect();
-        if let Some(stuck) =
-            escaping.iter().find(|view| !view.ty().is_some_and(|ty| ty.allows_phi()))
+        if let Some(stuck) = escaping
+            .iter()
+            .find(|view| !view.ty().is_some_and(|ty| ty.allows_phi() || widening(ty).is_some()))
         {
             return Err(stuck.error(
                 ErrorKind::Edit,
                 "it is used after the guarded range, and cannot pass through a phi",
             ));
         }
-        let needs_null = fallback.is_none() && escaping.last() == Some(&last);
-        if needs_null && !last.ty().is_some_and(|ty| ty.allows_null()) {
-            return Err(
-                last.error(ErrorKind::Type, "its type has no null value, so it needs a fallback")
-            );
+        let needs_zero = fallback.is_none() && escaping.last() == Some(&last);
+        if let Some(ty) = last.ty().filter(|ty| needs_zero && ty.allows_phi()) {
+            zero_parts(ty)?;
         }
         Ok((escaping.into_iter().map(View::inst).collect(), after.inst()))
     }

@@ -19,6 +19,7 @@ mod split_samplers;
 mod ssa;
 mod stage_io;
 mod values;
+mod zero;
 
 pub use import::Importer;
 pub(crate) use import::{Strictness, match_types};

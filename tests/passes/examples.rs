@@ -106,6 +106,38 @@ fn bounds_check_stops_what_robust_access_lets_through() -> Outcome {
 
 #[test]
 #[ignore = "needs the reference tools"]
+fn bounds_check_gives_zero_for_types_without_a_null_constant() -> Outcome {
+    let source = "#extension GL_EXT_shader_16bit_storage : require
+        #extension GL_EXT_buffer_reference : require
+        #extension GL_EXT_buffer_reference_uvec2 : require
+        layout(buffer_reference) buffer Far { uint value; };
+        struct Link { Far ends[2]; uint tag; };
+        layout(binding = 0) buffer A { int16_t shorts[]; };
+        layout(binding = 1) buffer B { f16vec2 halves[]; };
+        layout(binding = 2) buffer C { Link links[]; };
+        layout(binding = 3) buffer Seen { int index; int seen[4]; };
+        void main() {
+            Link link = links[index];
+            seen = int[](int(shorts[index]), int(vec2(halves[index]).y), int(link.tag), int(uvec2(link.ends[1]).x));
+        }";
+    let mut module = compile(source, "vulkan1.2")?;
+    check_bounds(&mut module)?;
+    let words = module.to_words()?;
+    support::validate(&words, "vulkan1.2")?;
+    assert_eq!(module.insts().filter(|inst| inst.op() == Op::Phi).count(), 3);
+    let job = Job::new()
+        .bind(0, 0, Descriptor::storage(&[-5i16, 1]))
+        .bind(0, 1, Descriptor::storage(&[0u16, 0x4000]))
+        .bind(0, 2, Descriptor::storage(&[1u32, 0, 8, 0, 3, 0]));
+    for (index, expected) in [(0, [-5, 2, 3, 8]), (2, [0; 4])] {
+        let job = job.clone().bind(0, 3, Descriptor::storage(&[index, 9, 9, 9, 9]));
+        assert_eq!(job.dispatch(&words, [1; 3])?.binding::<i32>(0, 3)[1..], expected);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
 fn bounds_check_handles_a_store_in_a_loop_header() -> Outcome {
     let mut module = Module::from_words(&corpus::case("store_in_loop_header").words)?;
     check_bounds(&mut module)?;

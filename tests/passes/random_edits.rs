@@ -52,11 +52,11 @@ fn split_edge(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
     edit(move |module| module.split_edge(from, to))
 }
 
-/// Half of the new targets are a step or two further on, where an edge has a fair chance.
+/// Most of the new targets are a step or two further on, where an edge has a fair chance.
 fn redirect_edge(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
     let (from, old) = edge(module, rng, 1)?;
     let near = module.view(old).successors().chain(module.view(from).merge_block());
-    let near = pick(rng, near).filter(|_| rng.bool());
+    let near = pick(rng, near).filter(|_| rng.u8(..5) > 0);
     let new = near.or(pick(rng, module.view(from).function()?.blocks().skip(1)))?;
     let types: Vec<_> = new.phis().map(|phi| phi.ty().filter(|ty| ty.allows_phi())).collect();
     let types: Vec<_> = types.into_iter().map(|ty| Some(ty?.handle())).collect::<Option<_>>()?;
@@ -93,7 +93,11 @@ fn remove_unreachable_blocks(module: &mut Module, rng: &mut Rng) -> Option<Edit>
     edit(move |module| module.remove_unreachable_blocks(function))
 }
 
+/// Compilers leave few pairs that can be joined, so half of the time a block is split first.
 fn merge_with_successor(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    if rng.bool() {
+        split_block(module, rng)?(module).unwrap();
+    }
     let is_chained = |block: &BlockView| {
         block.successors().count() == 1
             && block.successors().all(|to| to.predecessors().count() == 1)
@@ -187,11 +191,14 @@ fn own_variables(module: &Module) -> impl Iterator<Item = View<'_>> {
         .filter(move |variable| variable.storage_class().is_some_and(|own| classes.contains(&own)))
 }
 
-/// Makes an array longer, or gives a struct a twin.
+/// Makes an array longer, or gives a struct a twin. That must be refused for a variable that is
+/// loaded or stored whole, as most are, so those are seldom chosen.
 fn change_variable_type(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
+    let takes_any = rng.u8(..16) == 0;
     let is_aggregate = |variable: &View| {
         let data = variable.ty().and_then(|ty| ty.pointee());
         data.is_some_and(|ty| matches!(ty.op(), Op::TypeArray | Op::TypeStruct))
+            && (takes_any || variable.users().all(|user| user.op().is_access_chain()))
     };
     let variable = pick(rng, own_variables(module).filter(is_aggregate))?;
     let (data, variable) = (variable.ty()?.pointee()?, variable.inst());
@@ -278,8 +285,8 @@ macro_rules! sweeps {
 sweeps! {
     split_block: 100,
     split_edge: 100,
-    redirect_edge: 25,
-    guard: 55,
+    redirect_edge: 50,
+    guard: 80,
     fold_branch: 90,
     remove_unreachable_blocks: 100,
     merge_with_successor: 55,
@@ -289,8 +296,8 @@ sweeps! {
     inline_call: 90,
     merge_returns: 90,
     repair_ssa: 100,
-    add_member: 55,
-    change_variable_type: 25,
+    add_member: 50,
+    change_variable_type: 50,
     change_storage_class: 75,
 }
 

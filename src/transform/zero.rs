@@ -1,0 +1,61 @@
+//! Zero of a type that may hold buffer device addresses, which have no null constant.
+
+use crate::error::{ErrorKind, Result};
+use crate::handle::{Inst, Type};
+use crate::ir::{Module, Operand, Place, TypeView};
+use crate::operands;
+use crate::spv::{Capability, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// As many members as one `OpCompositeConstruct` can list.
+const MOST_MEMBERS: u32 = u16::MAX as u32 - 3;
+
+/// The types whose zeros make up that of `whole`, inner ones first.
+pub(super) fn zero_parts(whole: TypeView<'_>) -> Result<Vec<Type>> {
+    let (mut order, mut entered, mut done) =
+        (Vec::new(), FxHashSet::default(), FxHashSet::default());
+    let mut stack = vec![(whole, false)];
+    while let Some((ty, is_leaving)) = stack.pop() {
+        if done.contains(&ty.inst()) {
+            continue;
+        } else if is_leaving || ty.storage_class().is_some() || ty.allows_null() {
+            done.insert(ty.inst());
+            order.push(ty.handle());
+        } else if entered.insert(ty.inst()) && ty.member_count().is_some_and(|n| n <= MOST_MEMBERS)
+        {
+            stack.push((ty, true));
+            stack.extend(ty.args().filter_map(|part| Some((part.as_type()?, false))));
+        } else {
+            return Err(ty.error(ErrorKind::Type, "no zero can be made of this type"));
+        }
+    }
+    Ok(order)
+}
+
+impl Module {
+    /// A null constant, or else code that computes zero. `place` must be before an instruction.
+    pub(super) fn zero_value(&mut self, whole: Type, place: Place) -> Result<Inst> {
+        let mut zeros = FxHashMap::<Type, Inst>::default();
+        for ty in zero_parts(self.view(whole))? {
+            let view = self.view(ty);
+            let zero = if view.allows_null() {
+                self.constant_null(ty)?
+            } else if view.storage_class().is_some() {
+                let (op, bits) = match self.has_capability(Capability::Int64) {
+                    true => (Op::ConvertUToPtr, self.type_of::<u64>()),
+                    false => (Op::Bitcast, self.type_of::<crate::build::Vector<u32, 2>>()),
+                };
+                let bits = self.constant_null(bits)?;
+                self.insert(place, op, Some(ty), operands![bits])?
+            } else {
+                let members =
+                    (0..view.member_count().unwrap_or(0)).filter_map(|at| view.member(at));
+                let members: Vec<Operand> =
+                    members.map(|part| zeros[&part.handle()].into()).collect();
+                self.insert(place, Op::CompositeConstruct, Some(ty), &members)?
+            };
+            zeros.insert(ty, zero);
+        }
+        Ok(zeros[&whole])
+    }
+}
