@@ -193,6 +193,19 @@ impl Module {
         Ok(())
     }
 
+    /// Makes global debug information stop naming a variable that has moved into a function.
+    pub(crate) fn hide_from_global_debug_info(&mut self, variable: Inst) -> Result<()> {
+        let uses = self.view(variable).uses().filter(|found| found.kind() == UseKind::Debug);
+        let users = uses.map(|found| found.user()).filter(|user| user.is_global());
+        let places: Vec<_> =
+            users.filter_map(|user| Some((user.slot, user.described_operand()?))).collect();
+        for (user, index) in places {
+            let none = self.debug_info_none(user, &mut None)?;
+            self.set_operand(self.handle(user), index, none)?;
+        }
+        Ok(())
+    }
+
     /// The `DebugInfoNone` of the set of the debug instruction `user`.
     fn debug_info_none(&mut self, user: Slot, last: &mut Option<Inst>) -> Result<Inst> {
         let user = self.at(user);

@@ -245,6 +245,7 @@ impl Module {
         }
         if is_local {
             self.unlist(variable)?;
+            self.hide_from_global_debug_info(variable)?;
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! Zero of a type that may hold buffer device addresses, which have no null constant.
 
+use crate::build::Vector;
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Inst, Type};
 use crate::ir::{Module, Operand, Place, TypeView};
 use crate::operands;
-use crate::spv::{Capability, Op};
+use crate::spv::{Capability, Op, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// As many members as one `OpCompositeConstruct` can list.
@@ -41,12 +42,7 @@ impl Module {
             let zero = if view.allows_null() {
                 self.constant_null(ty)?
             } else if view.storage_class().is_some() {
-                let (op, bits) = match self.has_capability(Capability::Int64) {
-                    true => (Op::ConvertUToPtr, self.type_of::<u64>()),
-                    false => (Op::Bitcast, self.type_of::<crate::build::Vector<u32, 2>>()),
-                };
-                let bits = self.constant_null(bits)?;
-                self.insert(place, op, Some(ty), operands![bits])?
+                self.null_address(ty, place)?
             } else {
                 let members =
                     (0..view.member_count().unwrap_or(0)).filter_map(|at| view.member(at));
@@ -57,5 +53,21 @@ impl Module {
             zeros.insert(ty, zero);
         }
         Ok(zeros[&whole])
+    }
+
+    /// Without 64-bit integers, only later modules can make an address from two words.
+    fn null_address(&mut self, ty: Type, place: Place) -> Result<Inst> {
+        let has_longs = self.has_capability(Capability::Int64);
+        let takes_vector = self.version() >= Version::V1_5
+            || self.declares_extension("SPV_KHR_physical_storage_buffer");
+        if !has_longs && !takes_vector {
+            self.add_capability(Capability::Int64)?;
+        }
+        let (op, bits) = match takes_vector && !has_longs {
+            true => (Op::Bitcast, self.type_of::<Vector<u32, 2>>()),
+            false => (Op::ConvertUToPtr, self.type_of::<u64>()),
+        };
+        let bits = self.constant_null(bits)?;
+        self.insert(place, op, Some(ty), operands![bits])
     }
 }

@@ -205,3 +205,13 @@ fn whole_values_gain_a_null_member_or_stop_the_edit() -> Result<()> {
     }
     module.verify()
 }
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn a_global_with_debug_information_can_become_a_local() -> Outcome {
+    let words =
+        support::glslang("#version 460\nint total; void main() { total = 1; }", "comp", &["-gV"])?;
+    let mut module = Module::from_words(&words)?;
+    module.change_storage_class(inst(&module, "total"), spvgen::spv::StorageClass::Function)?;
+    Ok(support::validate(&module.to_words()?, "vulkan1.0")?)
+}

@@ -285,7 +285,7 @@ macro_rules! sweeps {
 sweeps! {
     split_block: 100,
     split_edge: 100,
-    redirect_edge: 50,
+    redirect_edge: 40,
     guard: 80,
     fold_branch: 90,
     remove_unreachable_blocks: 100,
