@@ -1,6 +1,6 @@
 //! Translates a module into a small reflection IR, as a cross-compiler's front end does.
 
-pub mod ir;
+mod ir;
 
 use clap::Parser;
 use ir::{Block, Constant, Entity, EntryPoint, Function, Id, Member, Program, Type, Variable};
@@ -16,9 +16,9 @@ const MOST_SCALARS: u64 = 1 << 22;
 
 /// The pass, which only reads.
 #[derive(Default)]
-pub struct Lower {
+struct Lower {
     /// What it has made.
-    pub program: Program,
+    program: Program,
     /// For each type of known size, how many scalars are in it.
     sizes: SideTable<u64>,
     /// The structs that are no aliases, grouped by their number of members and of scalars.
@@ -205,7 +205,7 @@ fn lower_function(function: FunctionView) -> Function {
 }
 
 /// Runs the pass.
-pub fn lower(module: &mut Module) -> Result<Program> {
+pub(crate) fn lower(module: &mut Module) -> Result<Program> {
     let mut pass = Lower::default();
     Pipeline::new().then(pass.by_ref()).run(module)?;
     Ok(pass.program)
