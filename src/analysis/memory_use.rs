@@ -133,6 +133,10 @@ fn is_image(value: View<'_>) -> bool {
     value.ty().is_some_and(|ty| ty.image().is_some())
 }
 
+fn points_at_image(value: View<'_>) -> bool {
+    value.ty().and_then(|ty| ty.pointee()).is_some_and(|ty| ty.image().is_some())
+}
+
 impl Summariser {
     fn visit(&mut self, inst: View<'_>) {
         let effects = inst.effects();
@@ -176,12 +180,7 @@ impl Summariser {
                 op if op.is_variable() && root.is_global() => {
                     self.found.globals.entry(root.inst()).or_default().add(access)
                 }
-                op if op.is_variable()
-                    && !is_image(value)
-                    && !value
-                        .ty()
-                        .and_then(|ty| ty.pointee())
-                        .is_some_and(|ty| ty.image().is_some()) => {}
+                op if op.is_variable() && !is_image(value) && !points_at_image(value) => {}
                 _ => match self.places.get(&root.inst()) {
                     Some(place) => self.found.parameters[*place].add(access),
                     None => self.found.unknown.add(access),

@@ -116,7 +116,7 @@ fn place(
     let end = taken.iter().map(|range| range.end).max().unwrap_or(0);
     let start = asked.map_or(end.next_multiple_of(alignment), u64::from);
     let stop = if is_sized { start.saturating_add(size) } else { u64::MAX };
-    if start % alignment != 0 {
+    if !start.is_multiple_of(alignment) {
         refuse(*ty, &format!("offset {start} is not a multiple of {alignment}"))
     } else if let Some(old) = taken.iter().position(|old| old.start < stop && start < old.end) {
         refuse(*ty, &format!("at offset {start} it would overlap member {old}"))
