@@ -81,8 +81,8 @@ impl Semantics {
                     let argument = b.local("", word, ())?;
                     match *operand {
                         _ if !access.reads => {}
-                        Operand::Literal(bits) => _ = b.store(argument, bits)?,
-                        operand => _ = b.store(argument, b.load(register(operand)?)?)?,
+                        Operand::Literal(bits) => b.store(argument, bits)?,
+                        operand => b.store(argument, b.load(register(operand)?)?)?,
                     }
                     arguments.push(argument);
                 }

@@ -52,7 +52,7 @@ enum Command {
     /// List a module's entry points, bindings, block layouts and constants
     Reflect(reflect::Args),
     /// Optimise a module
-    Opt(opt::Args),
+    Opt(Box<opt::Args>),
     /// Draw control flow, calls, dominators or data flow as Graphviz dot
     Cfg(cfg::Args),
     /// Print a shell's completion script
