@@ -143,6 +143,7 @@ impl<'m> Builder<'m> {
     /// Moves the builder.
     pub fn set_place(&self, place: Place) -> Result<()> {
         self.shared.place.set(self.module()?.after_openers(place));
+        self.shared.memo.borrow_mut().cursor = None;
         Ok(())
     }
 

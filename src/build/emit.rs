@@ -86,10 +86,9 @@ impl Builder<'_> {
         args: &[Arg; N],
     ) -> Result<Inst> {
         let mut module = self.module()?;
-        if let Some(question) = Question::new(&module, op, ty, args)
-            && let Some(short) = self.shared.memo.borrow().recall(&question, N)
-            && let Some(inst) = module.insert_short(self.place(), short, &question.values[..N])
-        {
+        let repeated =
+            self.shared.memo.borrow_mut().repeat(&mut module, &self.shared.place, (op, ty, args));
+        if let Some(inst) = repeated {
             self.advance(&mut module, inst)?;
             if op == Op::AccessChain {
                 carry_non_uniform(&mut module, inst)?;

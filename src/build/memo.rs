@@ -2,10 +2,11 @@
 //! types thousands of times, and a repeat needs no second opinion.
 
 use super::arg::{Arg, Kind};
-use crate::handle::Type;
-use crate::ir::{Encoding, Flags, Module, Short, Slot};
+use crate::handle::{Inst, Type};
+use crate::ir::{Cursor, Encoding, Flags, Module, Place, Short, Slot};
 use crate::semantics::typing::Natural;
 use crate::spv::Op;
+use std::cell::Cell;
 
 const MOST_ARGS: usize = Short::WORDS - 3;
 const ROW_BITS: u32 = 7;
@@ -20,7 +21,7 @@ pub(super) struct Question {
     key: [u64; MOST_ARGS + 1],
     row: usize,
     /// The slots of the arguments that are values; zero for the rest.
-    pub(super) values: [Slot; MOST_ARGS],
+    values: [Slot; MOST_ARGS],
 }
 
 /// Whether the opcode's rule looks at nothing that [`Question`] leaves out.
@@ -75,6 +76,7 @@ impl Question {
     }
 }
 
+/// A key, and its instruction with zero in place of each value.
 type Row = ([u64; MOST_ARGS + 1], Short);
 
 #[derive(Default)]
@@ -82,18 +84,30 @@ pub(super) struct Memo {
     /// The latest of those with the same hash comes first.
     rows: Vec<[Row; WAYS]>,
     answers: u32,
+    /// The builder's place, if it has not been moved since.
+    pub(super) cursor: Option<Cursor>,
 }
 
 impl Memo {
-    /// The instruction that answered a like question, with zero in place of each value.
+    /// Inserts what a like call gave, if there was one.
     #[inline(always)]
-    pub(super) fn recall(&self, question: &Question, len: usize) -> Option<&Short> {
-        let is_like = |(key, _): &Row| {
+    pub(super) fn repeat<const N: usize>(
+        &mut self,
+        module: &mut Module,
+        place: &Cell<Place>,
+        (op, ty, args): (Op, Option<Type>, &[Arg; N]),
+    ) -> Option<Inst> {
+        let question = Question::new(module, op, ty, args)?;
+        let is_like = |(key, _): &&Row| {
             key[MOST_ARGS] == question.key[MOST_ARGS]
-                && (0..len).all(|at| key[at] == question.key[at])
+                && (0..N).all(|at| key[at] == question.key[at])
         };
-        let ways = self.rows.get(question.row)?;
-        ways.iter().find(|row| is_like(row)).map(|(_, short)| short)
+        let (_, short) = self.rows.get(question.row)?.iter().find(is_like)?;
+        let cursor = match &mut self.cursor {
+            Some(cursor) if cursor.revision == module.revision => cursor,
+            stale => stale.insert(module.cursor(place.get())?),
+        };
+        module.insert_short(cursor, short, &question.values[..N])
     }
 
     /// Notes an instruction that has one word for each of the question's arguments.

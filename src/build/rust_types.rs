@@ -97,7 +97,7 @@ macro_rules! scalars {
 
 scalars! {
     bool => |module| module.bool_type(), |value| value.into();
-    u8, u16, u32, u64 => |module| module.int_type(Self::BITS, false), |value| u64::from(value);
+    u8, u16, u32, u64 => |module| module.int_type(Self::BITS, false), |value| value as u64;
     i8, i16, i32, i64 => |module| module.int_type_for_target(Self::BITS, true), |value| value as u64;
     f32 => |module| module.float_type(32), |value| value.to_bits().into();
     f64 => |module| module.float_type(64), |value| value.to_bits();

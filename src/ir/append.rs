@@ -1,8 +1,8 @@
 //! The quick way in for a short computation, which is most of what a builder inserts.
 
 use super::module::Module;
-use super::place::{Gap, Place};
-use super::store::{Flags, Node, Slot};
+use super::place::Place;
+use super::store::{Node, Slot};
 use crate::grammar::Tag;
 use crate::handle::Inst;
 use crate::spv::Op;
@@ -22,74 +22,93 @@ impl Short {
     pub(crate) const WORDS: usize = 9;
 }
 
+/// A place among a block's instructions, looked up once for any number of insertions.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    /// It holds only while the module has this revision.
+    pub(crate) revision: u64,
+    prev: Inst,
+    next: Inst,
+    block: Inst,
+    is_last: bool,
+    function: usize,
+    position: u32,
+}
+
 impl Module {
-    /// Inserts at a place among a block's instructions. `None` leaves anything unusual, and every
-    /// error, to [`Module::insert`]. `values` fills in the operands that are zero in `short`.
+    /// `None` leaves anything unusual, and every error, to [`Module::insert`].
+    pub(crate) fn cursor(&self, place: Place) -> Option<Cursor> {
+        let gap = self.gap(place).ok()?;
+        let (block, prev) = (self.at(gap.parent).as_block()?, self.at(gap.prev));
+        let function = block.function().filter(|_| !prev.op().is_terminator())?;
+        Some(Cursor {
+            revision: self.revision,
+            prev: prev.inst(),
+            next: self.handle(prev.node.next),
+            block: block.inst(),
+            is_last: block.node.link == gap.prev,
+            function: function.node.link as usize,
+            position: self.store[gap.neighbour].position,
+        })
+    }
+
+    /// Inserts at a cursor that holds, and moves it on. `values` fills in the operands that are
+    /// zero in `short`. `None` if the module is full.
     #[inline(always)]
     pub(crate) fn insert_short(
         &mut self,
-        place: Place,
+        cursor: &mut Cursor,
         short: &Short,
         values: &[Slot],
     ) -> Option<Inst> {
-        let gap = match place {
-            Place::EndOf(block) => {
-                let last = self.get(block)?.node.link;
-                Gap { prev: last, parent: block.0.slot, neighbour: last }
-            }
-            _ => self.gap(place).ok()?,
-        };
-        let (block, before) = (&self.store[gap.parent], &self.store[gap.prev]);
-        let function = (block.op == Op::Label).then(|| &self.store[block.parent])?;
-        if function.op != Op::Function || before.op.is_terminator() || !self.has_room(1) {
+        if !self.has_room(1) {
             return None;
         }
-        let (function, is_last) = (function.link as usize, block.link == gap.prev);
-        let neighbour = if gap.neighbour == gap.prev { before } else { &self.store[gap.neighbour] };
-        let (start, len) = (self.store.words.len(), u16::from(short.len));
-        let node = Node {
+        let (start, len) = (self.store.words.len(), usize::from(short.len));
+        let id = if short.head > 1 { self.next_id() } else { 0 };
+        let store = &mut self.store;
+        let slot = store.add(id, |_| Node {
             op: short.op,
-            len,
-            capacity: len,
+            len: len as u16,
+            capacity: len as u16,
             head: short.head,
-            flags: Flags::EMPTY,
             start: start as u32,
-            prev: gap.prev,
-            next: before.next,
-            parent: gap.parent,
-            position: neighbour.position,
+            prev: cursor.prev.slot,
+            next: cursor.next.slot,
+            parent: cursor.block.slot,
+            position: cursor.position,
             ..Node::BLANK
-        };
+        });
+        store.node_mut(cursor.prev).next = slot;
+        store.node_mut(cursor.next).prev = slot;
+        if cursor.is_last {
+            store.node_mut(cursor.block).link = slot;
+        }
 
         // Copying all the words and cutting back is quicker than copying a varying number.
-        let store = &mut self.store;
-        let slot = store.add(0, |_| node);
         store.words.extend_from_slice(&short.words);
         let (words, head) =
             (&mut store.words[start..][..Short::WORDS], usize::from(short.head).clamp(1, 3));
         // Without a result this is the first word, which is written next.
         words[head - 1] = slot;
-        words[0] = u32::from(len) << 16 | u32::from(short.op.0);
+        words[0] = (len as u32) << 16 | u32::from(short.op.0);
         for (at, value) in (head..).zip(values) {
             words[at] = short.words[at] | value;
         }
-        store.words.truncate(node.words().end);
+        store.words.truncate(start + len);
         store.tags.extend_from_slice(&short.tags);
-        store.tags.truncate(node.words().end);
-        store[node.prev].next = slot;
-        store[node.next].prev = slot;
-        if is_last {
-            store[gap.parent].link = slot;
+        store.tags.truncate(start + len);
+
+        if self.uses.get().is_some() {
+            self.link_uses(slot, start..start + len);
         }
-        if short.head > 1 {
-            self.give_id(slot);
-        }
-        if self.uses.get_mut().is_some() {
-            self.link_uses(slot, node.words());
+        if id != 0 && self.by_id.get().is_some() {
+            self.index_id(id, slot);
         }
         self.positions.are_stale = true;
         self.revision += 1;
-        self.functions[function].revision = self.revision;
-        Some(self.handle(slot))
+        self.functions[cursor.function].revision = self.revision;
+        (cursor.revision, cursor.prev) = (self.revision, self.handle(slot));
+        Some(cursor.prev)
     }
 }

@@ -122,10 +122,21 @@ impl Module {
     }
 
     #[inline]
-    pub(super) fn give_id(&mut self, slot: Slot) {
+    pub(super) fn next_id(&mut self) -> u32 {
         let id = self.header.bound.max(1);
         self.header.bound = id + 1;
+        id
+    }
+
+    #[inline]
+    fn give_id(&mut self, slot: Slot) {
+        let id = self.next_id();
         self.store.entries[slot as usize].id = id;
+        self.index_id(id, slot);
+    }
+
+    #[inline]
+    pub(super) fn index_id(&mut self, id: u32, slot: Slot) {
         if let Some(by_id) = self.by_id.get_mut() {
             by_id.insert(id, slot);
         }

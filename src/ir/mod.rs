@@ -45,7 +45,7 @@ pub use uses::{Use, UseKind};
 pub use view::{Handle, View};
 pub use walk::Insts;
 
-pub(crate) use append::Short;
+pub(crate) use append::{Cursor, Short};
 pub(crate) use drafts::TypingRule;
 pub(crate) use constants::sign_extend;
 pub(crate) use module::{FunctionData, PENDING, SENTINELS};

@@ -143,7 +143,7 @@ impl Store {
     }
 
     /// Adds the node that `make` builds for the slot it will get.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, id: u32, make: impl FnOnce(Slot) -> Node) -> Slot {
         let key = self.nodes.insert_with_key(|key| make(key.data().as_ffi() as Slot));
         let bits = key.data().as_ffi();
@@ -172,6 +172,12 @@ impl Store {
     #[inline]
     pub(crate) fn get(&self, slot: Slot, version: u32) -> Option<&Node> {
         self.nodes.get(key(slot, version))
+    }
+
+    /// The node of a handle that is known to be valid.
+    #[inline(always)]
+    pub(crate) fn node_mut(&mut self, inst: crate::handle::Inst) -> &mut Node {
+        self.nodes.get_mut(key(inst.slot, inst.version)).expect("the handle is valid")
     }
 
     #[inline]

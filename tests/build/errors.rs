@@ -8,7 +8,7 @@ use spvgen::{Builder, ErrorKind, Inst, Module, Op, Result};
 
 #[track_caller]
 fn refuses(mistake: impl FnOnce(&Builder, Inst) -> Result<Inst>, message: &str) {
-    let error = mapping(mistake).err().expect("the mistake was accepted").to_string();
+    let error = mapping(mistake).expect_err("the mistake was accepted").to_string();
     assert!(error.contains(message), "{error}");
 }
 

@@ -54,7 +54,7 @@ fn interpret(program: &[Statement], v: &mut [i32; VARIABLES]) -> Result<(), bool
             }
             Statement::Choose([a, on, b, c]) => v[*a] = v[if test(on) { *b } else { *c }],
             Statement::For(count, body) => {
-                drop((0..*count).find(|_| interpret(body, v) == Err(true)))
+                _ = (0..*count).find(|_| interpret(body, v) == Err(true))
             }
             Statement::Switch(on, arms) => {
                 interpret(&arms[[0, 1, 2, 1][(v[*on] & 3) as usize]], v)?
