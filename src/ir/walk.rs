@@ -23,6 +23,12 @@ impl<'m> Insts<'m> {
         Insts { module, front, end }
     }
 
+    /// Goes on after the end of a function whose start it has just given.
+    #[inline]
+    pub(crate) fn skip_past(&mut self, function: FunctionView<'_>) {
+        self.front = self.module.store[function.end()].next;
+    }
+
     /// The handles of the remaining instructions, to hold while editing.
     pub fn handles(self) -> Vec<Inst> {
         self.map(View::inst).collect()
@@ -88,7 +94,7 @@ impl Module {
         let mut rest = self.section(Section::Functions);
         std::iter::from_fn(move || {
             let function = rest.find_map(View::as_function)?;
-            rest.front = self.store[function.end()].next;
+            rest.skip_past(function);
             Some(function)
         })
     }

@@ -1,15 +1,18 @@
 //! Functions: the order within blocks, phis, and definitions that dominate their uses.
 
-use super::Verifier;
 use super::globals::is_import;
+use super::{GLOBAL, SPECIAL, Verifier};
 use crate::analysis::{Cfg, Dominators};
-use crate::ir::{BlockView, Flags, FunctionView, View};
+use crate::ir::{BlockView, Flags, FunctionView, Slot, View};
 use crate::spv::{Op, Section, StorageClass};
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 /// The function that is being checked.
 struct Body<'a, 'm> {
     function: FunctionView<'m>,
+    /// Its first block.
+    first: Slot,
     cfg: &'a Cfg,
     dominators: &'a Dominators,
     /// For each block, the last phi that should have an entry for it and has none yet.
@@ -28,7 +31,7 @@ impl<'m> Verifier<'m> {
                     self.check_global_order(view, &none);
                     self.check_operands(view);
                 }
-                self.passed[view.index()] = true;
+                self.pass(view, SPECIAL);
                 continue;
             };
             let has_body = function.entry_block().is_some();
@@ -37,19 +40,20 @@ impl<'m> Verifier<'m> {
                 self.fault(view, "a declaration must come before every function with a body");
             }
             has_definition |= has_body;
-            self.check_function(function, has_body);
-            rest.find(|view| view.op() == Op::FunctionEnd);
+            self.check_function(function);
+            rest.skip_past(function);
         }
     }
 
-    fn check_function(&mut self, function: FunctionView<'m>, has_body: bool) {
+    fn check_function(&mut self, function: FunctionView<'m>) {
+        let entry = function.entry_block();
         for view in function.insts().take_while(|view| view.op() != Op::Label) {
             if self.check_operands(view) {
                 self.check_pointer_use(view);
             }
-            self.passed[view.index()] = true;
+            self.pass(view, entry.map_or(SPECIAL, |entry| entry.slot));
         }
-        match (has_body, is_import(*function)) {
+        match (entry.is_some(), is_import(*function)) {
             (false, false) => {
                 return self.fault(*function, "it has no blocks and is not an import");
             }
@@ -58,10 +62,15 @@ impl<'m> Verifier<'m> {
             (true, false) => {}
         }
         self.check_shape(self.module.at(function.end()));
-        let dominators = self.module.analysis::<Dominators>(function.handle());
+        let dominators = self.dominators(function);
         let cfg = dominators.cfg();
-        let mut body =
-            Body { function, cfg, dominators: &dominators, awaited: vec![0; cfg.blocks().len()] };
+        let mut body = Body {
+            function,
+            first: entry.map_or(SPECIAL, |entry| entry.slot),
+            cfg,
+            dominators: &dominators,
+            awaited: vec![0; cfg.blocks().len()],
+        };
         function.blocks().zip(0..).for_each(|(block, at)| self.block_numbers[block.index()] = at);
         let mut is_flow_sound = true;
         for (block, number) in function.blocks().zip(0..) {
@@ -72,6 +81,32 @@ impl<'m> Verifier<'m> {
             let constructs = || is_shader.then(|| module.analysis(function.handle()));
             self.report.faults.extend(crate::analysis::structure_faults(module, cfg, constructs));
         }
+    }
+
+    fn dominators(&mut self, function: FunctionView<'m>) -> Arc<Dominators> {
+        let compute = || self.module.analysis::<Dominators>(function.handle());
+        let is_alone = |block: BlockView| {
+            block.next_block().is_none()
+                && block.merge_inst().is_none()
+                && block.successors().next().is_none()
+        };
+        match function.entry_block().is_some_and(is_alone) {
+            true => self.straight_line.get_or_insert_with(compute).clone(),
+            false => compute(),
+        }
+    }
+
+    /// Whether each operand is an ordinary value that is global, or came earlier in this block or in
+    /// the first. That is most instructions, and leaves only their types to check.
+    #[inline]
+    fn has_near_operands(&self, view: View<'m>, first: Slot) -> bool {
+        let (words, tags) = view.raw_operands();
+        let mut homes = words
+            .iter()
+            .zip(tags)
+            .filter(|(_, tag)| tag.is_id())
+            .map(|(slot, _)| self.homes[*slot as usize]);
+        homes.all(|home| home == GLOBAL || home == first || home == view.node.parent)
     }
 
     /// False if the block's merge instruction or terminator has a fault.
@@ -89,7 +124,8 @@ impl<'m> Verifier<'m> {
         let (mut is_opening, mut is_sound) = (true, true);
         for view in block.insts() {
             let (op, faults) = (view.op(), self.report.faults.len());
-            let is_typed = self.check_operands(view);
+            let is_near = self.has_near_operands(view, body.first);
+            let is_typed = if is_near { self.check_types(view) } else { self.check_operands(view) };
             match op {
                 Op::Phi => {
                     self.require(is_opening, view, "a phi must be at the start of its block");
@@ -119,14 +155,14 @@ impl<'m> Verifier<'m> {
             is_opening &= op == Op::Phi
                 || op.is_variable()
                 || (view.debug_op().is_some() && !view.is_non_semantic());
-            if op != Op::Phi {
+            if op != Op::Phi && !is_near {
                 self.check_uses(body, view, number);
             }
             if is_typed {
                 self.check_pointer_use(view);
                 self.note_stage(view);
             }
-            self.passed[view.index()] = true;
+            self.pass(view, block.slot);
             is_sound &=
                 faults == self.report.faults.len() || !(op.is_terminator() || op.is_merge());
         }
@@ -158,13 +194,13 @@ impl<'m> Verifier<'m> {
     fn check_uses(&mut self, body: &Body<'_, 'm>, user: View<'m>, number: u32) {
         for value in user.args() {
             let is_beside = value.node.parent == user.node.parent;
-            if value.is_global() || (is_beside && self.passed[value.index()]) {
+            if value.is_global() || (is_beside && self.is_passed(value)) {
                 continue;
             }
             let cause = match self.locate(body, value) {
                 Err(cause) => cause,
                 Ok(None) => continue,
-                Ok(Some(_)) if !self.passed[value.index()] => "is defined only later",
+                Ok(Some(_)) if !self.is_passed(value) => "is defined only later",
                 Ok(Some(_)) if value.op() == Op::SampledImage && !user.is_non_semantic() => {
                     "is an OpSampledImage of another block"
                 }
@@ -187,7 +223,7 @@ impl<'m> Verifier<'m> {
         match value.function() {
             Some(owner) if owner != body.function => Err("belongs to another function"),
             Some(_) => Ok(value.block().map(|block| self.block_numbers[block.index()])),
-            None if self.passed[value.index()] => Ok(None),
+            None if self.is_passed(value) => Ok(None),
             None => Err("is defined only later"),
         }
     }

@@ -1,6 +1,6 @@
 //! Types, constants and global variables.
 
-use super::Verifier;
+use super::{GLOBAL, Verifier};
 use crate::grammar::SetFamily;
 use crate::ir::{Flags, TypeView, View};
 use crate::spv::{Capability, Decoration, Dim, LinkageType, Op, Section, StorageClass};
@@ -29,13 +29,13 @@ impl<'m> Verifier<'m> {
     pub(super) fn check_globals(&mut self) {
         for view in self.module.between(0, Section::Globals as usize) {
             self.check_shape(view);
-            self.passed[view.index()] = true;
+            self.pass(view, GLOBAL);
         }
         let is_kernel = self.module.has_capability(Capability::Kernel);
         let (mut forwarded, mut declared) = (FxHashSet::default(), FxHashSet::default());
         for view in self.module.section(Section::Globals) {
             self.check_global_order(view, &forwarded);
-            self.passed[view.index()] = true;
+            self.pass(view, GLOBAL);
             if !self.check_operands(view) {
                 continue;
             }
@@ -76,7 +76,7 @@ impl<'m> Verifier<'m> {
             op => op.is_type() && forwarded.contains(&value.index()),
         };
         let is_early = |value: &View| {
-            !self.passed[value.index()]
+            !self.is_passed(*value)
                 && value.is_defined()
                 && !value.node.flags.has(Flags::UNLISTED)
                 && !may_look_ahead(*value)

@@ -26,12 +26,13 @@ mod layout;
 mod operands;
 mod pointers;
 
-use crate::analysis::CallGraph;
+use crate::analysis::{CallGraph, Dominators};
 use crate::error::{Error, ErrorKind, ErrorSite, Result};
-use crate::ir::{Module, PENDING, View};
+use crate::ir::{Module, NONE, PENDING, Slot, View};
 use crate::requirements::{Interface, Needs};
 use crate::spv::{AddressingModel, Capability, Environment, Op, Section, Target};
 use std::fmt::Display;
+use std::sync::Arc;
 
 /// All that [`Module::verify_for`] found, in binary order.
 #[derive(Debug, Default)]
@@ -90,6 +91,10 @@ impl Module {
     }
 }
 
+const AHEAD: Slot = NONE;
+const GLOBAL: Slot = Slot::MAX;
+const SPECIAL: Slot = Slot::MAX - 1;
+
 struct Verifier<'m> {
     module: &'m Module,
     target: &'m Target,
@@ -98,8 +103,11 @@ struct Verifier<'m> {
     is_vulkan: bool,
     /// Whether pointers other than buffer device addresses have no address.
     is_logical: bool,
-    /// By slot: whether the walk in binary order has passed the instruction.
-    passed: Vec<bool>,
+    /// By slot: `AHEAD` until the walk in binary order passes the instruction. Then, for an ordinary
+    /// value, `GLOBAL` or the block from which on it may be used; for anything else, `SPECIAL`.
+    homes: Vec<Slot>,
+    /// Stands for every function of one block that branches nowhere.
+    straight_line: Option<Arc<Dominators>>,
     /// By slot, for a label: its place among the blocks of its function.
     block_numbers: Vec<u32>,
     /// Instructions that only some stages may run.
@@ -119,10 +127,24 @@ impl<'m> Verifier<'m> {
                 addressing,
                 Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
             ),
-            passed: vec![false; module.index_bound()],
+            homes: vec![AHEAD; module.index_bound()],
+            straight_line: None,
             block_numbers: vec![0; module.index_bound()],
             staged: Vec::new(),
         }
+    }
+
+    #[inline]
+    fn pass(&mut self, view: View<'_>, home: Slot) {
+        let is_ordinary = view.node.has_type()
+            && !matches!(view.op(), Op::Function | Op::SampledImage)
+            && !(view.op().is_ext_inst() && view.is_non_semantic());
+        self.homes[view.index()] = if is_ordinary { home } else { SPECIAL };
+    }
+
+    #[inline]
+    fn is_passed(&self, view: View<'_>) -> bool {
+        self.homes[view.index()] != AHEAD
     }
 
     #[cold]

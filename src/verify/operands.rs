@@ -93,14 +93,16 @@ impl<'m> Verifier<'m> {
         fault.map(|cause| self.fault(view, cause)).is_none()
     }
 
-    /// Checks an instruction among the globals or in a function. False if it has a fault.
+    /// Checks the shape and the typing rule. False if either has a fault.
     #[inline]
+    pub(super) fn check_types(&mut self, view: View<'m>) -> bool {
+        self.check_shape(view)
+            && view.check_types().map_err(|error| self.report.faults.push(error)).is_ok()
+    }
+
+    /// Checks an instruction among the globals or in a function. False if it has a fault.
     pub(super) fn check_operands(&mut self, view: View<'m>) -> bool {
-        if !self.check_shape(view) {
-            return false;
-        }
-        if let Err(error) = view.check_types() {
-            self.report.faults.push(error);
+        if !self.check_types(view) {
             return false;
         }
         let is_value = |operand: &View| {

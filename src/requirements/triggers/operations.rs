@@ -63,10 +63,10 @@ impl<'m> Scan<'_, 'm> {
             Op::ImageRead | Op::ImageSparseRead | Op::ImageWrite => self.image_access(view),
             Op::ImageGather | Op::ImageSparseGather => self.gather(view),
             Op::ControlBarrier => self.pending.barriers.push(view),
-            Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast => {
-                if view.arg(2).is_some_and(|index| !index.is_global()) {
-                    self.need(view, rules::DYNAMIC_BROADCAST);
-                }
+            Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast
+                if view.arg(2).is_some_and(|index| !index.is_global()) =>
+            {
+                self.need(view, rules::DYNAMIC_BROADCAST);
             }
             Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => self.float_atomic(view),
             op if (Op::AtomicLoad..=Op::AtomicXor).contains(&op) => {
@@ -75,10 +75,10 @@ impl<'m> Scan<'_, 'm> {
                     self.need(view, rules::INT64_ATOMIC);
                 }
             }
-            op if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) => {
-                if view.enumerant(1) <= Some(GroupOperation::ExclusiveScan) {
-                    self.need(view, rules::GROUP_ARITHMETIC);
-                }
+            op if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op)
+                && view.enumerant(1) <= Some(GroupOperation::ExclusiveScan) =>
+            {
+                self.need(view, rules::GROUP_ARITHMETIC);
             }
             Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR => {
                 self.matrix_layout(view)
@@ -198,12 +198,11 @@ impl<'m> Scan<'_, 'm> {
         self.note_opcode(view, inner);
         match inner {
             Op::QuantizeToF16 => self.need(view, rules::SHADER),
-            Op::UConvert => {
+            Op::UConvert
                 if !self.needs.is_kernel
-                    && !self.module.declares_extension("SPV_AMD_gpu_shader_int16")
-                {
-                    self.need(view, rules::SPEC_CONSTANT_U_CONVERT);
-                }
+                    && !self.module.declares_extension("SPV_AMD_gpu_shader_int16") =>
+            {
+                self.need(view, rules::SPEC_CONSTANT_U_CONVERT);
             }
             Op::ConvertFToS
             | Op::ConvertSToF
