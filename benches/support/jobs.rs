@@ -1,5 +1,6 @@
 //! The work of each subcommand as a library call, for measuring how it grows.
 
+use spvgen::link::Linker;
 use spvgen::{Module, opt, text};
 
 pub struct Job {
@@ -23,6 +24,11 @@ pub const ALL: &[Job] = &[
     Job { name: "dis", run: |words, _| drop(text::disassemble(words).unwrap()) },
     Job { name: "as", run: |_, source| drop(text::assemble(source).unwrap()) },
     Job { name: "finalize", run: |words, _| edited(words, Module::finalize) },
+    Job { name: "reflect", run: |words, _| drop(read(words).reflect()) },
+    Job {
+        name: "link",
+        run: |words, _| drop(Linker::new().module("only", &read(words)).link().unwrap()),
+    },
     Job { name: "verify", run: |words, _| drop(read(words).verify()) },
     Job {
         name: "opt",

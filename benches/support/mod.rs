@@ -10,6 +10,6 @@ mod report;
 pub mod tests;
 mod timing;
 
-pub use report::{Report, Row};
+pub use report::{HEADINGS, Report, Row};
 pub use tests::{Entry, Producer, corpus, tools};
 pub use timing::{best_of, child_user_time, race, time};

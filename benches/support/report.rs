@@ -55,6 +55,19 @@ impl Row {
         if self.speedup { self.peer / self.ours } else { self.ours / self.peer }
     }
 
+    /// The row under [`HEADINGS`].
+    pub fn cells(&self) -> [String; 7] {
+        [
+            self.name.clone(),
+            self.amount(self.ours),
+            self.peer_name.clone(),
+            self.amount(self.peer),
+            format!("{:.2}", self.ratio()),
+            self.target(self.required),
+            self.target(self.aim),
+        ]
+    }
+
     fn target(&self, ratio: Option<f64>) -> String {
         let Some(ratio) = ratio else { return String::new() };
         let (sign, met) = if self.speedup {
@@ -70,6 +83,8 @@ impl Row {
     }
 }
 
+pub const HEADINGS: [&str; 7] = ["", "Ours", "Against", "Theirs", "Ratio", "Required", "Aim"];
+
 /// The rows of one benchmark. They replace those of its last run.
 pub struct Report {
     file: PathBuf,
@@ -79,7 +94,7 @@ pub struct Report {
 impl Report {
     pub fn new(benchmark: &str) -> Self {
         println!("\n{benchmark}\n");
-        print_line(["", "Ours", "Against", "Theirs", "Ratio", "Required", "Aim"]);
+        print_line(HEADINGS);
         print_line(["---"; 7]);
         fs::create_dir_all(folder()).unwrap();
         Report { file: folder().join(format!("{benchmark}.json")), rows: Vec::new() }
@@ -87,15 +102,7 @@ impl Report {
 
     /// Prints and saves a row.
     pub fn add(&mut self, row: Row) {
-        print_line([
-            &row.name,
-            &row.amount(row.ours),
-            &row.peer_name,
-            &row.amount(row.peer),
-            &format!("{:.2}", row.ratio()),
-            &row.target(row.required),
-            &row.target(row.aim),
-        ]);
+        print_line(row.cells().each_ref().map(String::as_str));
         self.rows.push(row);
         fs::write(&self.file, serde_json::to_vec_pretty(&self.rows).unwrap()).unwrap();
     }

@@ -4,6 +4,7 @@
 mod support;
 
 mod corpus;
+mod corpus_execution;
 mod execution;
 mod hostile;
 mod passes;

@@ -12,6 +12,7 @@ pub mod native;
 pub mod programs;
 pub mod shapes;
 pub mod sketch;
+pub mod stage;
 mod sweep;
 pub mod tools;
 pub mod vulkan;

@@ -1,0 +1,75 @@
+//! Writes the saved figures into `docs/benchmarks.md` and draws `docs/speed.svg`.
+//!
+//! Cargo runs benchmarks in the order of their names, so this one is last.
+
+mod support;
+
+use std::fmt::Write;
+use std::fs;
+use support::{HEADINGS, Report, Row};
+
+/// The figures follow this heading, up to the end of the page.
+const HEADING: &str = "## Figures\n";
+
+fn table(rows: &[Row]) -> String {
+    let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
+    let head = [HEADINGS, ["---"; 7]].map(|cells| line(&cells.map(String::from)));
+    head.into_iter().chain(rows.iter().map(|row| line(&row.cells()))).collect()
+}
+
+/// One bar for each speed-up, on a logarithmic scale that starts where the peer is.
+fn chart(rows: &[Row]) -> Result<String, std::fmt::Error> {
+    const LEFT: f64 = 430.0;
+    const DECADE: f64 = 150.0;
+    const STEP: usize = 26;
+    let rows: Vec<&Row> = rows.iter().filter(|row| row.speedup && row.required.is_some()).collect();
+    let (width, bottom) = (860, 44 + STEP * rows.len());
+    let mut svg = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{}" font-family="sans-serif" font-size="13">"#,
+        bottom + 28
+    );
+    writeln!(svg, "\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>")?;
+    writeln!(
+        svg,
+        r#"<text x="{LEFT}" y="22" font-weight="bold">Times as fast as the peer</text>"#
+    )?;
+    for times in [1.0, 3.0, 10.0, 30.0, 100.0] {
+        let x = LEFT + DECADE * f64::log10(times);
+        writeln!(svg, r##"<path d="M{x:.0} 36V{bottom}" stroke="#ddd"/>"##)?;
+        writeln!(
+            svg,
+            r##"<text x="{x:.0}" y="{}" text-anchor="middle" fill="#666">{times}</text>"##,
+            bottom + 18
+        )?;
+    }
+    for (row, top) in rows.iter().zip((44..).step_by(STEP)) {
+        let (length, baseline) = (DECADE * row.ratio().log10().max(0.0), top + 13);
+        let label =
+            format!("{} ({})", row.name, row.peer_name).replace('&', "&amp;").replace('<', "&lt;");
+        writeln!(
+            svg,
+            r#"<text x="{}" y="{baseline}" text-anchor="end">{label}</text>"#,
+            LEFT - 10.0
+        )?;
+        writeln!(
+            svg,
+            r##"<rect x="{LEFT}" y="{top}" width="{length:.0}" height="17" fill="#2f6fb0"/>"##
+        )?;
+        writeln!(
+            svg,
+            r#"<text x="{:.0}" y="{baseline}">{:.1}</text>"#,
+            LEFT + length + 6.0,
+            row.ratio()
+        )?;
+    }
+    Ok(svg + "</svg>\n")
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let rows = Report::saved();
+    let page = fs::read_to_string("docs/benchmarks.md")?;
+    let (method, _) =
+        page.split_once(HEADING).ok_or("docs/benchmarks.md has no heading for the figures")?;
+    fs::write("docs/benchmarks.md", format!("{method}{HEADING}\n{}", table(&rows)))?;
+    Ok(fs::write("docs/speed.svg", chart(&rows)?)?)
+}
