@@ -14,7 +14,8 @@ pub(crate) enum Tag {
     More,
     /// A word that the grammar cannot explain.
     Opaque,
-    Result,
+    /// From here on the top bit is set, which [`Tag::id_mask`] spreads.
+    Result = 0x80,
     Id,
     /// The id that a name or decoration is about.
     Target,
@@ -25,6 +26,12 @@ impl Tag {
     #[inline]
     pub(crate) fn is_id(self) -> bool {
         self >= Tag::Result
+    }
+
+        /// All ones for an id, and zero for any other word.
+    #[inline]
+    pub(crate) fn id_mask(self) -> u32 {
+        (i32::from(self as i8) >> 31) as u32
     }
 
     /// Whether the word refers to another instruction.
@@ -88,7 +95,9 @@ pub(crate) struct Shape {
     /// Bit `n` is set if `tags` describes every instruction of `n` words.
     lengths: u32,
     pub(crate) tail: Tail,
-    pub(crate) role: Role,
+        pub(crate) role: Role,
+    /// Where it can stand without further thought: a bit for each section, and [`Shape::IN_BLOCK`].
+    pub(crate) homes: u16,
     pub(crate) section: Option<Section>,
     /// The number of words before the first operand.
     pub(crate) head: u8,
@@ -101,9 +110,11 @@ include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
 
 impl Shape {
     pub(crate) const WIDTH: usize = 16;
+    pub(crate) const IN_BLOCK: u16 = 1 << 15;
 
     const UNKNOWN: Shape = Shape {
-        role: Role::Unknown,
+        role: Role::Unknown, homes: 0,
+
         ..Shape::new(Op::Nop, false, false, false, 0, Tail::None, [Tag::Literal; Shape::WIDTH])
     };
 
@@ -134,9 +145,15 @@ impl Shape {
             _ if section.is_some() => Role::Global,
             _ => Role::Body,
         };
+        let homes = match (role, section) {
+            (Role::Body, _) => Shape::IN_BLOCK,
+            (Role::BodyOrGlobal, _) => Shape::IN_BLOCK | 1 << Section::Globals as u16,
+            (Role::Global, Some(section)) if !matches!(section, Section::Imports) => 1 << section as u16,
+            _ => 0,
+        };
         let head = 1 + has_type as u8 + has_result as u8;
         let is_type = is_named_type && has_result;
-        Shape { tags, lengths, tail, role, section, head, has_type, has_result, is_type }
+        Shape { tags, lengths, tail, role, homes, section, head, has_type, has_result, is_type }
     }
 
     #[inline]
@@ -150,8 +167,14 @@ impl Shape {
         len <= Shape::WIDTH && self.lengths >> len & 1 != 0
     }
 
-    /// Whether [`Shape::tags`] describes this instruction, which ends in a string or an enumerant.
+        /// Whether an operand has several words, in an instruction that [`Shape::tags`] describes.
     #[inline]
+    pub(crate) fn is_wide(&self, len: usize) -> bool {
+        self.tags[len.wrapping_sub(1) % Shape::WIDTH] == Tag::More
+    }
+
+    /// Whether [`Shape::tags`] describes this instruction, which ends in a string or an enumerant.
+    #[inline(always)]
     pub(crate) fn fits_tail(&self, words: &[u32]) -> bool {
         let has_zero_byte = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
         words.len() <= Shape::WIDTH

@@ -5,6 +5,7 @@ mod ids;
 mod raw;
 mod read;
 mod renumber;
+mod resolve;
 mod write;
 
 use crate::binary::{MAX_WORDS, words_from_bytes};

@@ -4,6 +4,7 @@
 //! instruction; a second, flat one turns every id into a slot, forward references included.
 
 use super::ids::IdMap;
+use super::resolve::resolve_ids;
 use crate::binary::{
     Definitions, HEADER_WORDS, Header, Import, MAGIC, classify, instruction_at, malformed, opcode,
     string_bytes,
@@ -15,9 +16,6 @@ use crate::ir::{
 };
 use crate::spv::{Op, Section, Target};
 use std::hint::select_unpredictable;
-
-/// The opcode shown for an id that only an unknown instruction can define.
-const STAND_IN: Op = Op(u16::MAX);
 
 /// Fills a module that has no sections yet.
 pub(super) fn read(module: &mut Module, mut words: Vec<u32>) -> Result<()> {
@@ -51,12 +49,7 @@ pub(super) fn read(module: &mut Module, mut words: Vec<u32>) -> Result<()> {
     let mut ids = reader.ids;
 
     tags.truncate(words.len());
-    resolve_ids(module, &mut ids, &mut words, &tags)?;
-    for slot in &module.stand_ins {
-        module.store[*slot].start = words.len() as u32;
-        words.extend([2 << 16 | u32::from(STAND_IN.0), *slot]);
-        tags.extend([Tag::Literal, Tag::Result]);
-    }
+    resolve_ids(module, &mut ids, &mut words, &mut tags)?;
     (module.store.words, module.store.tags) = (words, tags);
     Ok(())
 }
@@ -95,8 +88,10 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read_all(&mut self, tags: &mut [Tag]) -> Result<()> {
         let mut at = HEADER_WORDS;
-        while at < self.words.len() {
-            let words = instruction_at(self.words, at)?;
+        loop {
+ at = self.read_run(at, tags);
+ if at == self.words.len() { break; }
+ let words = instruction_at(self.words, at)?;
             let op = opcode(words[0]);
             self.read_one(op, words, at as u32, &mut tags[at..])
                 .map_err(|cause| malformed(at, op, cause))?;
@@ -119,42 +114,57 @@ impl Reader<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    /// Reads instructions that only continue the open block or section, up to the first that does
+    /// more or is in any way unusual. Most of a module goes through this loop.
+    #[inline(never)]
+    fn read_run(&mut self, mut at: usize, tags: &mut [Tag]) -> usize {
+        let (parent, home) = match self.block {
+            _ if self.chain.0 != NONE => return at,
+            NONE if self.function != NONE => return at,
+            NONE => (self.module.sentinels[self.section], 1 << self.section),
+            block => (block, Shape::IN_BLOCK),
+        };
+        let (all, position, store) = (self.words, self.position, &mut self.module.store);
+        let (dense, mut prev) = (&mut self.ids.dense[..], self.last);
+        while let Some(first) = all.get(at) {
+            let (op, len) = (opcode(*first), (first >> 16) as usize);
+            let shape = Shape::of(op);
+            if shape.homes & home == 0 { break; }
+            let Some(words) = all[at..].get(..len) else { break };
+            if !shape.fits(len) && !shape.fits_tail(words) {
+                break;
+            }
+            let flags = Flags::WIDE.only_if(shape.is_wide(len));
+            // Without a result this is id zero, whose entry stays empty.
+            let id = select_unpredictable(shape.has_result, words[usize::from(shape.head) - 1], 0);
+            let Some(entry) = dense.get_mut(id as usize).filter(|entry| **entry == NONE) else { break };
+            if shape.has_result & (id == 0) {
+                break;
+            }
+            let Some(own_tags) = tags.get_mut(at..).and_then(<[Tag]>::first_chunk_mut) else { break };
+            *own_tags = shape.tags;
+            let (start, len16, head) = (at as u32, len as u16, shape.head);
+            let node = Node { op, len: len16, capacity: len16, head, flags, start, prev, next: NONE, parent, link: 0, position, offset: start };
+            prev = store.append(id, node);
+            *entry = select_unpredictable(shape.has_result, prev, NONE);
+            at += len;
+        }
+        self.last = prev;
+        at
+    }
+
     fn read_one(&mut self, op: Op, words: &[u32], at: u32, tags: &mut [Tag]) -> Result<(), String> {
         let shape = Shape::of(op);
-        let flags =
-            if shape.fits(words.len()) || shape.fits_tail(words) || self.has_only_ids(shape, words)
-            {
-                tags[..Shape::WIDTH].copy_from_slice(&shape.tags);
-                if tags[words.len() - 1] == Tag::More { Flags::WIDE } else { Flags::EMPTY }
-            } else {
-                self.tag_by_grammar(op, words, tags)?
-            };
+        let flags = if shape.fits(words.len()) || shape.fits_tail(words) || self.has_only_ids(shape, words) {
+            tags[..Shape::WIDTH].copy_from_slice(&shape.tags);
+            Flags::WIDE.only_if(shape.is_wide(words.len()))
+        } else {
+            self.tag_by_grammar(op, words, tags)?
+        };
         let len = words.len() as u16;
-        let node = Node {
-            op,
-            len,
-            capacity: len,
-            head: shape.head,
-            flags,
-            start: at,
-            offset: at,
-            ..Node::BLANK
-        };
-        let id = if shape.has_result { Some(words[usize::from(shape.head) - 1]) } else { None };
-
-        let parent = match shape.role {
-            Role::Body | Role::BodyOrGlobal if self.block != NONE => self.block,
-            Role::Global
-                if shape.section.map(|s| s as usize) == Some(self.section)
-                    && op != Op::ExtInstImport
-                    && self.function == NONE =>
-            {
-                self.module.sentinels[self.section]
-            }
-            _ => return self.place_with_care(shape, node, id, words),
-        };
-        self.append(node, id, parent).map(drop)
+        let node = Node { op, len, capacity: len, head: shape.head, flags, start: at, offset: at, ..Node::BLANK };
+        let id = shape.has_result.then(|| words[usize::from(shape.head) - 1]);
+        self.place(shape, node, id, words)
     }
 
     /// Whether this is an extended instruction that takes just the ids that it has.
@@ -201,24 +211,14 @@ impl Reader<'_> {
         Ok(flags)
     }
 
-    #[inline(always)]
+    #[inline]
     fn append(&mut self, mut node: Node, id: Option<u32>, parent: Slot) -> Result<Slot, String> {
         if self.chain.0 != NONE {
             self.position = self.end_chain();
             node.flags = node.flags | Flags::LEADS;
         }
         let (prev, position) = (self.last, self.position);
-        // Slots are consecutive in a new arena, so guessing `next` saves going back to set it.
-        let slot = self.module.store.add(id.unwrap_or(0), |slot| Node {
-            prev,
-            next: slot + 1,
-            parent,
-            position,
-            ..node
-        });
-        if slot != prev + 1 {
-            self.module.store[prev].next = slot;
-        }
+        let slot = self.module.store.append(id.unwrap_or(0), Node { prev, parent, position, ..node });
         self.last = slot;
         if let Some(id) = id {
             self.ids.define(id, slot)?;
@@ -231,9 +231,8 @@ impl Reader<'_> {
         self.module.positions.add(self.marks, first)
     }
 
-    /// Everything that opens, closes or leaves a section, function or block.
-    #[inline(never)]
-    fn place_with_care(
+        /// Opens and closes sections, functions and blocks as the instruction demands, and appends it.
+    fn place(
         &mut self,
         shape: &Shape,
         node: Node,
@@ -241,7 +240,8 @@ impl Reader<'_> {
         words: &[u32],
     ) -> Result<(), String> {
         let parent = match shape.role {
-            Role::Structure => return self.place_structure(node, id),
+            Role::Body | Role::BodyOrGlobal if self.block != NONE => self.block,
+ Role::Structure => return self.place_structure(node, id),
             Role::Line => return self.add_marker(node, id, (0, node.op == Op::Line)),
             Role::Terminator if self.block != NONE => {
                 let slot = self.append(node, id, self.block)?;
@@ -419,54 +419,4 @@ impl Definitions for Reader<'_> {
             _ => Err(format!("its selector %{selector} is not an earlier integer value")),
         }
     }
-}
-
-/// Replaces each id in the pool with the slot of its definition.
-fn resolve_ids(
-    module: &mut Module,
-    ids: &mut IdMap,
-    words: &mut [u32],
-    tags: &[Tag],
-) -> Result<()> {
-    let mut done = 0;
-    while let Some(missed) = resolve_dense(&ids.dense, &mut words[done..], &tags[done..]) {
-        let at = done + missed;
-        words[at] = match ids.get(words[at]) {
-            Some(slot) => slot,
-            None => stand_in(module, ids, words[at]).map_err(|cause| {
-                let nodes = module.store.slots().map(|slot| &module.store[slot]);
-                let user = nodes.into_iter().find(|node| node.words().contains(&at));
-                let (offset, op) =
-                    user.map_or((at, Op::Nop), |node| (node.offset as usize, node.op));
-                malformed(offset, op, cause)
-            })?,
-        };
-        done = at + 1;
-    }
-    Ok(())
-}
-
-/// Stops at the first id that the table lacks. Tags are too irregular to branch on.
-fn resolve_dense(dense: &[Slot], words: &mut [u32], tags: &[Tag]) -> Option<usize> {
-    for (at, (word, tag)) in words.iter_mut().zip(tags).enumerate() {
-        let id = select_unpredictable(tag.is_id(), *word, 0);
-        let slot = dense.get(id as usize).copied().unwrap_or(NONE);
-        if slot < u32::from(tag.is_id()) {
-            return Some(at);
-        }
-        *word = select_unpredictable(tag.is_id(), slot, *word);
-    }
-    None
-}
-
-/// A node for an id that nothing known defines, if an unknown instruction might.
-fn stand_in(module: &mut Module, ids: &mut IdMap, id: u32) -> Result<Slot, String> {
-    if !module.may_be_opaque {
-        return Err(format!("it uses %{id}, which is never defined"));
-    }
-    let flags = Flags::UNLISTED | Flags::OPAQUE;
-    let node = Node { op: STAND_IN, len: 2, capacity: 2, head: 2, flags, ..Node::BLANK };
-    let slot = module.store.add(id, |_| node);
-    module.stand_ins.push(slot);
-    ids.define(id, slot).map(|()| slot)
 }

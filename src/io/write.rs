@@ -1,9 +1,10 @@
 //! Graph to words.
 
+use super::resolve::BATCH;
 use crate::binary::HEADER_WORDS;
 use crate::error::Result;
 use crate::ir::{Flags, Module, PENDING};
-use std::hint::select_unpredictable;
+use std::hint::black_box;
 use std::ops::Range;
 
 impl Module {
@@ -77,9 +78,20 @@ impl Module {
     ) {
         let (words, tags) = (&self.store.words[range.clone()], &self.store.tags[range]);
         let entries = &self.store.entries[..];
-        out.extend(words.iter().zip(tags).map(|(word, tag)| {
-            let slot = select_unpredictable(tag.is_id(), *word, 0);
-            encode(select_unpredictable(tag.is_id(), entries[slot as usize].id, *word))
+        // A word that is not an id looks up slot zero, whose id is zero.
+        let ((words, rest), (tags, rest_tags)) = (words.as_chunks::<BATCH>(), tags.as_chunks::<BATCH>());
+        for (words, tags) in words.iter().zip(tags) {
+            let slots: [u32; BATCH] = std::array::from_fn(|at| words[at] & tags[at].id_mask());
+            let mut ids = [0; BATCH];
+            for (id, slot) in ids.iter_mut().zip(black_box(&slots)) {
+                *id = entries[*slot as usize].id;
+            }
+            let ids = black_box(&ids);
+            out.extend((0..BATCH).map(|at| encode(words[at] ^ slots[at] ^ ids[at])));
+        }
+        out.extend(rest.iter().zip(rest_tags).map(|(word, tag)| {
+            let slot = word & tag.id_mask();
+            encode(word ^ slot ^ entries[slot as usize].id)
         }));
     }
 }

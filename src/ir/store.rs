@@ -39,6 +39,11 @@ impl Flags {
         self.0 & any.0 != 0
     }
 
+        #[inline]
+    pub(crate) fn only_if(self, on: bool) -> Flags {
+        Flags(self.0 * u8::from(on))
+    }
+
     #[inline]
     pub(crate) fn set(&mut self, flags: Flags, on: bool) {
         self.0 = if on { self.0 | flags.0 } else { self.0 & !flags.0 };
@@ -145,8 +150,10 @@ impl Store {
     /// Adds the node that `make` builds for the slot it will get.
     #[inline(always)]
     pub(crate) fn add(&mut self, id: u32, make: impl FnOnce(Slot) -> Node) -> Slot {
-        let key = self.nodes.insert_with_key(|key| make(key.data().as_ffi() as Slot));
+        // A constant keeps the arena's insertion small enough to be inlined.
+        let key = self.nodes.insert_with_key(|_| Node::BLANK);
         let bits = key.data().as_ffi();
+        self.nodes[key] = make(bits as Slot);
         let (slot, entry) = (bits as Slot, Entry { version: (bits >> 32) as u32, id });
         if slot as usize == self.entries.len() {
             self.entries.push(entry);
@@ -156,6 +163,26 @@ impl Store {
         slot
     }
 
+        /// Adds a node after `node.prev`, which ends the list.
+    ///
+    /// Slots are consecutive in a new arena, so each node guesses its `next` to be one above itself,
+    /// and the node before is revisited only if its guess was wrong.
+    #[inline(always)]
+    pub(crate) fn append(&mut self, id: u32, node: Node) -> Slot {
+        let prev = node.prev;
+        let slot = self.add(id, |slot| Node { next: slot + 1, ..node });
+        if slot != prev + 1 {
+            self.mend_guess(prev, slot);
+        }
+        slot
+    }
+
+    #[cold]
+    fn mend_guess(&mut self, prev: Slot, slot: Slot) {
+        self[prev].next = slot;
+    }
+
+    #[inline(never)]
     fn reuse(&mut self, slot: Slot, entry: Entry) {
         if self.entries.len() <= slot as usize {
             self.entries.resize(slot as usize + 1, Entry::default());

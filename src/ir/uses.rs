@@ -8,6 +8,8 @@ use super::store::{Flags, Slot, Store};
 use super::view::View;
 use crate::grammar::{SetFamily, Tag};
 use crate::spv::{DebugOp, Op, Section};
+use std::hint::select_unpredictable;
+use std::ops::Range;
 
 /// Marks an empty list. Word zero of the pool is never an id.
 const EMPTY: u32 = 0;
@@ -19,56 +21,61 @@ struct Link {
     user: Slot,
 }
 
-/// Circular lists threaded through a table beside the pool.
+#[derive(Clone, Copy, Default)]
+struct Ends {
+    first: u32,
+    last: u32,
+}
+
+/// Lists threaded through a table beside the pool. Link zero takes the writes that would go to a
+/// neighbour that does not exist, which saves branching.
 #[derive(Clone, Default)]
 pub(super) struct UseLists {
-    heads: Vec<u32>,
+    ends: Vec<Ends>,
     links: Vec<Link>,
 }
 
+#[inline(always)]
+fn append(ends: &mut Ends, links: &mut [Link], at: u32, user: Slot) {
+    let prev = std::mem::replace(&mut ends.last, at);
+    ends.first = select_unpredictable(prev == EMPTY, at, ends.first);
+    links[prev as usize].next = at;
+    links[at as usize] = Link { prev, next: EMPTY, user };
+}
+
 impl UseLists {
-    fn build<'m>(
-        store: &Store,
-        size: usize,
-        tag: Tag,
-        users: impl Iterator<Item = View<'m>>,
-    ) -> Self {
-        let (heads, links) = (vec![EMPTY; store.entries.len()], vec![Link::default(); size]);
-        let mut lists = UseLists { heads, links };
-        for user in users {
-            let (words, tags) = user.raw();
-            for (at, (value, _)) in
-                (user.node.start..).zip(words.iter().zip(tags)).filter(|(_, (_, t))| **t == tag)
-            {
-                lists.add(*value, at, user.slot);
+    /// The users must lie below `size` in the pool.
+    fn build<'m>(store: &Store, size: usize, wanted: Tag, users: impl Iterator<Item = View<'m>>) -> UseLists {
+        let (mut ends, mut links) = (vec![Ends::default(); store.entries.len()], vec![Link::default(); size.max(1)]);
+        let (words, tags, all_ends, all_links) = (&store.words[..size], &store.tags[..size], &mut ends[..], &mut links[..size]);
+        users.for_each(|user| {
+            // Sixteen words at a time, with a bit for each use, so that tags are not branched on.
+            let Range { mut start, end } = user.node.words();
+            while start < end {
+                let mut found = matches(&tags[start..], wanted) & !(u32::MAX << (end - start).min(16));
+                while found != 0 {
+                    let at = start + found.trailing_zeros() as usize;
+                    append(&mut all_ends[words[at] as usize], all_links, at as u32, user.slot);
+                    found &= found - 1;
+                }
+                start += 16;
             }
-        }
-        lists
+        });
+        UseLists { ends, links }
     }
 
     #[inline]
     fn add(&mut self, value: Slot, at: u32, user: Slot) {
-        if self.heads.len() <= value as usize || self.links.len() <= at as usize {
+        if self.ends.len() <= value as usize || self.links.len() <= at as usize {
             self.grow(value, at);
         }
-        let link = match self.heads[value as usize] {
-            EMPTY => {
-                self.heads[value as usize] = at;
-                Link { prev: at, next: at, user }
-            }
-            head => {
-                let tail = std::mem::replace(&mut self.links[head as usize].prev, at);
-                self.links[tail as usize].next = at;
-                Link { prev: tail, next: head, user }
-            }
-        };
-        self.links[at as usize] = link;
+        append(&mut self.ends[value as usize], &mut self.links, at, user);
     }
 
     #[cold]
     fn grow(&mut self, value: Slot, at: u32) {
         const STEP: usize = 256;
-        self.heads.resize(self.heads.len().max(value as usize + STEP), EMPTY);
+        self.ends.resize(self.ends.len().max(value as usize + STEP), Ends::default());
         self.links.resize(self.links.len().max(at as usize + STEP), Link::default());
     }
 
@@ -77,23 +84,29 @@ impl UseLists {
         let Link { prev, next, .. } = self.links[at as usize];
         self.links[prev as usize].next = next;
         self.links[next as usize].prev = prev;
-        let head = &mut self.heads[value as usize];
-        if *head == at {
-            *head = if next == at { EMPTY } else { next };
-        }
+        let ends = &mut self.ends[value as usize];
+        ends.first = if prev == EMPTY { next } else { ends.first };
+        ends.last = if next == EMPTY { prev } else { ends.last };
     }
 
     #[inline]
     fn of<'m>(&'m self, value: View<'m>) -> impl Iterator<Item = Use<'m>> + Clone + use<'m> {
-        let head = self.heads.get(value.index()).copied().unwrap_or(EMPTY);
-        let mut at = head;
+        let mut at = self.ends.get(value.index()).map_or(EMPTY, |ends| ends.first);
         std::iter::from_fn(move || {
             let link = (at != EMPTY).then(|| self.links[at as usize])?;
-            let found = Use { user: value.module.at(link.user), at };
-            at = if link.next == head { EMPTY } else { link.next };
-            Some(found)
+            Some(Use { user: value.module.at(link.user), at: std::mem::replace(&mut at, link.next) })
         })
     }
+}
+
+/// A bit for each of the first sixteen tags that is `wanted`.
+#[inline(always)]
+fn matches(tags: &[Tag], wanted: Tag) -> u32 {
+    let bit = |(at, tag): (usize, &Tag)| u16::from(*tag == wanted) << at;
+    u32::from(match tags.first_chunk::<16>() {
+        Some(sixteen) => sixteen.iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit),
+        None => tags.iter().enumerate().map(bit).sum(),
+    })
 }
 
 /// One place where an instruction names another.
@@ -192,7 +205,7 @@ impl<'m> View<'m> {
         let module = self.module;
         let lists = module.annotations.get_or_init(|| {
             let users = module.between(Section::Names as usize, Section::Globals as usize);
-            let size = users.clone().next_back().map_or(0, |last| last.node.words().end);
+            let size = users.clone().map(|user| user.node.words().end).max().unwrap_or(0);
             UseLists::build(&module.store, size, Tag::Target, users)
         });
         lists.of(self)
@@ -223,7 +236,7 @@ impl Module {
 
     /// Enters the ids among these pool words in the lists that exist.
     #[inline]
-    pub(super) fn link_uses(&mut self, user: Slot, words: std::ops::Range<usize>) {
+    pub(super) fn link_uses(&mut self, user: Slot, words: Range<usize>) {
         for at in words {
             let value = self.store.words[at];
             if let Some(lists) = self.lists_for(at) {
@@ -233,7 +246,7 @@ impl Module {
     }
 
     #[inline]
-    pub(super) fn unlink_uses(&mut self, words: std::ops::Range<usize>) {
+    pub(super) fn unlink_uses(&mut self, words: Range<usize>) {
         for at in words {
             let value = self.store.words[at];
             if let Some(lists) = self.lists_for(at) {
