@@ -1,4 +1,27 @@
-//! Read, edit, build, optimise and write SPIR-V modules.
+//! Read, edit, build, optimise, link and reflect SPIR-V modules.
+//!
+//! A [`Module`] is a graph whose operands are instructions rather than ids. Read it through
+//! [`View`]s, and edit it through its methods and the [`Builder`].
+//!
+//! ```
+//! use spvgen::opt::{self, Options};
+//! use spvgen::{Module, Op};
+//!
+//! let mut module = Module::from_bytes(&std::fs::read("examples/shader.spv")?)?;
+//! opt::optimize(&mut module, &Options::new())?;
+//! assert!(module.insts().all(|inst| inst.op() != Op::FunctionCall));
+//! let words: Vec<u32> = module.to_words()?;
+//! # Ok::<(), spvgen::Error>(())
+//! ```
+//!
+//! | To | See |
+//! | --- | --- |
+//! | Query and edit | [`ir`], [`spv`], [`grammar`] |
+//! | Generate code | [`build`], [`Module::finalize`], [`Module::verify`] |
+//! | Write a pass | [`pass`], [`analysis`], [`semantics`], [`transform`] |
+//! | Optimise | [`opt`] |
+//! | Work across modules | [`link`], [`reflect`] |
+//! | Read and write assembly | [`text`] |
 
 // The optimiser names the crate as an outside user does.
 extern crate self as spvgen;
@@ -8,12 +31,12 @@ pub mod build;
 pub mod grammar;
 pub mod ir;
 pub mod link;
+pub mod opt;
+pub mod pass;
 pub mod reflect;
 pub mod requirements;
 pub mod semantics;
 pub mod spv;
-pub mod opt;
-pub mod pass;
 pub mod text;
 pub mod transform;
 pub mod verify;
@@ -24,12 +47,22 @@ mod handle;
 mod binary;
 mod io;
 
-
 pub use build::{Binding, Builder};
+pub use bumpalo;
 pub use error::{Error, ErrorKind, ErrorSite, Result};
 pub use handle::{Block, Function, Inst, Type};
 pub use io::ReadOptions;
 pub use ir::{Module, Operand, Place, View};
-pub use bumpalo;
 pub use spirv;
 pub use spv::{Op, Section, Target, Version};
+
+/// The code in these pages is compiled and run as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/passes.md")]
+    struct Passes;
+    #[doc = include_str!("../docs/build-scripts.md")]
+    struct BuildScripts;
+}

@@ -13,13 +13,14 @@ const MODES: &[(ExecutionMode, &[u32])] = &[
     (ExecutionMode::OutputVertices, &[3]),
 ];
 
-/// The finished and verified shader.
+/// The finished, optimised and verified shader.
 pub fn generate(plan: &Plan) -> Result<Module> {
     let vulkan =
         if plan.version == Version::V1_3 { Target::VULKAN_1_1 } else { Target::VULKAN_1_2 };
     let mut module = Module::new(vulkan.with_version(plan.version));
     build(&mut module, plan)?;
     module.finalize()?;
+    spvgen::opt::optimize(&mut module, &spvgen::opt::Options::new().preserve_interface(true))?;
     module.verify()?;
     Ok(module)
 }

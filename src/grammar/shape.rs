@@ -16,9 +16,9 @@ pub(crate) enum Tag {
     Opaque,
     /// From here on the top bit is set, which [`Tag::id_mask`] spreads.
     Result = 0x80,
-    Id,
+    Id = 0x81,
     /// The id that a name or decoration is about.
-    Target,
+    Target = 0x82,
 }
 
 impl Tag {
@@ -28,7 +28,7 @@ impl Tag {
         self >= Tag::Result
     }
 
-        /// All ones for an id, and zero for any other word.
+    /// All ones for an id, and zero for any other word.
     #[inline]
     pub(crate) fn id_mask(self) -> u32 {
         (i32::from(self as i8) >> 31) as u32
@@ -95,7 +95,7 @@ pub(crate) struct Shape {
     /// Bit `n` is set if `tags` describes every instruction of `n` words.
     lengths: u32,
     pub(crate) tail: Tail,
-        pub(crate) role: Role,
+    pub(crate) role: Role,
     /// Where it can stand without further thought: a bit for each section, and [`Shape::IN_BLOCK`].
     pub(crate) homes: u16,
     pub(crate) section: Option<Section>,
@@ -113,7 +113,8 @@ impl Shape {
     pub(crate) const IN_BLOCK: u16 = 1 << 15;
 
     const UNKNOWN: Shape = Shape {
-        role: Role::Unknown, homes: 0,
+        role: Role::Unknown,
+        homes: 0,
 
         ..Shape::new(Op::Nop, false, false, false, 0, Tail::None, [Tag::Literal; Shape::WIDTH])
     };
@@ -148,7 +149,9 @@ impl Shape {
         let homes = match (role, section) {
             (Role::Body, _) => Shape::IN_BLOCK,
             (Role::BodyOrGlobal, _) => Shape::IN_BLOCK | 1 << Section::Globals as u16,
-            (Role::Global, Some(section)) if !matches!(section, Section::Imports) => 1 << section as u16,
+            (Role::Global, Some(section)) if !matches!(section, Section::Imports) => {
+                1 << section as u16
+            }
             _ => 0,
         };
         let head = 1 + has_type as u8 + has_result as u8;
@@ -167,7 +170,7 @@ impl Shape {
         len <= Shape::WIDTH && self.lengths >> len & 1 != 0
     }
 
-        /// Whether an operand has several words, in an instruction that [`Shape::tags`] describes.
+    /// Whether an operand has several words, in an instruction that [`Shape::tags`] describes.
     #[inline]
     pub(crate) fn is_wide(&self, len: usize) -> bool {
         self.tags[len.wrapping_sub(1) % Shape::WIDTH] == Tag::More

@@ -89,9 +89,11 @@ impl Reader<'_> {
     fn read_all(&mut self, tags: &mut [Tag]) -> Result<()> {
         let mut at = HEADER_WORDS;
         loop {
- at = self.read_run(at, tags);
- if at == self.words.len() { break; }
- let words = instruction_at(self.words, at)?;
+            at = self.read_run(at, tags);
+            if at == self.words.len() {
+                break;
+            }
+            let words = instruction_at(self.words, at)?;
             let op = opcode(words[0]);
             self.read_one(op, words, at as u32, &mut tags[at..])
                 .map_err(|cause| malformed(at, op, cause))?;
@@ -129,7 +131,9 @@ impl Reader<'_> {
         while let Some(first) = all.get(at) {
             let (op, len) = (opcode(*first), (first >> 16) as usize);
             let shape = Shape::of(op);
-            if shape.homes & home == 0 { break; }
+            if shape.homes & home == 0 {
+                break;
+            }
             let Some(words) = all[at..].get(..len) else { break };
             if !shape.fits(len) && !shape.fits_tail(words) {
                 break;
@@ -137,14 +141,31 @@ impl Reader<'_> {
             let flags = Flags::WIDE.only_if(shape.is_wide(len));
             // Without a result this is id zero, whose entry stays empty.
             let id = select_unpredictable(shape.has_result, words[usize::from(shape.head) - 1], 0);
-            let Some(entry) = dense.get_mut(id as usize).filter(|entry| **entry == NONE) else { break };
+            let Some(entry) = dense.get_mut(id as usize).filter(|entry| **entry == NONE) else {
+                break;
+            };
             if shape.has_result & (id == 0) {
                 break;
             }
-            let Some(own_tags) = tags.get_mut(at..).and_then(<[Tag]>::first_chunk_mut) else { break };
+            let Some(own_tags) = tags.get_mut(at..).and_then(<[Tag]>::first_chunk_mut) else {
+                break;
+            };
             *own_tags = shape.tags;
             let (start, len16, head) = (at as u32, len as u16, shape.head);
-            let node = Node { op, len: len16, capacity: len16, head, flags, start, prev, next: NONE, parent, link: 0, position, offset: start };
+            let node = Node {
+                op,
+                len: len16,
+                capacity: len16,
+                head,
+                flags,
+                start,
+                prev,
+                next: NONE,
+                parent,
+                link: 0,
+                position,
+                offset: start,
+            };
             prev = store.append(id, node);
             *entry = select_unpredictable(shape.has_result, prev, NONE);
             at += len;
@@ -155,14 +176,25 @@ impl Reader<'_> {
 
     fn read_one(&mut self, op: Op, words: &[u32], at: u32, tags: &mut [Tag]) -> Result<(), String> {
         let shape = Shape::of(op);
-        let flags = if shape.fits(words.len()) || shape.fits_tail(words) || self.has_only_ids(shape, words) {
-            tags[..Shape::WIDTH].copy_from_slice(&shape.tags);
-            Flags::WIDE.only_if(shape.is_wide(words.len()))
-        } else {
-            self.tag_by_grammar(op, words, tags)?
-        };
+        let flags =
+            if shape.fits(words.len()) || shape.fits_tail(words) || self.has_only_ids(shape, words)
+            {
+                tags[..Shape::WIDTH].copy_from_slice(&shape.tags);
+                Flags::WIDE.only_if(shape.is_wide(words.len()))
+            } else {
+                self.tag_by_grammar(op, words, tags)?
+            };
         let len = words.len() as u16;
-        let node = Node { op, len, capacity: len, head: shape.head, flags, start: at, offset: at, ..Node::BLANK };
+        let node = Node {
+            op,
+            len,
+            capacity: len,
+            head: shape.head,
+            flags,
+            start: at,
+            offset: at,
+            ..Node::BLANK
+        };
         let id = shape.has_result.then(|| words[usize::from(shape.head) - 1]);
         self.place(shape, node, id, words)
     }
@@ -218,7 +250,8 @@ impl Reader<'_> {
             node.flags = node.flags | Flags::LEADS;
         }
         let (prev, position) = (self.last, self.position);
-        let slot = self.module.store.append(id.unwrap_or(0), Node { prev, parent, position, ..node });
+        let slot =
+            self.module.store.append(id.unwrap_or(0), Node { prev, parent, position, ..node });
         self.last = slot;
         if let Some(id) = id {
             self.ids.define(id, slot)?;
@@ -231,7 +264,7 @@ impl Reader<'_> {
         self.module.positions.add(self.marks, first)
     }
 
-        /// Opens and closes sections, functions and blocks as the instruction demands, and appends it.
+    /// Opens and closes sections, functions and blocks as the instruction demands, and appends it.
     fn place(
         &mut self,
         shape: &Shape,
@@ -241,7 +274,7 @@ impl Reader<'_> {
     ) -> Result<(), String> {
         let parent = match shape.role {
             Role::Body | Role::BodyOrGlobal if self.block != NONE => self.block,
- Role::Structure => return self.place_structure(node, id),
+            Role::Structure => return self.place_structure(node, id),
             Role::Line => return self.add_marker(node, id, (0, node.op == Op::Line)),
             Role::Terminator if self.block != NONE => {
                 let slot = self.append(node, id, self.block)?;

@@ -13,20 +13,28 @@ const STAND_IN: Op = Op(u16::MAX);
 /// How many words are translated together.
 pub(super) const BATCH: usize = 32;
 
-pub(super) fn resolve_ids(module: &mut Module, ids: &mut IdMap, words: &mut Vec<u32>, tags: &mut Vec<Tag>) -> Result<()> {
+pub(super) fn resolve_ids(
+    module: &mut Module,
+    ids: &mut IdMap,
+    words: &mut Vec<u32>,
+    tags: &mut Vec<Tag>,
+) -> Result<()> {
     for (i, (words, tags)) in words.chunks_mut(BATCH).zip(tags.chunks(BATCH)).enumerate() {
         if let (Ok(words), Ok(tags)) = ((&mut *words).try_into(), tags.try_into())
             && resolve_batch(&ids.dense, words, tags)
         {
             continue;
         }
-        for (at, word) in (i * BATCH..).zip(words).zip(tags).filter(|(_, tag)| tag.is_id()).map(|(word, _)| word) {
+        for (at, word) in
+            (i * BATCH..).zip(words).zip(tags).filter(|(_, tag)| tag.is_id()).map(|(word, _)| word)
+        {
             *word = match ids.get(*word) {
                 Some(slot) => slot,
                 None => stand_in(module, ids, *word).map_err(|cause| {
                     let nodes = module.store.slots().map(|slot| &module.store[slot]);
                     let user = nodes.into_iter().find(|node| node.words().contains(&at));
-                    let (offset, op) = user.map_or((at, Op::Nop), |node| (node.offset as usize, node.op));
+                    let (offset, op) =
+                        user.map_or((at, Op::Nop), |node| (node.offset as usize, node.op));
                     malformed(offset, op, cause)
                 })?,
             };
@@ -53,7 +61,8 @@ fn resolve_batch(dense: &[Slot], words: &mut [u32; BATCH], tags: &[Tag; BATCH]) 
         *slot = *found;
     }
     let slots = std::hint::black_box(&slots);
-    let missing = (0..BATCH).fold(0, |any, at| any | tags[at].id_mask() & if slots[at] == NONE { u32::MAX } else { 0 });
+    let missing = (0..BATCH)
+        .fold(0, |any, at| any | tags[at].id_mask() & if slots[at] == NONE { u32::MAX } else { 0 });
     if missing == 0 {
         (0..BATCH).for_each(|at| words[at] ^= ids[at] ^ slots[at]);
     }

@@ -79,7 +79,8 @@ impl Module {
         let (words, tags) = (&self.store.words[range.clone()], &self.store.tags[range]);
         let entries = &self.store.entries[..];
         // A word that is not an id looks up slot zero, whose id is zero.
-        let ((words, rest), (tags, rest_tags)) = (words.as_chunks::<BATCH>(), tags.as_chunks::<BATCH>());
+        let ((words, rest), (tags, rest_tags)) =
+            (words.as_chunks::<BATCH>(), tags.as_chunks::<BATCH>());
         for (words, tags) in words.iter().zip(tags) {
             let slots: [u32; BATCH] = std::array::from_fn(|at| words[at] & tags[at].id_mask());
             let mut ids = [0; BATCH];

@@ -46,8 +46,8 @@ pub use view::{Handle, View};
 pub use walk::Insts;
 
 pub(crate) use append::{Cursor, Short};
-pub(crate) use drafts::TypingRule;
 pub(crate) use constants::sign_extend;
+pub(crate) use drafts::TypingRule;
 pub(crate) use module::{FunctionData, PENDING, SENTINELS};
 pub(crate) use operand::Encoding;
 pub(crate) use position::{Marks, marker_effect};

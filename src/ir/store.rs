@@ -39,7 +39,7 @@ impl Flags {
         self.0 & any.0 != 0
     }
 
-        #[inline]
+    #[inline]
     pub(crate) fn only_if(self, on: bool) -> Flags {
         Flags(self.0 * u8::from(on))
     }
@@ -163,7 +163,7 @@ impl Store {
         slot
     }
 
-        /// Adds a node after `node.prev`, which ends the list.
+    /// Adds a node after `node.prev`, which ends the list.
     ///
     /// Slots are consecutive in a new arena, so each node guesses its `next` to be one above itself,
     /// and the node before is revisited only if its guess was wrong.

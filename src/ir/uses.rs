@@ -45,20 +45,28 @@ fn append(ends: &mut Ends, links: &mut [Link], at: u32, user: Slot) {
 
 impl UseLists {
     /// The users must lie below `size` in the pool.
-    fn build<'m>(store: &Store, size: usize, wanted: Tag, users: impl Iterator<Item = View<'m>>) -> UseLists {
-        let (mut ends, mut links) = (vec![Ends::default(); store.entries.len()], vec![Link::default(); size.max(1)]);
-        let (words, tags, all_ends, all_links) = (&store.words[..size], &store.tags[..size], &mut ends[..], &mut links[..size]);
+    fn build<'m>(
+        store: &Store,
+        size: usize,
+        wanted: Tag,
+        users: impl Iterator<Item = View<'m>>,
+    ) -> UseLists {
+        let (mut ends, mut links) =
+            (vec![Ends::default(); store.entries.len()], vec![Link::default(); size.max(1)]);
+        let (words, tags, all_ends, all_links) =
+            (&store.words[..size], &store.tags[..size], &mut ends[..], &mut links[..size]);
         users.for_each(|user| {
-            // Sixteen words at a time, with a bit for each use, so that tags are not branched on.
+            // Eight words at a time, with a bit for each use, so that tags are not branched on.
             let Range { mut start, end } = user.node.words();
             while start < end {
-                let mut found = matches(&tags[start..], wanted) & !(u32::MAX << (end - start).min(16));
+                let mut found =
+                    matches(&tags[start..], wanted) & u64::MAX >> (64 - 8 * (end - start).min(8));
                 while found != 0 {
-                    let at = start + found.trailing_zeros() as usize;
+                    let at = start + found.trailing_zeros() as usize / 8;
                     append(&mut all_ends[words[at] as usize], all_links, at as u32, user.slot);
                     found &= found - 1;
                 }
-                start += 16;
+                start += 8;
             }
         });
         UseLists { ends, links }
@@ -94,19 +102,24 @@ impl UseLists {
         let mut at = self.ends.get(value.index()).map_or(EMPTY, |ends| ends.first);
         std::iter::from_fn(move || {
             let link = (at != EMPTY).then(|| self.links[at as usize])?;
-            Some(Use { user: value.module.at(link.user), at: std::mem::replace(&mut at, link.next) })
+            Some(Use {
+                user: value.module.at(link.user),
+                at: std::mem::replace(&mut at, link.next),
+            })
         })
     }
 }
 
-/// A bit for each of the first sixteen tags that is `wanted`.
+/// The top bit of a byte for each of the first eight tags that is `wanted`, a sort of use.
+///
+/// Among the tags of ids, which have the top bit, each sort of use has a low bit of its own.
 #[inline(always)]
-fn matches(tags: &[Tag], wanted: Tag) -> u32 {
-    let bit = |(at, tag): (usize, &Tag)| u16::from(*tag == wanted) << at;
-    u32::from(match tags.first_chunk::<16>() {
-        Some(sixteen) => sixteen.iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit),
-        None => tags.iter().enumerate().map(bit).sum(),
-    })
+fn matches(tags: &[Tag], wanted: Tag) -> u64 {
+    let bytes = u64::from_le_bytes(match tags.first_chunk::<8>() {
+        Some(eight) => eight.map(|tag| tag as u8),
+        None => std::array::from_fn(|at| tags.get(at).map_or(0, |tag| *tag as u8)),
+    });
+    bytes & bytes << (7 - (wanted as u8).trailing_zeros()) & u64::from_le_bytes([0x80; 8])
 }
 
 /// One place where an instruction names another.
