@@ -8,7 +8,7 @@ pub fn use_reciprocals(module: &mut Module) -> Result<()> {
     module.walk_mut(|module, inst| {
         let division = module.view(inst);
         let Some([x, y]) = division.args_of(Op::FDiv) else { return Ok(()) };
-        if division.has(Decoration::NoContraction) || module.view(x).is_float(1.0) {
+        if division.has(Decoration::NoContraction) || module.view(x).equals_float(1.0) {
             return Ok(());
         }
         // No ids and no result types; 1.0 takes the type of y.

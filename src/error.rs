@@ -48,7 +48,7 @@ pub enum ErrorKind {
 }
 
 /// Where an [`Error`] lies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorSite {
     /// At this word of a binary, counted from zero.

@@ -23,6 +23,8 @@
 //! | Work across modules | [`link`], [`reflect`] |
 //! | Read and write assembly | [`text`] |
 
+#![warn(missing_debug_implementations)]
+
 // The optimiser names the crate as an outside user does.
 extern crate self as spvgen;
 

@@ -21,11 +21,11 @@ static MODULES: LazyLock<[Module; 4]> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((choice, steps)) = bytes.split_first() else { return };
     let mut module = MODULES[usize::from(*choice) % MODULES.len()].clone();
-    let mut handles = module.walk();
+    let mut handles = module.insts().handles();
     // Each edit has a seed of its own, so that changing one leaves the others as they were.
     for seed in steps.as_chunks().0.iter().take(64).map(|seed| u32::from_le_bytes(*seed)) {
         if seed % 8 == 0 {
-            handles = module.walk();
+            handles = module.insts().handles();
         }
         let _ = edits::edit(&mut module, &mut fastrand::Rng::with_seed(seed.into()), &handles);
     }

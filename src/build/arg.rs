@@ -126,6 +126,7 @@ pub trait Args {
 }
 
 /// Flattened arguments. No user can name it, which seals [`Args`].
+#[derive(Debug)]
 pub struct List(SmallVec<[Arg; 6]>);
 
 impl std::ops::Deref for List {

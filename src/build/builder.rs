@@ -36,6 +36,12 @@ pub struct Builder<'m> {
     pub(super) given: Option<Type>,
 }
 
+impl std::fmt::Debug for Builder<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Builder").field("place", &self.place()).finish_non_exhaustive()
+    }
+}
+
 pub(super) struct Shared<'m> {
     module: RefCell<&'m mut Module>,
     pub(super) place: Cell<Place>,

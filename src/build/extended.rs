@@ -9,6 +9,7 @@ use crate::spv::Op;
 macro_rules! extended_set {
     ($name:ident, $method:ident, $import:literal, $index:literal) => {
         #[doc = concat!("The instructions of `", $import, "`, at the place of a [`Builder`].")]
+        #[derive(Debug)]
         pub struct $name<'m>(Builder<'m>);
 
         impl $name<'_> {

@@ -18,6 +18,7 @@ use crate::spv::{AccessQualifier, Dim, ImageFormat, Op, Section, StorageClass};
 /// # Ok::<(), spvgen::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct Image {
     component: Type,
     dim: Dim,

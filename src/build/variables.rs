@@ -12,6 +12,7 @@ use crate::spv::{Decoration, Op, StorageClass};
 
 /// Where a resource is bound, and whether it is an array of descriptors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct Binding {
     set: u32,
     binding: u32,

@@ -27,7 +27,9 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 
 #[derive(Parser)]
 #[command(name = "spvgen", about, version = VERSION.as_str())]
-#[command(after_help = "Exit status: 0 for success, 1 for bad input, 2 for bad usage.")]
+#[command(
+    after_help = "Exit status: 0 for success, 1 for bad input or a failed write, 2 for bad usage."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

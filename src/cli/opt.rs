@@ -23,7 +23,7 @@ pub struct Args {
     /// Keep unused variables that have a binding
     #[arg(long)]
     preserve_bindings: bool,
-    /// Keep unused variables that an entry point lists
+    /// Keep unused variables that an entry point lists, and the members of buffers
     #[arg(long)]
     preserve_interface: bool,
     /// The most instructions that inlining may copy [default: 50000]

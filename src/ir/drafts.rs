@@ -17,6 +17,10 @@ pub(crate) struct TypingRule {
     pub(crate) apply: Arc<Apply>,
 }
 
+// A rule only reads the module, so it must not stop a `Module` from crossing `catch_unwind`.
+impl std::panic::UnwindSafe for TypingRule {}
+impl std::panic::RefUnwindSafe for TypingRule {}
+
 #[derive(Clone, Default)]
 pub(crate) struct Drafts {
     pub(crate) typing_rules: Vec<TypingRule>,

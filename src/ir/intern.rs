@@ -55,16 +55,7 @@ fn is_shared(op: Op) -> bool {
 
 /// Other types may be declared only once, so decorations cannot tell two of them apart.
 fn is_keyed_by_decorations(op: Op) -> bool {
-    !op.is_type()
-        || matches!(
-            op,
-            Op::TypeStruct
-                | Op::TypeArray
-                | Op::TypeRuntimeArray
-                | Op::TypePointer
-                | Op::TypeUntypedPointerKHR
-                | Op::TypeNodePayloadArrayAMDX
-        )
+    !op.is_type() || op.is_repeatable_type()
 }
 
 fn is_candidate(view: View<'_>) -> bool {

@@ -137,7 +137,7 @@ impl<'m> View<'m> {
     }
 
     /// The place in the source that it came from.
-    pub fn location(self) -> Option<SourceLocation> {
+    pub fn source_location(self) -> Option<SourceLocation> {
         if let Some(marker) = self.marker(LINE) {
             let file = marker.arg(0)?.string(0)?;
             return Some(SourceLocation {
@@ -153,7 +153,7 @@ impl<'m> View<'m> {
     }
 
     /// The debug scope that it is in.
-    pub fn scope(self) -> Option<DebugScope> {
+    pub fn debug_scope(self) -> Option<DebugScope> {
         let marker = self.marker(SCOPE)?;
         Some(DebugScope { scope: marker.arg(2)?.inst(), inlined_at: marker.arg(3).map(View::inst) })
     }

@@ -59,7 +59,7 @@ impl Module {
     }
 
     /// Erases an unused parameter and updates the function's type. Calls are left as they are.
-    pub fn erase_parameter(&mut self, function: Function, index: usize) -> Result<()> {
+    pub(crate) fn erase_parameter(&mut self, function: Function, index: usize) -> Result<()> {
         let view = self.try_view(function)?;
         let Some(parameter) = view.parameters().nth(index) else {
             return Err(view.error(ErrorKind::Edit, format!("it has no parameter {index}")));

@@ -214,6 +214,24 @@ impl<'m> TypeView<'m> {
         if self.op() == Op::TypeVector { self.part(0).unwrap_or(self) } else { self }
     }
 
+    /// Whether it is `OpTypeBool`. Ask [`scalar`](Self::scalar) first to take in vectors.
+    #[inline]
+    pub fn is_bool(self) -> bool {
+        self.op() == Op::TypeBool
+    }
+
+    /// Whether it is `OpTypeInt`. Ask [`scalar`](Self::scalar) first to take in vectors.
+    #[inline]
+    pub fn is_int(self) -> bool {
+        self.op() == Op::TypeInt
+    }
+
+    /// Whether it is `OpTypeFloat`. Ask [`scalar`](Self::scalar) first to take in vectors.
+    #[inline]
+    pub fn is_float(self) -> bool {
+        self.op() == Op::TypeFloat
+    }
+
     /// A vector's number of components; one for any other type.
     #[inline]
     pub fn lanes(self) -> u32 {

@@ -427,7 +427,8 @@ impl<'m> View<'m> {
         if let Some((cut, _)) = text.char_indices().nth(LONGEST) {
             text.replace_range(cut.., " ...");
         }
-        let line = self.location().map(|location| format!("{location}: ")).unwrap_or_default();
+        let line =
+            self.source_location().map(|location| format!("{location}: ")).unwrap_or_default();
         let word = self.word_offset().map(|word| format!("word {word}: ")).unwrap_or_default();
         Error::new(kind, format!("{line}{word}`{}`: {cause}", text.trim()))
             .at(ErrorSite::Inst(self.inst()))

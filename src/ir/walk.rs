@@ -110,7 +110,7 @@ impl Module {
     }
 
     /// A snapshot of [`Module::insts`], to hold while editing.
-    pub fn walk(&self) -> Vec<Inst> {
+    pub(crate) fn walk(&self) -> Vec<Inst> {
         let mut all = Vec::with_capacity(self.store.len());
         all.extend(self.insts().map(View::inst));
         all

@@ -42,7 +42,8 @@ impl Options {
         self
     }
 
-    /// Keeps unused variables that an entry point lists. Outputs are always kept.
+    /// Keeps unused variables that an entry point lists, and the members of buffers. Outputs are
+    /// always kept.
     pub fn preserve_interface(mut self, preserve: bool) -> Options {
         self.preserve_interface = preserve;
         self

@@ -71,13 +71,7 @@ impl View<'_> {
         match op {
             Op::Nop | Op::Undef | Op::Phi | Op::Label | Op::FunctionParameter => Effects::NONE,
             Op::Variable | Op::UntypedVariableKHR => Effects::NONE,
-            Op::ImageSampleImplicitLod
-            | Op::ImageSampleDrefImplicitLod
-            | Op::ImageSampleProjImplicitLod
-            | Op::ImageSampleProjDrefImplicitLod
-            | Op::ImageSparseSampleImplicitLod
-            | Op::ImageSparseSampleDrefImplicitLod
-            | Op::ImageQueryLod => Effects::SAMPLES,
+            _ if op.has_implicit_lod() => Effects::SAMPLES,
             // A bias makes a gather depend on derivatives.
             Op::ImageGather | Op::ImageSparseGather
                 if self.image_operands().contains(ImageOperands::Bias) =>

@@ -87,6 +87,12 @@ pub struct Layouts<'m> {
     known: FxHashMap<(Slot, MatrixForm), Option<Layout>>,
 }
 
+impl std::fmt::Debug for Layouts<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Layouts").field("rule", &self.rule).finish_non_exhaustive()
+    }
+}
+
 impl<'m> Layouts<'m> {
     /// Layouts by a rule. Of the decorations, only `RowMajor` counts.
     pub fn by_rule(rule: LayoutRule) -> Layouts<'m> {

@@ -187,6 +187,35 @@ impl Op {
         )
     }
 
+    /// Whether two equal declarations with this opcode are different types.
+    #[inline]
+    pub(crate) const fn is_repeatable_type(self) -> bool {
+        matches!(
+            self,
+            Op::TypeStruct
+                | Op::TypeArray
+                | Op::TypeRuntimeArray
+                | Op::TypePointer
+                | Op::TypeUntypedPointerKHR
+                | Op::TypeNodePayloadArrayAMDX
+        )
+    }
+
+    /// Whether it reads an image, or asks about one, at a level of detail found from derivatives.
+    #[inline]
+    pub(crate) const fn has_implicit_lod(self) -> bool {
+        matches!(
+            self,
+            Op::ImageSampleImplicitLod
+                | Op::ImageSampleDrefImplicitLod
+                | Op::ImageSampleProjImplicitLod
+                | Op::ImageSampleProjDrefImplicitLod
+                | Op::ImageSparseSampleImplicitLod
+                | Op::ImageSparseSampleDrefImplicitLod
+                | Op::ImageQueryLod
+        )
+    }
+
     /// [`Op::section`], for building the table that answers it.
     pub(crate) const fn home(self, is_named_type: bool) -> Option<Section> {
         Some(match self {

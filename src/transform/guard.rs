@@ -36,7 +36,8 @@ impl Module {
     /// Runs the instructions from `first` to `last` of one block only if `condition` holds.
     ///
     /// Later uses of `last` get `fallback`, or else zero, where it did not run; later uses of the
-    /// others get an undefined value. Returns the block that now holds them.
+    /// others get an undefined value. Returns the block that now holds them. Before SPIR-V 1.5, the
+    /// zero for a buffer device address may add the capability `Int64`.
     ///
     /// Refuses if a value that is used later cannot pass through a phi, as a logical pointer or an
     /// image cannot, or if `condition` or `fallback` is not computed before `first`.

@@ -31,7 +31,7 @@ impl InlinedScopes {
             InlinedScopes { call, records: FxHashMap::default(), positions: FxHashMap::default() };
         let insts = blocks.iter().flat_map(|block| module.view(*block).insts());
         let scoped: Vec<Inst> =
-            insts.filter(|inst| inst.scope().is_some()).map(View::inst).collect();
+            insts.filter(|inst| inst.debug_scope().is_some()).map(View::inst).collect();
         for inst in scoped {
             let old = module.view(inst).position();
             let new = match scopes.positions.get(&old) {
@@ -48,13 +48,13 @@ impl InlinedScopes {
         let view = module.view(inst);
         let (old, marker) = (view.position(), scope_marker(view));
         let Some((scope, (void, set))) =
-            view.scope().zip(marker.and_then(|marker| marker.ty().zip(marker.arg(0))))
+            view.debug_scope().zip(marker.and_then(|marker| marker.ty().zip(marker.arg(0))))
         else {
             return Ok(old);
         };
         let (void, set) = (void.handle(), set.inst());
         // Without a scope at the call there is nothing true to say about where the code now is.
-        if module.view(self.call).scope().is_none() {
+        if module.view(self.call).debug_scope().is_none() {
             return module.position_with(
                 old,
                 Op::ExtInst,
@@ -103,7 +103,8 @@ impl InlinedScopes {
 
     fn record_for_call(&mut self, module: &mut Module, void: Type, set: Inst) -> Result<Inst> {
         let call = module.view(self.call);
-        let (scope, line) = (call.scope(), call.location().map_or(0, |location| location.line));
+        let (scope, line) =
+            (call.debug_scope(), call.source_location().map_or(0, |location| location.line));
         let mut operands: Vec<Operand> =
             vec![set.into(), DebugOp::DebugInlinedAt.into(), line.into()];
         if module

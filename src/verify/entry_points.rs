@@ -29,13 +29,7 @@ fn stages_of(op: Op) -> Option<&'static [ExecutionModel]> {
         Op::EmitVertex | Op::EndPrimitive | Op::EmitStreamVertex | Op::EndStreamPrimitive => {
             &[Stage::Geometry]
         }
-        Op::ImageSampleImplicitLod
-        | Op::ImageSampleDrefImplicitLod
-        | Op::ImageSampleProjImplicitLod
-        | Op::ImageSampleProjDrefImplicitLod
-        | Op::ImageSparseSampleImplicitLod
-        | Op::ImageSparseSampleDrefImplicitLod
-        | Op::ImageQueryLod => WITH_DERIVATIVES,
+        _ if op.has_implicit_lod() => WITH_DERIVATIVES,
         _ if (Op::DPdx..=Op::FwidthCoarse).contains(&op) => WITH_DERIVATIVES,
         Op::IgnoreIntersectionKHR | Op::TerminateRayKHR => &[Stage::AnyHitKHR],
         Op::ReportIntersectionKHR => &[Stage::IntersectionKHR],

@@ -6,19 +6,6 @@ use crate::ir::{Flags, TypeView, View};
 use crate::spv::{Capability, Decoration, Dim, LinkageType, Op, Section, StorageClass};
 use rustc_hash::FxHashSet;
 
-/// Whether two equal declarations of the opcode are different types.
-fn may_repeat(op: Op) -> bool {
-    matches!(
-        op,
-        Op::TypeStruct
-            | Op::TypeArray
-            | Op::TypeRuntimeArray
-            | Op::TypePointer
-            | Op::TypeUntypedPointerKHR
-            | Op::TypeNodePayloadArrayAMDX
-    )
-}
-
 /// Whether something is imported from another module.
 pub(super) fn is_import(view: View<'_>) -> bool {
     let linkage = view.decoration(Decoration::LinkageAttributes);
@@ -50,7 +37,7 @@ impl<'m> Verifier<'m> {
                     self.fault(view, "a module with the capability Kernel has no signed integers");
                 }
                 op if op.is_type() => {
-                    if !may_repeat(op) && !declared.insert((op, view.raw_operands().0)) {
+                    if !op.is_repeatable_type() && !declared.insert((op, view.raw_operands().0)) {
                         self.fault(view, "an equal type is already declared");
                     }
                     self.check_type(TypeView(view));

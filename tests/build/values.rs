@@ -83,7 +83,7 @@ fn scopes_and_semantics_become_constants() -> Outcome {
     })?;
     assert_eq!(run(&mut module, &[1, 2])?, [6, 7]);
     let atomic = module.insts().find(|view| view.op() == Op::AtomicIAdd).unwrap();
-    assert_eq!(atomic.location().unwrap().to_string(), "shader.txt:12:3");
+    assert_eq!(atomic.source_location().unwrap().to_string(), "shader.txt:12:3");
     Ok(())
 }
 

@@ -3,14 +3,17 @@ use spvgen::ir::Position;
 use spvgen::{Module, Op, Place};
 
 fn line(module: &Module, name: &str) -> Option<u32> {
-    module.by_name(name).unwrap().location().map(|location| location.line)
+    module.by_name(name).unwrap().source_location().map(|location| location.line)
 }
 
 #[test]
 fn markers_are_positions_and_not_instructions() {
     let module = case("line_odd_places");
     assert!(module.insts().all(|view| !matches!(view.op(), Op::Line | Op::NoLine)));
-    assert_eq!(module.by_name("t2").unwrap().location().unwrap().to_string(), "odd.comp:11:1");
+    assert_eq!(
+        module.by_name("t2").unwrap().source_location().unwrap().to_string(),
+        "odd.comp:11:1"
+    );
     assert_eq!(
         [line(&module, "s"), line(&module, "join"), line(&module, "pfn")],
         [Some(14), None, None]
@@ -39,6 +42,6 @@ fn erasing_the_file_or_clearing_removes_the_lines() {
     cleared.clear_positions();
     module.erase(named(&module, "file")).unwrap();
     for module in [reread(&module), reread(&cleared)] {
-        assert!(module.insts().all(|view| view.location().is_none()));
+        assert!(module.insts().all(|view| view.source_location().is_none()));
     }
 }

@@ -20,7 +20,7 @@ fn the_graph_stays_consistent() {
         for step in 0..60 {
             // The old snapshot stays for a while, so that some handles are stale.
             if step % 10 == 0 {
-                handles = module.walk();
+                handles = module.insts().handles();
             }
             let before = snapshot(&module);
             if edit(&mut module, &mut rng, &handles).is_ok() {

@@ -19,10 +19,10 @@ fn every_function_can_be_imported_alone() {
         for function in source.functions() {
             let mut module = Module::new(source.target().clone());
             let copy = Importer::new(&source).import(&mut module, function.handle())?;
-            let locations = function.insts().map(View::location);
-            let same = locations
-                .zip(module.view(copy).insts())
-                .all(|(own, view)| view.op() == spvgen::Op::FunctionEnd || own == view.location());
+            let locations = function.insts().map(View::source_location);
+            let same = locations.zip(module.view(copy).insts()).all(|(own, view)| {
+                view.op() == spvgen::Op::FunctionEnd || own == view.source_location()
+            });
             assert!(same && function.insts().count() == module.view(copy).insts().count());
             module.add_capability(Capability::Linkage)?;
             let verdict =
@@ -135,7 +135,9 @@ fn debug_information_is_carried() {
         let places = |module: &Module| -> Vec<_> {
             let stores = module.entry_points().next().unwrap().function().insts();
             let stores = stores.filter(|view| view.op() == spvgen::Op::Store);
-            stores.map(|view| (view.location().unwrap(), view.scope().is_some())).collect()
+            stores
+                .map(|view| (view.source_location().unwrap(), view.debug_scope().is_some()))
+                .collect()
         };
         assert_eq!(places(&alone), places(&source));
         Ok(support::validate(&alone.to_words()?, program.env)?)

@@ -164,7 +164,7 @@ fn a_broken_pass_is_caught() {
     };
     let before = compile("zeros, infinities and NaNs", &[]).unwrap();
     let after = broken(&before, |module, inst| match module.view(inst).views_of(Op::FAdd) {
-        Some([x, zero]) if zero.is_float(0.0) => module.replace(inst, x.inst()),
+        Some([x, zero]) if zero.equals_float(0.0) => module.replace(inst, x.inst()),
         _ => Ok(()),
     });
     let difference = compare(&before, &after.unwrap()).unwrap_err().to_string();

@@ -129,7 +129,13 @@ fn specialisation_constants_can_be_set_and_frozen() {
     assert_eq!([Op::SpecConstant, Op::FAdd].map(|op| count(&set, op)), [1, 1]);
     let frozen = after(set, "freeze-spec-constants,-O");
     assert!(
-        frozen.insts().find(|inst| inst.op() == Op::Store).unwrap().arg(1).unwrap().is_float(1.5)
+        frozen
+            .insts()
+            .find(|inst| inst.op() == Op::Store)
+            .unwrap()
+            .arg(1)
+            .unwrap()
+            .equals_float(1.5)
     );
 }
 
@@ -204,8 +210,8 @@ fn inlined_code_keeps_its_line_and_says_where_it_was_called() {
     let words = crate::support::glslang(source, "frag", &["-gVS"]).unwrap();
     let module = Module::from_words(&crate::optimised(&words, "-O").unwrap()).unwrap();
     let sine = module.insts().find(|inst| inst.glsl_op().is_some()).unwrap();
-    assert_eq!(sine.location().unwrap().line, 4);
-    let scope = sine.scope().unwrap();
+    assert_eq!(sine.source_location().unwrap().line, 4);
+    let scope = sine.debug_scope().unwrap();
     assert!(module.view(scope.scope).arg(2).unwrap().string(0).unwrap().starts_with("inner"));
     let calls =
         std::iter::successors(scope.inlined_at.map(|record| module.view(record)), |record| {

@@ -64,7 +64,7 @@ fn peephole_respects_no_contraction() -> Result<()> {
     peephole::use_reciprocals(&mut module)?;
     let [exact, product] = module.by_name("sum").unwrap().views_of(Op::FAdd).unwrap();
     let [_, reciprocal] = product.views_of(Op::FMul).unwrap();
-    assert!(exact.op() == Op::FDiv && reciprocal.arg(0).unwrap().is_float(1.0));
+    assert!(exact.op() == Op::FDiv && reciprocal.arg(0).unwrap().equals_float(1.0));
     module.verify()
 }
 

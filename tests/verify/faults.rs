@@ -214,7 +214,7 @@ fn careless_edits_never_cause_a_panic() {
     use crate::support::{corpus, for_each};
     for_each(corpus::valid().filter(|entry| entry.words.len() < 5000), |entry| {
         let (mut module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(2));
-        let all = module.walk();
+        let all = module.insts().handles();
         for round in 1..=12 {
             let [inst, other] = [(); 2].map(|()| all[rng.usize(..all.len())]);
             let at = rng.usize(..4);

@@ -60,7 +60,6 @@ impl<'a> Input<'a> {
     }
 
     /// The module, from either form.
-    #[allow(dead_code)]
     pub fn module(&self) -> Result<Module> {
         self.read_options().read_bytes(&self.binary()?)
     }

@@ -88,7 +88,6 @@ impl Files {
 
 impl Inputs {
     /// Runs `work` on every input, and prints what it writes.
-    #[allow(dead_code)]
     pub fn run(
         &self,
         work: impl Fn(&Input, &mut Output) -> spvgen::Result<()> + Sync,

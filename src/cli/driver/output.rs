@@ -79,13 +79,6 @@ impl<'a> Output<'a> {
         Ok(self.write_all(bytes)?)
     }
 
-    /// Writes text that may quote the module, which a terminal then shows harmlessly.
-    #[allow(dead_code)]
-    pub fn write_text(&mut self, text: &str) -> spvgen::Result<()> {
-        let shown = self.is_terminal().then(|| terminal::harmless(text));
-        Ok(self.write_all(shown.as_deref().unwrap_or(text).as_bytes())?)
-    }
-
     /// Prints a line on standard output in this input's turn, wherever its result goes.
     pub fn say(&mut self, line: impl Display) {
         self.held.extend_from_slice(terminal::harmless(&format!("{line}\n")).as_bytes());

@@ -135,11 +135,11 @@ fn opposite_comparison(op: Op) -> Option<Op> {
 
 fn float(inst: View<'_>, a: View<'_>, b: View<'_>) -> Option<Rewrite> {
     match inst.op() {
-        Op::FAdd if b.is_float(-0.0) => Rewrite::same_as(inst, a),
-        Op::FSub if b.is_float(0.0) => Rewrite::same_as(inst, a),
+        Op::FAdd if b.equals_float(-0.0) => Rewrite::same_as(inst, a),
+        Op::FSub if b.equals_float(0.0) => Rewrite::same_as(inst, a),
         Op::FAdd => Rewrite::apply_op(Op::FSub, [a, inside::<1>(b, Op::FNegate)?[0]]),
         Op::FSub => Rewrite::apply_op(Op::FAdd, [a, inside::<1>(b, Op::FNegate)?[0]]),
-        _ if b.is_float(1.0) => Rewrite::same_as(inst, a),
+        _ if b.equals_float(1.0) => Rewrite::same_as(inst, a),
         Op::FMul if b.op() == Op::CompositeConstruct && inst.ty()?.op() == Op::TypeVector => {
             let scalar = b.arg(0).filter(|first| {
                 first.ty() == inst.ty().map(|ty| ty.scalar()) && b.args().all(|lane| lane == *first)
@@ -175,7 +175,7 @@ fn integer(inst: View<'_>, a: View<'_>, b: View<'_>) -> Option<Rewrite> {
         return with_itself(inst, a);
     }
     let Some(bits) = b.splat_bits() else { return cancellation(inst, a, b) };
-    let is_ones = b.is_int(-1);
+    let is_ones = b.equals_int(-1);
     match (op, bits) {
         (
             Op::IAdd

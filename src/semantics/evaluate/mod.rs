@@ -108,7 +108,7 @@ impl View<'_> {
     }
 
     /// Whether it is an integer constant, or a vector of equal ones, with the bits of `value`.
-    pub fn is_int(self, value: i64) -> bool {
+    pub fn equals_int(self, value: i64) -> bool {
         self.splat_bits().is_some_and(|bits| match self.ty().map(|ty| ty.scalar().kind()) {
             Some(TypeKind::Int { width, .. }) => {
                 bits == value as u64 || crate::ir::sign_extend(bits, width) == value
@@ -119,7 +119,7 @@ impl View<'_> {
 
     /// Whether it is a float constant, or a vector of equal ones, that is exactly `value`.
     /// The two zeros differ.
-    pub fn is_float(self, value: f64) -> bool {
+    pub fn equals_float(self, value: f64) -> bool {
         self.splat_bits().is_some_and(|bits| match self.ty().map(|ty| ty.scalar().kind()) {
             Some(TypeKind::Float { width, encoding: None }) => float::decode_any(bits, width)
                 .is_some_and(|found| found.to_bits() == value.to_bits()),
@@ -161,7 +161,7 @@ impl Module {
     /// let int = module.int_type(32, true)?;
     /// let [zero, six] = [module.constant_from_bits(int, 0)?, module.constant_from_bits(int, 6)?];
     /// let square = module.evaluate(Op::IMul, int, operands![six, six])?.unwrap();
-    /// assert!(module.view(square).is_int(36));
+    /// assert!(module.view(square).equals_int(36));
     /// assert_eq!(module.evaluate(Op::SDiv, int, operands![six, zero])?, None);
     /// # Ok::<(), spvgen::Error>(())
     /// ```
