@@ -227,6 +227,14 @@ impl<'m> TypeView<'m> {
     }
 
     /// Whether it is `OpTypeFloat`. Ask [`scalar`](Self::scalar) first to take in vectors.
+    ///
+    /// ```
+    /// let mut module = spvgen::Module::default();
+    /// let ty = module.type_of::<spvgen::build::Vec3>();
+    /// let (vector, scalar) = (module.view(ty), module.view(ty).scalar());
+    /// assert!(scalar.is_float() && !vector.is_float());
+    /// assert!(!scalar.is_int() && !scalar.is_bool());
+    /// ```
     #[inline]
     pub fn is_float(self) -> bool {
         self.op() == Op::TypeFloat

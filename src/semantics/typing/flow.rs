@@ -49,7 +49,8 @@ fn call(site: &mut Site) -> Ruling {
     };
     let (taken, given) = (parameters.len(), site.len() - 1);
     if taken != given {
-        return wrong(format_args!("the function takes {taken} arguments, but is given {given}"));
+        let noun = if taken == 1 { "argument" } else { "arguments" };
+        return wrong(format_args!("the function takes {taken} {noun}, but is given {given}"));
     }
     (1..).zip(parameters.iter()).try_for_each(|(index, ty)| site.is(index, ty.slot))?;
     Ok(Is(result.slot))
