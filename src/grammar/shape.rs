@@ -14,7 +14,7 @@ pub(crate) enum Tag {
     More,
     /// A word that the grammar cannot explain.
     Opaque,
-    /// From here on the top bit is set, which [`Tag::id_mask`] spreads.
+    /// Ids have the top bit, so that eight tags can be tested at once.
     Result = 0x80,
     Id = 0x81,
     /// The id that a name or decoration is about.
@@ -28,10 +28,13 @@ impl Tag {
         self >= Tag::Result
     }
 
-    /// All ones for an id, and zero for any other word.
-    #[inline]
-    pub(crate) fn id_mask(self) -> u32 {
-        (i32::from(self as i8) >> 31) as u32
+    /// A bit for each of eight tags that is an id, the first lowest.
+    #[inline(always)]
+    pub(crate) fn id_bits(tags: &[Tag; 8]) -> u64 {
+        let top_bits =
+            u64::from_le_bytes(tags.map(|tag| tag as u8)) & u64::from_le_bytes([0x80; 8]);
+        // The product moves each of them to its own place in the top byte.
+        top_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56
     }
 
     /// Whether the word refers to another instruction.

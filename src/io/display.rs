@@ -117,7 +117,7 @@ impl Context {
             range.end = range.end.min(range.start + NAMING_WORDS);
         }
         let mut words = Vec::new();
-        view.module.translate(range, &mut words, |word| word);
+        view.module.translate(range, &mut words);
         self.definitions.push(words);
     }
 }

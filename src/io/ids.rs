@@ -1,5 +1,6 @@
-//! The map from a binary's ids to slots, which lasts only while it is read.
+//! Finding the ids among words, and the map from a binary's ids to slots while it is read.
 
+use crate::grammar::Tag;
 use crate::ir::{NONE, Slot};
 use rustc_hash::FxHashMap;
 
@@ -47,4 +48,31 @@ impl IdMap {
             Ok(())
         }
     }
+}
+
+/// Visits the words that are ids until `visit` refuses one, whose place is then the error.
+///
+/// Tags are too irregular to branch on, so they become a bit for each of 64 words at a time.
+#[inline(always)]
+pub(super) fn each_id<T>(
+    words: &mut [T],
+    tags: &[Tag],
+    mut visit: impl FnMut(&mut T) -> bool,
+) -> Result<(), usize> {
+    let (batches, rest) = words.as_chunks_mut::<64>();
+    let (tag_batches, rest_tags) = tags.as_chunks::<64>();
+    for (i, (words, tags)) in batches.iter_mut().zip(tag_batches).enumerate() {
+        let mut ids =
+            tags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | Tag::id_bits(eight));
+        while ids != 0 {
+            let at = ids.trailing_zeros() as usize;
+            if !visit(&mut words[at]) {
+                return Err(64 * i + at);
+            }
+            ids &= ids - 1;
+        }
+    }
+    let refused =
+        rest.iter_mut().zip(rest_tags).position(|(word, tag)| tag.is_id() && !visit(word));
+    refused.map_or(Ok(()), |at| Err(64 * batches.len() + at))
 }

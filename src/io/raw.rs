@@ -58,7 +58,7 @@ impl View<'_> {
     /// Its binary form, with the ids that the module now has.
     pub fn to_words(self) -> Vec<u32> {
         let mut words = Vec::new();
-        self.module.translate(self.node.words(), &mut words, |word| word);
+        self.module.translate(self.node.words(), &mut words);
         words
     }
 }

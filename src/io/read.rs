@@ -15,7 +15,6 @@ use crate::ir::{
     Flags, FunctionData, Marks, Module, NONE, Node, PENDING, SENTINELS, Slot, marker_effect,
 };
 use crate::spv::{Op, Section, Target};
-use std::hint::select_unpredictable;
 
 /// Fills a module that has no sections yet.
 pub(super) fn read(module: &mut Module, mut words: Vec<u32>) -> Result<()> {
@@ -140,13 +139,15 @@ impl Reader<'_> {
             }
             let flags = Flags::WIDE.only_if(shape.is_wide(len));
             // Without a result this is id zero, whose entry stays empty.
-            let id = select_unpredictable(shape.has_result, words[usize::from(shape.head) - 1], 0);
-            let Some(entry) = dense.get_mut(id as usize).filter(|entry| **entry == NONE) else {
+            let has_result = u32::from(shape.has_result);
+            let Some(id) = words.get(usize::from(shape.head) - 1).map(|id| id * has_result) else {
                 break;
             };
-            if shape.has_result & (id == 0) {
+            let Some(entry) =
+                dense.get_mut(id as usize).filter(|entry| **entry == NONE && id >= has_result)
+            else {
                 break;
-            }
+            };
             let Some(own_tags) = tags.get_mut(at..).and_then(<[Tag]>::first_chunk_mut) else {
                 break;
             };
@@ -167,7 +168,7 @@ impl Reader<'_> {
                 offset: start,
             };
             prev = store.append(id, node);
-            *entry = select_unpredictable(shape.has_result, prev, NONE);
+            *entry = prev * has_result;
             at += len;
         }
         self.last = prev;

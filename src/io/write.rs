@@ -1,10 +1,9 @@
 //! Graph to words.
 
-use super::resolve::BATCH;
+use super::ids::each_id;
 use crate::binary::HEADER_WORDS;
 use crate::error::Result;
 use crate::ir::{Flags, Module, PENDING};
-use std::hint::black_box;
 use std::ops::Range;
 
 impl Module {
@@ -13,12 +12,12 @@ impl Module {
     /// Ids are kept; see [`Module::assign_ids`]. Refuses while something is declared and not
     /// defined, or a block has no terminator.
     pub fn to_words(&self) -> Result<Vec<u32>> {
-        self.written(|word| word)
+        self.written()
     }
 
     /// [`Module::to_words`] as little-endian bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        self.written(u32::to_le_bytes).map(Vec::into_flattened)
+        self.written::<[u8; 4]>().map(Vec::into_flattened)
     }
 
     /// Writes [`Module::to_bytes`] to a file or stream. Nothing is written if the module is refused.
@@ -26,28 +25,28 @@ impl Module {
         Ok(writer.write_all(&self.to_bytes()?)?)
     }
 
-    fn written<T>(&self, encode: impl Fn(u32) -> T + Copy) -> Result<Vec<T>> {
+    fn written<T: Word>(&self) -> Result<Vec<T>> {
         self.check_complete()?;
         if self.is_settled() {
-            return Ok(self.emit(encode));
+            return Ok(self.emit());
         }
         let mut settled = self.bare_clone();
         settled.revision = self.revision;
         settled.settle()?;
-        Ok(settled.emit(encode))
+        Ok(settled.emit())
     }
 
     /// Writes the list as it stands. Neighbours in the pool are translated as one run.
-    pub(super) fn emit<T>(&self, encode: impl Fn(u32) -> T + Copy) -> Vec<T> {
+    pub(super) fn emit<T: Word>(&self) -> Vec<T> {
         let store = &self.store;
         let mut out = Vec::with_capacity(store.words.len() - store.garbage + HEADER_WORDS);
-        out.extend(self.header.words().map(encode));
+        out.extend(self.header.words().map(T::new));
         let mut run = 0..0;
         let mut add = |words: Range<usize>| {
             if words.start == run.end {
                 run.end = words.end;
             } else {
-                self.translate(std::mem::replace(&mut run, words), &mut out, encode);
+                self.translate(std::mem::replace(&mut run, words), &mut out);
             }
         };
         let (mut slot, end) = (self.sentinels[0], self.sentinels[PENDING]);
@@ -64,35 +63,44 @@ impl Module {
             }
             slot = node.next;
         }
-        self.translate(run, &mut out, encode);
+        self.translate(run, &mut out);
         out
     }
 
-    /// Appends pool words with slots turned back into ids. Tags are too irregular to branch on.
+    /// Appends pool words with slots turned back into ids.
     #[inline(never)]
-    pub(super) fn translate<T>(
-        &self,
-        range: Range<usize>,
-        out: &mut Vec<T>,
-        encode: impl Fn(u32) -> T,
-    ) {
-        let (words, tags) = (&self.store.words[range.clone()], &self.store.tags[range]);
-        let entries = &self.store.entries[..];
-        // A word that is not an id looks up slot zero, whose id is zero.
-        let ((words, rest), (tags, rest_tags)) =
-            (words.as_chunks::<BATCH>(), tags.as_chunks::<BATCH>());
-        for (words, tags) in words.iter().zip(tags) {
-            let slots: [u32; BATCH] = std::array::from_fn(|at| words[at] & tags[at].id_mask());
-            let mut ids = [0; BATCH];
-            for (id, slot) in ids.iter_mut().zip(black_box(&slots)) {
-                *id = entries[*slot as usize].id;
-            }
-            let ids = black_box(&ids);
-            out.extend((0..BATCH).map(|at| encode(words[at] ^ slots[at] ^ ids[at])));
-        }
-        out.extend(rest.iter().zip(rest_tags).map(|(word, tag)| {
-            let slot = word & tag.id_mask();
-            encode(word ^ slot ^ entries[slot as usize].id)
-        }));
+    pub(super) fn translate<T: Word>(&self, range: Range<usize>, out: &mut Vec<T>) {
+        let (entries, start) = (&self.store.entries[..], out.len());
+        out.extend(self.store.words[range.clone()].iter().map(|word| T::new(*word)));
+        let _ = each_id(&mut out[start..], &self.store.tags[range], |word| {
+            *word = T::new(entries[word.get() as usize].id);
+            true
+        });
+    }
+}
+
+/// A word of the output: native, or as little-endian bytes.
+pub(super) trait Word: Copy {
+    fn new(word: u32) -> Self;
+    fn get(self) -> u32;
+}
+
+impl Word for u32 {
+    fn new(word: u32) -> u32 {
+        word
+    }
+
+    fn get(self) -> u32 {
+        self
+    }
+}
+
+impl Word for [u8; 4] {
+    fn new(word: u32) -> [u8; 4] {
+        word.to_le_bytes()
+    }
+
+    fn get(self) -> u32 {
+        u32::from_le_bytes(self)
     }
 }

@@ -133,18 +133,10 @@ impl Module {
 
     fn wrap_in_switch(&mut self, function: Function, exit: Block) -> Result<()> {
         let Some(entry) = self.view(function).entry_block() else { return Ok(()) };
-        // The debug definition of a function must stay in its first block.
-        let definition = entry
-            .insts()
-            .find(|inst| inst.debug_op() == Some(crate::spv::DebugOp::DebugFunctionDefinition));
         let first = self.view(function).variables().last().map_or(entry.insts().next(), View::next);
-        let (entry, definition, first) =
-            (entry.handle(), definition.map(View::inst), first.map(View::inst));
-        let Some(first) = first else { return Ok(()) };
+        let entry = entry.handle();
+        let Some(first) = first.map(View::inst) else { return Ok(()) };
         let body = self.split_only(first)?;
-        if let Some(definition) = definition {
-            self.move_to(definition, Place::BeforeExit(entry))?;
-        }
         let uint = self.int_type(32, false)?;
         let zero = self.constant_from_bits(uint, 0)?;
         self.insert(
