@@ -26,6 +26,7 @@ mod if_convert;
 mod inline;
 mod memory;
 mod merge_blocks;
+mod negative_indices;
 mod options;
 mod private_to_local;
 mod promote;

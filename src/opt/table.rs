@@ -108,7 +108,11 @@ impl Pass for Configured {
             log::warn!("{}: {refusal}", self.info.name);
             return Ok(Changed::No);
         }
-        (self.info.run)(cx, &self.options)
+        let changed = (self.info.run)(cx, &self.options)?;
+        if changed == Changed::Yes {
+            negative_indices::mend(cx.module_mut())?;
+        }
+        Ok(changed)
     }
 }
 

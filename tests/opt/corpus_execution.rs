@@ -20,8 +20,14 @@ fn are_close(before: u32, after: u32) -> bool {
         || (are_floats && (a - b).abs() <= TOLERANCE * a.abs().max(b.abs()).max(1.0))
 }
 
-fn first_difference(before: &Output, after: &Output) -> Option<String> {
+/// A float on the edge between two steps of an 8-bit channel may fall to either.
+fn are_one_step_apart(before: u32, after: u32) -> bool {
+    before.to_le_bytes().into_iter().zip(after.to_le_bytes()).all(|(a, b)| a.abs_diff(b) <= 1)
+}
+
+fn first_difference(stage: &Stage, before: &Output, after: &Output) -> Option<String> {
     before.0.keys().find_map(|place| {
+        let are_close = if stage.is_eight_bit(*place) { are_one_step_apart } else { are_close };
         let pairs = before.get::<u32>(*place).into_iter().zip(after.get::<u32>(*place));
         let (at, (old, new)) = pairs.enumerate().find(|(_, (old, new))| !are_close(*old, *new))?;
         Some(format!(
@@ -47,7 +53,8 @@ fn corpus_shaders_give_the_same_results() {
         }
         let after = stage.run(&optimised(&entry.words, "-O")?)?;
         *compared.lock().unwrap().entry(stage.model().to_string()).or_default() += 1;
-        first_difference(&before, &after).map_or(Ok(()), |difference| Err(difference.into()))
+        first_difference(&stage, &before, &after)
+            .map_or(Ok(()), |difference| Err(difference.into()))
     });
     let compared = compared.into_inner().unwrap();
     println!("{compared:?}");

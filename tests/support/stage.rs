@@ -1,14 +1,14 @@
 //! Runs any compute, vertex or fragment shader on seeded data, with resources made from reflection.
 
 use super::vulkan::{
-    Descriptor, Draw, Format, Image, Job, Output, Sampler, Scalar, Shader, View, bytes,
+    Descriptor, Draw, Format, Image, Job, Output, Place, Sampler, Scalar, Shader, View, bytes,
 };
 use super::{Outcome, Rng};
 use spvgen::Module;
 use spvgen::reflect::{
     BaseType, Binding, DataType, DescriptorType, EntryPoint, InterfaceVariable, Member, Reflection,
 };
-use spvgen::spv::{BuiltIn, Dim, ExecutionModel};
+use spvgen::spv::{BuiltIn, Dim, ExecutionModel, ImageFormat};
 
 /// Bytes after a block's fixed part, for its runtime array.
 const TAIL: usize = 4096;
@@ -22,6 +22,8 @@ pub struct Stage {
     partner: Vec<u32>,
     attributes: Vec<(u32, Format, Vec<u8>)>,
     targets: Vec<Format>,
+    /// The sets and bindings of the images that have 8-bit normalised channels.
+    eight_bit: Vec<(u32, u32)>,
 }
 
 fn scalar(ty: &DataType) -> Option<Scalar> {
@@ -254,10 +256,23 @@ impl Stage {
             }
             _ => return Ok(None),
         };
-        Ok(Some(Stage { job, entry, partner, attributes, targets }))
+        let is_eight_bit = |binding: &&Binding| {
+            binding.image.as_ref().is_some_and(|image| image.format == ImageFormat::Rgba8)
+        };
+        let eight_bit = reflection
+            .bindings
+            .iter()
+            .filter(is_eight_bit)
+            .map(|found| (found.set, found.binding))
+            .collect();
+        Ok(Some(Stage { job, entry, partner, attributes, targets, eight_bit }))
     }
 
     const VERTICES: u32 = 48;
+
+    pub fn is_eight_bit(&self, place: Place) -> bool {
+        matches!(place, Place::Descriptor { set, binding, .. } if self.eight_bit.contains(&(set, binding)))
+    }
 
     pub fn model(&self) -> ExecutionModel {
         self.entry.stage
