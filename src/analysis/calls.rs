@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 ///
 /// Any operand that names a function counts as a call, such as that of `OpEnqueueKernel`. So does
 /// naming it through a global: an initialiser, a function pointer or a specialisation constant.
-/// Debug information does not count.
+/// Debug information makes no call, but inside a function it does use the variable that it names.
 #[derive(Debug)]
 pub struct CallGraph {
     /// The functions, and then the globals that lead to a variable or a function.
@@ -53,7 +53,7 @@ impl ModuleAnalysis for CallGraph {
                     let target = numbers[*slot as usize];
                     if target != ABSENT
                         && last_source[target as usize] != own
-                        && user.debug_op().is_none()
+                        && (is_variable[target as usize] || user.debug_op().is_none())
                     {
                         last_source[target as usize] = own;
                         edges.push(target);
