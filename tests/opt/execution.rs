@@ -151,8 +151,8 @@ fn kernels_with_debug_information_stay_valid_and_compute_the_same() {
     });
 }
 
-/// The comparisons have teeth: they catch a pass that takes `x + 0.0` for `x`, and one that adds
-/// where it should subtract.
+/// The comparisons have teeth: they catch a pass that takes `x + 0.0` for `x`, and one that takes
+/// exclusive or for inclusive. Neither touches a loop counter, so the programs still end.
 #[test]
 #[ignore = "needs the reference tools"]
 fn a_broken_pass_is_caught() {
@@ -174,8 +174,8 @@ fn a_broken_pass_is_caught() {
     let caught = (0..20).filter(|seed| {
         let outcome = support::programs::Program::new(*seed).check(|words| {
             broken(words, |module, inst| {
-                if module.view(inst).op() == Op::ISub {
-                    module.set_op(inst, Op::IAdd)
+                if module.view(inst).op() == Op::BitwiseXor {
+                    module.set_op(inst, Op::BitwiseOr)
                 } else {
                     Ok(())
                 }
