@@ -5,12 +5,21 @@ use super::schema::{Instruction, Kind, Operand};
 
 /// How many words a shape describes.
 const WIDTH: usize = 16;
+/// The opcodes below this are dense and common enough for a table that they index directly.
+const COMMON: usize = 404;
 
 pub fn generate(grammar: &Grammar) -> String {
     let mut counts: Vec<&Kind> = Vec::new();
     let mut out = String::from("static SHAPES: &[Shape] = &[Shape::UNKNOWN,\n");
     for instruction in &grammar.core.instructions {
         out += &shape(grammar, instruction, &mut counts);
+    }
+    out += &format!("];\nstatic BY_OPCODE: [Shape; {COMMON}] = [\n");
+    for opcode in 0..COMMON {
+        out += &match grammar.core.instructions.iter().find(|i| i.opcode as usize == opcode) {
+            Some(instruction) => shape(grammar, instruction, &mut counts),
+            None => "Shape::UNKNOWN,\n".into(),
+        };
     }
     out += "];\nstatic PARAMETER_COUNTS: &[[u8; 64]] = &[\n";
     for kind in counts {
@@ -90,7 +99,7 @@ fn shape<'a>(
         has("IdResultType"),
         has("IdResult"),
         instruction.opname.starts_with("OpType"),
-        lengths & ((2 << WIDTH) - 1),
+        lengths & ((1 << WIDTH) - 1),
         tags.join(", Tag::"),
     )
 }

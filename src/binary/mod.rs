@@ -8,7 +8,7 @@ pub(crate) use classify::{
     ANY_IDS, Definitions, Import, Piece, classify, is_self_describing, missing,
 };
 pub(crate) use header::{HEADER_WORDS, Header, MAGIC, MAX_WORDS, words_from_bytes};
-pub(crate) use string::{pack_string, string_bytes};
+pub(crate) use string::{pack_string, string_bytes, string_words};
 
 use crate::error::{Error, ErrorKind, ErrorSite, Result};
 use crate::spv::Op;

@@ -13,6 +13,6 @@ pub(crate) fn pack_string(bytes: &[u8]) -> impl Iterator<Item = u32> {
 }
 
 /// How many words the string at `words[0]` takes, if it ends.
-pub(super) fn string_words(words: &[u32]) -> Option<usize> {
+pub(crate) fn string_words(words: &[u32]) -> Option<usize> {
     words.iter().position(|word| word.to_le_bytes().contains(&0)).map(|last| last + 1)
 }

@@ -96,10 +96,12 @@ pub(crate) enum Role {
 pub(crate) struct Shape {
     pub(crate) tags: [Tag; Shape::WIDTH],
     /// Bit `n` is set if `tags` describes every instruction of `n` words.
-    lengths: u32,
+    lengths: u16,
+    /// The same, where every operand is also one word.
+    narrow_lengths: u16,
     pub(crate) tail: Tail,
     pub(crate) role: Role,
-    /// Where it can stand without further thought: a bit for each section, and [`Shape::IN_BLOCK`].
+    /// Where it can stand without further thought: a bit for each section and part of a function.
     pub(crate) homes: u16,
     pub(crate) section: Option<Section>,
     /// The number of words before the first operand.
@@ -114,25 +116,37 @@ include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
 impl Shape {
     pub(crate) const WIDTH: usize = 16;
     pub(crate) const IN_BLOCK: u16 = 1 << 15;
+    pub(crate) const BEFORE_BLOCKS: u16 = 1 << 14;
+    pub(crate) const AFTER_BLOCK: u16 = 1 << 13;
+    pub(crate) const ENDS_BLOCK: u16 = 1 << 12;
 
     const UNKNOWN: Shape = Shape {
         role: Role::Unknown,
         homes: 0,
-
         ..Shape::new(Op::Nop, false, false, false, 0, Tail::None, [Tag::Literal; Shape::WIDTH])
     };
+
+    /// The bit of [`Shape::homes`] for a section. Those after the globals have none.
+    #[inline]
+    pub(crate) const fn in_section(section: usize) -> u16 {
+        const { assert!(1 << (Section::Globals as u16) < Shape::ENDS_BLOCK) };
+        if section <= Section::Globals as usize { 1 << section } else { 0 }
+    }
 
     const fn new(
         op: Op,
         has_type: bool,
         has_result: bool,
         is_named_type: bool,
-        lengths: u32,
+        lengths: u16,
         tail: Tail,
         mut tags: [Tag; Shape::WIDTH],
     ) -> Shape {
-        let mut at = 0;
+        let (mut at, mut narrow_lengths) = (0, lengths);
         while at < Shape::WIDTH {
+            if matches!(tags[at], Tag::More) {
+                narrow_lengths &= u16::MAX >> (15 - at);
+            }
             if matches!(tags[at], Tag::Id) {
                 tags[at] = Tag::of_id(op, at);
             }
@@ -150,27 +164,35 @@ impl Shape {
             _ => Role::Body,
         };
         let homes = match (role, section) {
-            (Role::Body, _) => Shape::IN_BLOCK,
-            (Role::BodyOrGlobal, _) => Shape::IN_BLOCK | 1 << Section::Globals as u16,
-            (Role::Global, Some(section)) if !matches!(section, Section::Imports) => {
-                1 << section as u16
-            }
+            (Role::Body | Role::Extended, _) => Shape::IN_BLOCK,
+            (Role::Terminator, _) => Shape::ENDS_BLOCK,
+            _ if matches!(op, Op::Label) => Shape::BEFORE_BLOCKS | Shape::AFTER_BLOCK,
+            _ if matches!(op, Op::FunctionParameter) => Shape::BEFORE_BLOCKS,
+            (Role::BodyOrGlobal, _) => Shape::IN_BLOCK | Shape::in_section(Section::Globals as usize),
+            (Role::Global, Some(Section::Imports)) => 0,
+            (Role::Global, Some(section)) => Shape::in_section(section as usize),
             _ => 0,
         };
         let head = 1 + has_type as u8 + has_result as u8;
         let is_type = is_named_type && has_result;
-        Shape { tags, lengths, tail, role, homes, section, head, has_type, has_result, is_type }
+        Shape { tags, lengths, narrow_lengths, tail, role, homes, section, head, has_type, has_result, is_type }
     }
 
     #[inline]
     pub(crate) fn of(op: Op) -> &'static Shape {
-        &SHAPES[super::row_of(op)]
+        BY_OPCODE.get(usize::from(op.0)).unwrap_or_else(|| &SHAPES[super::row_of(op)])
     }
 
     /// Whether an instruction of `len` words is described by [`Shape::tags`], whatever they hold.
     #[inline]
     pub(crate) fn fits(&self, len: usize) -> bool {
-        len <= Shape::WIDTH && self.lengths >> len & 1 != 0
+        len < Shape::WIDTH && self.lengths >> len & 1 != 0
+    }
+
+    /// [`Shape::fits`] and not [`Shape::is_wide`].
+    #[inline]
+    pub(crate) fn fits_narrowly(&self, len: usize) -> bool {
+        len < Shape::WIDTH && u32::from(self.narrow_lengths) >> len & 1 != 0
     }
 
     /// Whether an operand has several words, in an instruction that [`Shape::tags`] describes.
@@ -182,23 +204,23 @@ impl Shape {
     /// Whether [`Shape::tags`] describes this instruction, which ends in a string or an enumerant.
     #[inline(always)]
     pub(crate) fn fits_tail(&self, words: &[u32]) -> bool {
+        let word = |at: usize| words.get(at).copied().unwrap_or(0);
+        words.len() <= Shape::WIDTH && (self.fits_parameters(words.len(), word) || self.fits_string(words))
+    }
+
+    /// `word` gives a word of an instruction of `len` words, and anything past its end.
+    #[inline(always)]
+    pub(crate) fn fits_parameters(&self, len: usize, word: impl Fn(usize) -> u32) -> bool {
+        let Tail::Parameters(at, row) = self.tail else { return false };
+        let count = PARAMETER_COUNTS[usize::from(row)].get(word(at.into()) as usize);
+        count.is_some_and(|count| usize::from(at) + 1 + usize::from(*count) == len)
+    }
+
+    #[inline(always)]
+    pub(crate) fn fits_string(&self, words: &[u32]) -> bool {
         let has_zero_byte = |word: &u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0;
-        words.len() <= Shape::WIDTH
-            && match self.tail {
-                Tail::String(at) => match words.get(usize::from(at)..) {
-                    Some([rest @ .., last]) => {
-                        has_zero_byte(last) && !rest.iter().any(has_zero_byte)
-                    }
-                    _ => false,
-                },
-                Tail::Parameters(at, row) => match words.get(usize::from(at)..) {
-                    Some([value, rest @ ..]) => {
-                        let count = PARAMETER_COUNTS[usize::from(row)].get(*value as usize);
-                        count.is_some_and(|count| usize::from(*count) == rest.len())
-                    }
-                    _ => false,
-                },
-                Tail::None | Tail::Extended => false,
-            }
+        let Tail::String(at) = self.tail else { return false };
+        let Some([rest @ .., last]) = words.get(usize::from(at)..) else { return false };
+        has_zero_byte(last) && !rest.iter().any(has_zero_byte)
     }
 }

@@ -50,29 +50,50 @@ impl IdMap {
     }
 }
 
-/// Visits the words that are ids until `visit` refuses one, whose place is then the error.
-///
-/// Tags are too irregular to branch on, so they become a bit for each of 64 words at a time.
+/// Words are copied and translated in batches this short, so that the processor is working while
+/// the next is fetched from memory.
+pub(super) const BATCH: usize = 64;
+
+/// A bit for each of up to [`BATCH`] tags that is an id. Tags are too irregular to branch on.
 #[inline(always)]
-pub(super) fn each_id<T>(
+fn id_bits(tags: &[Tag]) -> u64 {
+    let (eights, rest) = tags.as_chunks();
+    let last = rest.iter().rev().fold(0, |bits, tag| bits << 1 | u64::from(tag.is_id()));
+    eights.iter().rev().fold(last, |bits, eight| bits << 8 | Tag::id_bits(eight))
+}
+
+/// Visits the ids among up to [`BATCH`] words, with their places.
+#[inline(always)]
+pub(super) fn each_id<T, E>(
     words: &mut [T],
     tags: &[Tag],
-    mut visit: impl FnMut(&mut T) -> bool,
-) -> Result<(), usize> {
-    let (batches, rest) = words.as_chunks_mut::<64>();
-    let (tag_batches, rest_tags) = tags.as_chunks::<64>();
-    for (i, (words, tags)) in batches.iter_mut().zip(tag_batches).enumerate() {
-        let mut ids =
-            tags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | Tag::id_bits(eight));
-        while ids != 0 {
-            let at = ids.trailing_zeros() as usize;
-            if !visit(&mut words[at]) {
-                return Err(64 * i + at);
-            }
-            ids &= ids - 1;
-        }
+    mut visit: impl FnMut(usize, &mut T) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut ids = id_bits(tags);
+    while ids != 0 {
+        let at = ids.trailing_zeros() as usize;
+        visit(at, &mut words[at])?;
+        ids &= ids - 1;
     }
-    let refused =
-        rest.iter_mut().zip(rest_tags).position(|(word, tag)| tag.is_id() && !visit(word));
-    refused.map_or(Ok(()), |at| Err(64 * batches.len() + at))
+    Ok(())
+}
+
+/// Appends `words` to `out`, each through `convert`, and then visits the ids among them.
+#[inline(always)]
+pub(super) fn append_translated<T: Copy, E>(
+    out: &mut Vec<T>,
+    (words, tags): (&[u32], &[Tag]),
+    convert: impl Fn(u32) -> T,
+    mut visit: impl FnMut(usize, &mut T) -> Result<(), E>,
+) -> Result<(), E> {
+    let ((batches, rest), (tag_batches, rest_tags)) =
+        (words.as_chunks::<BATCH>(), tags.as_chunks::<BATCH>());
+    for (words, tags) in batches.iter().zip(tag_batches) {
+        let start = out.len();
+        out.extend(words.iter().map(|word| convert(*word)));
+        each_id(&mut out[start..][..BATCH], tags, |at, word| visit(start + at, word))?;
+    }
+    let start = out.len();
+    out.extend(rest.iter().map(|word| convert(*word)));
+    each_id(&mut out[start..], rest_tags, |at, word| visit(start + at, word))
 }

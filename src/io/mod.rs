@@ -14,6 +14,7 @@ use crate::grammar::ExtInstSet;
 use crate::ir::Module;
 use crate::spv::Target;
 use crate::text::Assembler;
+use std::borrow::Cow;
 use std::io::Read;
 
 /// Limits and extra grammars for reading a module.
@@ -50,13 +51,13 @@ impl ReadOptions {
     /// [`Module::from_words`] with these options.
     pub fn read_words(&self, words: &[u32]) -> Result<Module> {
         self.check_size(words.len())?;
-        self.read(words.to_vec())
+        self.read(words.into())
     }
 
     /// [`Module::from_bytes`] with these options.
     pub fn read_bytes(&self, bytes: &[u8]) -> Result<Module> {
         self.check_size(bytes.len().div_ceil(4))?;
-        self.read(words_from_bytes(bytes)?)
+        self.read(words_from_bytes(bytes)?.into())
     }
 
     /// [`Module::read_from`] with these options.
@@ -71,7 +72,7 @@ impl ReadOptions {
         let assembler = self.grammars.iter().copied().rfold(Assembler::new(), Assembler::grammar);
         let words = assembler.assemble(text)?;
         self.check_size(words.len())?;
-        self.read(words)
+        self.read(words.into())
     }
 
     fn check_size(&self, words: usize) -> Result<()> {
@@ -82,7 +83,7 @@ impl ReadOptions {
         Ok(())
     }
 
-    fn read(&self, words: Vec<u32>) -> Result<Module> {
+    fn read(&self, words: Cow<[u32]>) -> Result<Module> {
         let mut module = Module::without_sections(Target::default(), Default::default());
         module.grammars.clone_from(&self.grammars);
         read::read(&mut module, words)?;
@@ -124,11 +125,7 @@ impl Module {
     /// Clears the module and reads another into its memory. After an error it is empty.
     pub fn reload(&mut self, words: &[u32]) -> Result<()> {
         self.clear_without_sections();
-        let result = ReadOptions::new().check_size(words.len()).and_then(|()| {
-            let mut pool = std::mem::take(&mut self.store.words);
-            pool.extend_from_slice(words);
-            read::read(self, pool)
-        });
+        let result = ReadOptions::new().check_size(words.len()).and_then(|()| read::read(self, words.into()));
         result.inspect_err(|_| self.clear())
     }
 }

@@ -1,7 +1,7 @@
 //! Giving out ids afresh.
 
 use crate::error::Result;
-use crate::ir::{Flags, Module, SENTINELS};
+use crate::ir::{Flags, Module, NONE, SENTINELS, Slot};
 
 impl Module {
     /// Numbers every result densely from 1 in binary order, and sets the bound. No handle changes.
@@ -13,31 +13,33 @@ impl Module {
         self.by_id.take();
         // A marker that is not written gets no id.
         for marker in &self.positions.markers {
-            self.store.entries[*marker as usize].id = 0;
+            self.store.ids[*marker as usize] = 0;
         }
         let (mut slot, end) = (self.sentinels[0], self.sentinels[SENTINELS - 1]);
         let mut next_id = 1;
-        while slot != end {
-            let node = self.store[slot];
-            let mut marker = if node.flags.has(Flags::LEADS) {
-                self.positions.get(node.position).chain
-            } else {
-                0
-            };
-            while marker != 0 {
-                self.number(marker, self.store[marker].has_result(), &mut next_id);
-                marker = self.store[marker].next;
+        loop {
+            slot = self.store.number_until(slot, Flags::LEADS | Flags::SENTINEL, &mut next_id);
+            if slot == end {
+                break;
             }
-            self.number(slot, node.has_result(), &mut next_id);
-            slot = node.next;
+            let leads = self.store[slot].flags.has(Flags::LEADS);
+            let position = self.store.positions.get(slot);
+            let mut marker = if leads { self.positions.get(position).chain } else { NONE };
+            while marker != NONE {
+                marker = self.number(marker, &mut next_id);
+            }
+            slot = self.number(slot, &mut next_id);
         }
         self.header.bound = next_id;
         Ok(())
     }
 
+    /// Returns the node after.
     #[inline]
-    fn number(&mut self, slot: u32, has_result: bool, next_id: &mut u32) {
-        self.store.entries[slot as usize].id = if has_result { *next_id } else { 0 };
-        *next_id += u32::from(has_result);
+    fn number(&mut self, slot: Slot, next_id: &mut u32) -> Slot {
+        let node = self.store[slot];
+        self.store.ids[slot as usize] = if node.has_result() { *next_id } else { 0 };
+        *next_id += u32::from(node.has_result());
+        node.next
     }
 }

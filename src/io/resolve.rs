@@ -1,51 +1,64 @@
 //! The second walk of reading: every id in the pool becomes the slot of its definition.
 
-use super::ids::{IdMap, each_id};
+use super::ids::{BATCH, IdMap, append_translated, each_id};
 use crate::binary::malformed;
 use crate::error::Result;
 use crate::grammar::Tag;
 use crate::ir::{Flags, Module, NONE, Node, Slot};
 use crate::spv::Op;
+use std::borrow::Cow;
+use std::mem::take;
 
 /// The opcode shown for an id that only an unknown instruction can define.
 const STAND_IN: Op = Op(u16::MAX);
 
-pub(super) fn resolve_ids(
-    module: &mut Module,
-    ids: &mut IdMap,
-    words: &mut Vec<u32>,
-    tags: &mut Vec<Tag>,
-) -> Result<()> {
-    let mut done = 0;
-    while let Some(missed) = resolve_dense(&ids.dense, &mut words[done..], &tags[done..]) {
-        let at = done + missed;
-        words[at] = match ids.get(words[at]) {
-            Some(slot) => slot,
-            None => stand_in(module, ids, words[at]).map_err(|cause| {
-                let mut nodes = module.store.slots().map(|slot| &module.store[slot]);
-                let user = nodes.find(|node| node.words().contains(&at));
-                let (offset, op) =
-                    user.map_or((at, Op::Nop), |node| (node.offset as usize, node.op));
-                malformed(offset, op, cause)
-            })?,
+/// Makes `input` the pool, whose tags and nodes are in place.
+#[inline(never)]
+pub(super) fn resolve_ids(module: &mut Module, ids: &mut IdMap, input: Cow<[u32]>) -> Result<()> {
+    let (mut words, mut tags) = (take(&mut module.store.words), take(&mut module.store.tags));
+    // Without its dense table, `ids` keeps the stand-ins among its sparse ids.
+    let dense = take(&mut ids.dense);
+    let mut resolve = |at: usize, word: &mut u32| -> Result<()> {
+        *word = match dense.get(*word as usize) {
+            Some(slot) if *slot != NONE => *slot,
+            _ => resolve_rare(module, ids, *word, at)?,
         };
-        done = at + 1;
+        Ok(())
+    };
+    match input {
+        Cow::Owned(own) => {
+            words = own;
+            let (batches, rest) = words.as_chunks_mut::<BATCH>();
+            let (tag_batches, rest_tags) = tags.as_chunks::<BATCH>();
+            for (i, (words, tags)) in batches.iter_mut().zip(tag_batches).enumerate() {
+                each_id(words, tags, |at, word| resolve(BATCH * i + at, word))?;
+            }
+            each_id(rest, rest_tags, |at, word| resolve(BATCH * batches.len() + at, word))?;
+        }
+        Cow::Borrowed(input) => {
+            words.reserve_exact(input.len());
+            append_translated(&mut words, (input, &tags), |word| word, resolve)?;
+        }
     }
     for slot in &module.stand_ins {
         module.store[*slot].start = words.len() as u32;
         words.extend([2 << 16 | u32::from(STAND_IN.0), *slot]);
         tags.extend([Tag::Literal, Tag::Result]);
     }
+    (module.store.words, module.store.tags) = (words, tags);
     Ok(())
 }
 
-/// Stops at the first id that the table lacks, and returns its place.
+/// The slot for an id at word `at` that the dense table lacks.
+#[cold]
 #[inline(never)]
-fn resolve_dense(dense: &[Slot], words: &mut [u32], tags: &[Tag]) -> Option<usize> {
-    let outcome = each_id(words, tags, |word| {
-        dense.get(*word as usize).filter(|slot| **slot != NONE).map(|slot| *word = *slot).is_some()
-    });
-    outcome.err()
+fn resolve_rare(module: &mut Module, ids: &mut IdMap, id: u32, at: usize) -> Result<Slot> {
+    ids.get(id).map_or_else(|| stand_in(module, ids, id), Ok).map_err(|cause| {
+        let mut nodes = module.store.slots().map(|slot| &module.store[slot]);
+        let user = nodes.find(|node| node.words().contains(&at));
+        let (offset, op) = user.map_or((at, Op::Nop), |node| (node.start as usize, node.op));
+        malformed(offset, op, cause)
+    })
 }
 
 /// A node for an id that nothing known defines, if an unknown instruction might.

@@ -1,9 +1,10 @@
 //! Graph to words.
 
-use super::ids::each_id;
+use super::ids::append_translated;
 use crate::binary::HEADER_WORDS;
 use crate::error::Result;
-use crate::ir::{Flags, Module, PENDING};
+use crate::ir::{Flags, Module, PENDING, Slot, Store};
+use std::convert::Infallible;
 use std::ops::Range;
 
 impl Module {
@@ -42,26 +43,23 @@ impl Module {
         let mut out = Vec::with_capacity(store.words.len() - store.garbage + HEADER_WORDS);
         out.extend(self.header.words().map(T::new));
         let mut run = 0..0;
-        let mut add = |words: Range<usize>| {
+        let mut add = |run: &mut Range<usize>, words: Range<usize>| {
             if words.start == run.end {
                 run.end = words.end;
-            } else {
-                self.translate(std::mem::replace(&mut run, words), &mut out);
+            } else if !words.is_empty() {
+                self.translate(std::mem::replace(run, words), &mut out);
             }
         };
-        let (mut slot, end) = (self.sentinels[0], self.sentinels[PENDING]);
+        let mut slot = self.sentinels[0];
         loop {
-            let node = &store[slot];
-            if node.flags.has(Flags::LEADS | Flags::SENTINEL) {
-                self.chain_of(self.at(slot)).for_each(|marker| add(marker.node.words()));
-                if slot == end {
-                    break;
-                }
+            (slot, run.end) = extend_run(store, slot, run.end);
+            let view = self.at(slot);
+            self.chain_of(view).for_each(|marker| add(&mut run, marker.node.words()));
+            if slot == self.sentinels[PENDING] {
+                break;
             }
-            if node.len > 0 {
-                add(node.words());
-            }
-            slot = node.next;
+            add(&mut run, view.node.words());
+            slot = view.node.next;
         }
         self.translate(run, &mut out);
         out
@@ -70,13 +68,24 @@ impl Module {
     /// Appends pool words with slots turned back into ids.
     #[inline(never)]
     pub(super) fn translate<T: Word>(&self, range: Range<usize>, out: &mut Vec<T>) {
-        let (entries, start) = (&self.store.entries[..], out.len());
-        out.extend(self.store.words[range.clone()].iter().map(|word| T::new(*word)));
-        let _ = each_id(&mut out[start..], &self.store.tags[range], |word| {
-            *word = T::new(entries[word.get() as usize].id);
-            true
+        let Store { ids, words, tags, .. } = &self.store;
+        let (ids, run) = (&ids[..], (&words[range.clone()], &tags[range]));
+        let Ok(()) = append_translated::<T, Infallible>(out, run, T::new, |_, word| {
+            *word = T::new(ids[word.get() as usize]);
+            Ok(())
         });
     }
+}
+
+/// Passes the plain nodes from `slot` on whose words follow `end` in the pool without a gap.
+#[inline(always)]
+fn extend_run(store: &Store, slot: Slot, mut end: usize) -> (Slot, usize) {
+    let stop = store.follow(slot, |_, node| {
+        let adjoins = node.start as usize == end && !node.flags.has(Flags::LEADS | Flags::SENTINEL);
+        end = if adjoins { node.words().end } else { end };
+        adjoins
+    });
+    (stop, end)
 }
 
 /// A word of the output: native, or as little-endian bytes.

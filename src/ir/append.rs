@@ -2,7 +2,7 @@
 
 use super::module::Module;
 use super::place::Place;
-use super::store::{Node, Slot};
+use super::node::{Node, Slot};
 use crate::grammar::Tag;
 use crate::handle::Inst;
 use crate::spv::Op;
@@ -48,7 +48,7 @@ impl Module {
             block: block.inst(),
             is_last: block.node.link == gap.prev,
             function: function.node.link as usize,
-            position: self.store[gap.neighbour].position,
+            position: self.store.positions.get(gap.neighbour),
         })
     }
 
@@ -76,9 +76,9 @@ impl Module {
             prev: cursor.prev.slot,
             next: cursor.next.slot,
             parent: cursor.block.slot,
-            position: cursor.position,
             ..Node::BLANK
         });
+        store.positions.set(slot, cursor.position);
         store.node_mut(cursor.prev).next = slot;
         store.node_mut(cursor.next).prev = slot;
         if cursor.is_last {

@@ -4,7 +4,7 @@ use super::module::{Module, PENDING};
 use super::operand::{Encoding, Operand};
 use super::place::{Gap, Place, misplaced};
 use super::position::marker_effect;
-use super::store::{Flags, NONE, Node, Slot};
+use super::node::{Flags, NONE, Node, Slot};
 use crate::binary::{Import, MAX_INSTRUCTION_WORDS, MAX_WORDS};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::{Role, Shape, Tag};
@@ -57,7 +57,7 @@ impl Module {
         let slot = self.create(encoding)?;
         self.fill(gap, slot);
         if gap.neighbour != NONE {
-            self.store[slot].position = self.store[gap.neighbour].position;
+            self.store.positions.set(slot, self.store.positions.get(gap.neighbour));
         }
         let view = self.at(slot);
         if !view.is_global() {
@@ -131,7 +131,7 @@ impl Module {
     #[inline]
     fn give_id(&mut self, slot: Slot) {
         let id = self.next_id();
-        self.store.entries[slot as usize].id = id;
+        self.store.ids[slot as usize] = id;
         self.index_id(id, slot);
     }
 
@@ -143,7 +143,7 @@ impl Module {
     }
 
     pub(super) fn drop_id(&mut self, slot: Slot) {
-        let id = std::mem::take(&mut self.store.entries[slot as usize].id);
+        let id = std::mem::take(&mut self.store.ids[slot as usize]);
         if let Some(by_id) = self.by_id.get_mut() {
             by_id.remove(&id);
         }
@@ -170,6 +170,7 @@ impl Module {
         let (store, len) = (&mut self.store, encoding.words.len());
         if len > usize::from(node.capacity) {
             store.garbage += usize::from(node.capacity);
+            store.keep_offset(slot, node.start);
             node.start = store.words.len() as u32;
             store.words.extend_from_slice(&encoding.words);
             store.tags.extend_from_slice(&encoding.tags);
@@ -200,6 +201,10 @@ impl Module {
 
     pub(crate) fn register_import(&mut self, slot: Slot) {
         let name: Vec<u8> = self.at(slot).string_bytes(0).into_iter().flatten().collect();
+        self.add_import_record(slot, name);
+    }
+
+    pub(crate) fn add_import_record(&mut self, slot: Slot, name: Vec<u8>) {
         self.store[slot].link = self.imports.len() as u32;
         self.imports.push(Import::named(&name, &self.grammars));
     }
@@ -441,7 +446,7 @@ impl Module {
         self.fill(gap, slot);
         self.store[slot].flags.set(Flags::UNDEFINED, false);
         if gap.neighbour != NONE {
-            self.store[slot].position = self.store[gap.neighbour].position;
+            self.store.positions.set(slot, self.store.positions.get(gap.neighbour));
         }
         self.write(slot, &encoding);
         self.rewired(slot);

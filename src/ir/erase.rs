@@ -3,7 +3,7 @@
 use super::module::Module;
 use super::operand::Operand;
 use super::place::Place;
-use super::store::{Flags, Slot};
+use super::node::{Flags, Slot};
 use super::uses::UseKind;
 use super::view::View;
 use crate::error::{ErrorKind, Result};

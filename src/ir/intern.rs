@@ -6,7 +6,7 @@
 use super::annotations::{Annotation, DecorationView};
 use super::module::Module;
 use super::operand::{Encoding, Operand};
-use super::store::{Flags, Slot};
+use super::node::{Flags, Slot};
 use super::view::View;
 use crate::error::Result;
 use crate::grammar::Tag;

@@ -1,7 +1,7 @@
 //! A check of the graph's own bookkeeping, for tests and fuzzing.
 
 use super::module::{Module, SENTINELS};
-use super::store::{Flags, NONE};
+use super::node::{Flags, NONE};
 use crate::grammar::Tag;
 use crate::spv::Op;
 
@@ -54,7 +54,7 @@ impl Module {
             for (at, (word, tag)) in (user.node.start..).zip(words.iter().zip(tags)) {
                 assert!(*tag != Tag::Result || *word == user.slot, "{user}: result");
                 if tag.is_use() {
-                    assert!(self.store.entries[*word as usize].id != 0, "{user}: dangling");
+                    assert!(self.store.ids[*word as usize] != 0, "{user}: dangling");
                     expected[*word as usize].push((user.slot, at));
                 }
             }

@@ -4,7 +4,8 @@ use super::cache::Cache;
 use super::drafts::Drafts;
 use super::intern::Interner;
 use super::position::Positions;
-use super::store::{Flags, NONE, Node, Slot, Store};
+use super::node::{NONE, Node, Slot};
+use super::store::Store;
 use super::uses::UseLists;
 use super::view::{Handle, View};
 use crate::binary::{Header, Import};
@@ -134,20 +135,12 @@ impl Module {
     fn open_sections(&mut self) {
         let mut prev = NONE;
         for section in 0..SENTINELS {
-            prev = self.open_section(section, prev);
+            let slot = self.store.add(0, |_| Node { prev, ..Node::sentinel(section) });
+            if prev != NONE {
+                self.store[prev].next = slot;
+            }
+            (self.sentinels[section], prev) = (slot, slot);
         }
-    }
-
-    /// Appends a section's sentinel to the list that ends with `prev`.
-    pub(crate) fn open_section(&mut self, section: usize, prev: Slot) -> Slot {
-        let link = section as u32;
-        let slot =
-            self.store.add(0, |_| Node { flags: Flags::SENTINEL, prev, link, ..Node::BLANK });
-        if prev != NONE {
-            self.store[prev].next = slot;
-        }
-        self.sentinels[section] = slot;
-        slot
     }
 
     /// Empties the module and keeps its memory, target and extra grammars. All handles go stale.
@@ -182,6 +175,7 @@ impl Module {
         let live = self.store.words.len() - self.store.garbage;
         let (mut words, mut tags) = (Vec::with_capacity(live), Vec::with_capacity(live));
         for slot in self.all_slots() {
+            self.store.keep_offset(slot, self.store[slot].start);
             let node = &mut self.store[slot];
             let range = node.words();
             (node.start, node.capacity) = (words.len() as u32, node.len);
@@ -189,6 +183,7 @@ impl Module {
             tags.extend_from_slice(&self.store.tags[range]);
         }
         (self.store.words, self.store.tags, self.store.garbage) = (words, tags, 0);
+        self.store.read_words = 0;
         self.uses.take();
         self.annotations.take();
         self.interner = Interner::default();
@@ -254,7 +249,7 @@ impl Module {
 
     /// A number above every [`Inst::index`] of the module, for sizing side tables.
     pub fn index_bound(&self) -> usize {
-        self.store.entries.len()
+        self.store.ids.len()
     }
 
     /// A view of an instruction, type, block or function, or `None` if the handle is not valid here.
@@ -293,11 +288,7 @@ impl Module {
     /// The instruction with this result id. [`View::as_type`] and its kin check what it is.
     pub fn by_id(&self, id: u32) -> Option<View<'_>> {
         let by_id = self.by_id.get_or_init(|| {
-            let entries = self.store.entries.iter().zip(0..);
-            entries
-                .filter(|(entry, _)| entry.id != 0)
-                .map(|(entry, slot)| (entry.id, slot))
-                .collect()
+            self.store.ids.iter().copied().zip(0..).filter(|(id, _)| *id != 0).collect()
         });
         by_id.get(&id).map(|slot| self.at(*slot))
     }
@@ -327,18 +318,13 @@ impl Module {
 
     #[inline]
     pub(crate) fn handle(&self, slot: Slot) -> Inst {
-        Inst { slot, version: self.store.entries[slot as usize].version, module: self.tag }
+        Inst { slot, version: self.store.version(slot), module: self.tag }
     }
 
     #[inline]
     pub(crate) fn resolve(&self, handle: impl Into<Inst>) -> Result<Slot> {
         let inst = handle.into();
-        match self.store.entries.get(inst.slot as usize) {
-            Some(entry) if entry.version == inst.version && inst.module == self.tag => {
-                Ok(inst.slot)
-            }
-            _ => Err(self.bad_handle(inst)),
-        }
+        self.get(inst).map(|view| view.slot).ok_or_else(|| self.bad_handle(inst))
     }
 
     #[cold]

@@ -1,7 +1,7 @@
 //! Operands as values, and their encoding as tagged words.
 
 use super::module::Module;
-use super::store::Flags;
+use super::node::{Flags};
 use crate::binary::{MAX_INSTRUCTION_WORDS, pack_string, string_bytes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::Tag;
@@ -203,7 +203,7 @@ impl Module {
     #[inline]
     pub(crate) fn value(&self, inst: Inst) -> Result<u32> {
         let slot = self.resolve(inst)?;
-        if self.store.entries[slot as usize].id == 0 {
+        if self.store.ids[slot as usize] == 0 {
             return Err(self.at(slot).error(ErrorKind::Edit, "it has no result to be an operand"));
         }
         Ok(slot)

@@ -1,7 +1,7 @@
 //! Where new and moved instructions go.
 
 use super::module::{Module, PENDING};
-use super::store::{Flags, NONE, Slot};
+use super::node::{Flags, NONE, Slot};
 use super::structure_views::BlockView;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::{Role, Shape};

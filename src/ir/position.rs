@@ -7,7 +7,7 @@
 
 use super::module::Module;
 use super::operand::{Encoding, Operand};
-use super::store::{Flags, NONE, Slot};
+use super::node::{Flags, NONE, Slot};
 use super::view::View;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::{SetFamily, Tag};
@@ -121,18 +121,18 @@ impl<'m> View<'m> {
     /// Its line and scope, to give to another instruction.
     #[inline]
     pub fn position(self) -> Position {
-        self.module.position_handle(self.node.position)
+        self.module.position_handle(self.position_index())
     }
 
     /// The `OpLine`, `DebugLine` and `DebugScope` that are in force at it.
     #[inline]
     pub fn markers(self) -> impl Iterator<Item = View<'m>> + use<'m> {
-        let marks = self.module.live_marks(self.node.position);
+        let marks = self.module.live_marks(self.position_index());
         marks.into_iter().filter(|slot| *slot != NONE).map(|slot| self.module.at(slot))
     }
 
     fn marker(self, sort: usize) -> Option<View<'m>> {
-        let slot = self.module.live_marks(self.node.position)[sort];
+        let slot = self.module.live_marks(self.position_index())[sort];
         (slot != NONE).then(|| self.module.at(slot))
     }
 
@@ -156,6 +156,11 @@ impl<'m> View<'m> {
     pub fn debug_scope(self) -> Option<DebugScope> {
         let marker = self.marker(SCOPE)?;
         Some(DebugScope { scope: marker.arg(2)?.inst(), inlined_at: marker.arg(3).map(View::inst) })
+    }
+
+    #[inline]
+    fn position_index(self) -> u32 {
+        self.module.store.positions.get(self.slot)
     }
 
     /// Which of the [`Marks`] it changes as a marker, and whether it sets or clears it.
@@ -187,10 +192,9 @@ impl Module {
     #[inline]
     pub fn set_position(&mut self, inst: impl Into<Inst>, position: Position) -> Result<()> {
         let (slot, index) = (self.resolve(inst)?, self.resolve_position(position)?);
-        let node = &mut self.store[slot];
-        if node.position != index {
-            node.position = index;
-            node.flags.set(Flags::LEADS, false);
+        if self.store.positions.get(slot) != index {
+            self.store.positions.set(slot, index);
+            self.store[slot].flags.set(Flags::LEADS, false);
             self.positions.are_stale = true;
             self.touch(slot);
         }
@@ -241,10 +245,9 @@ impl Module {
         }
         self.forget_marker_annotations();
         for slot in self.store.slots().collect::<Vec<_>>() {
-            let node = &mut self.store[slot];
-            node.position = 0;
-            node.flags.set(Flags::LEADS, false);
+            self.store[slot].flags.set(Flags::LEADS, false);
         }
+        self.store.positions.clear();
         self.positions.records.fill(Record::default());
     }
 
@@ -274,7 +277,7 @@ impl Module {
     pub(crate) fn chain_of<'m>(&'m self, leader: View<'m>) -> impl Iterator<Item = View<'m>> {
         let at = |slot: Slot| (slot != NONE).then(|| self.at(slot));
         let leads = leader.node.flags.has(Flags::LEADS);
-        let first = if leads { at(self.positions.get(leader.node.position).chain) } else { None };
+        let first = if leads { at(self.positions.get(leader.position_index()).chain) } else { None };
         std::iter::successors(first, move |marker| at(marker.node.next))
     }
 
@@ -319,7 +322,7 @@ impl Module {
     /// Keeps, drops or makes the chain of one node, and advances `state` over it.
     fn settle_chain(&mut self, slot: Slot, allowed: [bool; 3], state: &mut Marks) -> Result<()> {
         let view = self.at(slot);
-        let wanted = self.live_marks(view.node.position);
+        let wanted = self.live_marks(view.position_index());
         let differs = |marks: &Marks, sort: usize| {
             allowed[sort] && !self.say_the_same(marks[sort], wanted[sort])
         };
@@ -346,7 +349,7 @@ impl Module {
             state[sort] = wanted[sort];
         }
         if chain != NONE {
-            self.store[slot].position = self.positions.add(wanted, chain);
+            self.store.positions.set(slot, self.positions.add(wanted, chain));
         }
         self.store[slot].flags.set(Flags::LEADS, chain != NONE);
         Ok(())

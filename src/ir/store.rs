@@ -3,133 +3,27 @@
 //! A node's range of the pool is its binary encoding, except that every id is a slot of the arena.
 //! Reading and writing are therefore one flat translation of words, steered by a tag for each.
 
+use super::column::Column;
+use super::node::{Flags, Node, Slot};
 use crate::grammar::Tag;
-use crate::spv::Op;
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
-use std::ops::Range;
 
-/// The index part of an arena key.
-pub(crate) type Slot = u32;
-
-/// No node: the arena never hands out its first slot.
-pub(crate) const NONE: Slot = 0;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Flags(u8);
-
-impl Flags {
-    pub(crate) const EMPTY: Flags = Flags(0);
-    /// Some operand has several words, so operand and word indices differ.
-    pub(crate) const WIDE: Flags = Flags(1);
-    /// Some word is not understood.
-    pub(crate) const OPAQUE: Flags = Flags(2);
-    /// The markers of the node's position are written before it.
-    pub(crate) const LEADS: Flags = Flags(4);
-    /// Not in the module's list: a marker, or an id that an unknown instruction may define.
-    pub(crate) const UNLISTED: Flags = Flags(8);
-    /// Declared, and not yet defined.
-    pub(crate) const UNDEFINED: Flags = Flags(16);
-    /// Belongs to the set that the running edit erases.
-    pub(crate) const DOOMED: Flags = Flags(64);
-    /// Opens a section, and has no words.
-    pub(crate) const SENTINEL: Flags = Flags(128);
-
-    #[inline]
-    pub(crate) fn has(self, any: Flags) -> bool {
-        self.0 & any.0 != 0
-    }
-
-    #[inline]
-    pub(crate) fn only_if(self, on: bool) -> Flags {
-        Flags(self.0 * u8::from(on))
-    }
-
-    #[inline]
-    pub(crate) fn set(&mut self, flags: Flags, on: bool) {
-        self.0 = if on { self.0 | flags.0 } else { self.0 & !flags.0 };
-    }
-}
-
-impl std::ops::BitOr for Flags {
-    type Output = Flags;
-
-    #[inline]
-    fn bitor(self, other: Flags) -> Flags {
-        Flags(self.0 | other.0)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Node {
-    pub(crate) op: Op,
-    pub(crate) len: u16,
-    /// The words of the pool that are the node's own, which is more than `len` after growth.
-    pub(crate) capacity: u16,
-    /// The words before the first operand: 1, 2 with a result, 3 with a result type as well.
-    pub(crate) head: u8,
-    pub(crate) flags: Flags,
-    pub(crate) start: u32,
-    /// All nodes form one list in binary order.
-    pub(crate) prev: Slot,
-    pub(crate) next: Slot,
-    /// The block, function or section sentinel that directly holds the node.
-    pub(crate) parent: Slot,
-    /// A block's last node; for a function or an import, its index in the module's table of them.
-    pub(crate) link: u32,
-    pub(crate) position: u32,
-    /// The word offset it was read from, or zero.
-    pub(crate) offset: u32,
-}
-
-impl Node {
-    pub(crate) const BLANK: Node = Node {
-        op: Op::Nop,
-        len: 0,
-        capacity: 0,
-        head: 1,
-        flags: Flags::EMPTY,
-        start: 0,
-        prev: NONE,
-        next: NONE,
-        parent: NONE,
-        link: 0,
-        position: 0,
-        offset: 0,
-    };
-
-    #[inline]
-    pub(crate) fn words(&self) -> Range<usize> {
-        self.start as usize..self.start as usize + usize::from(self.len)
-    }
-
-    #[inline]
-    pub(crate) fn operands(&self) -> Range<usize> {
-        self.start as usize + usize::from(self.head)..self.words().end
-    }
-
-    #[inline]
-    pub(crate) fn has_result(&self) -> bool {
-        self.head > 1
-    }
-
-    #[inline]
-    pub(crate) fn has_type(&self) -> bool {
-        self.head > 2
-    }
-}
-
-/// What is looked up by slot alone.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Entry {
-    /// With the slot, the arena key. Zero while the slot is free.
-    pub(crate) version: u32,
-    pub(crate) id: u32,
-}
+/// The version in the key of a slot's first occupant.
+const FIRST_VERSION: u32 = 1;
 
 #[derive(Clone, Default)]
 pub(crate) struct Store {
     nodes: SlotMap<DefaultKey, Node>,
-    pub(crate) entries: Vec<Entry>,
+    /// By slot, the result id or zero.
+    pub(crate) ids: Vec<u32>,
+    /// With a slot, its key.
+    versions: Column<FIRST_VERSION>,
+    /// Each node's record of its source line and scope.
+    pub(crate) positions: Column<0>,
+    /// How much of the pool is still laid out as the input was.
+    pub(crate) read_words: usize,
+    /// Where the nodes that have left that part were read from.
+    offsets: Column<0>,
     pub(crate) words: Vec<u32>,
     pub(crate) tags: Vec<Tag>,
     /// How many words of the pool belong to no node.
@@ -141,10 +35,59 @@ fn key(slot: Slot, version: u32) -> DefaultKey {
     KeyData::from_ffi(u64::from(version) << 32 | u64::from(slot)).into()
 }
 
+/// Follows the list from `slot` while `visit` returns true, and returns where it stopped.
+///
+/// Counting up while slots are consecutive lets the processor fetch nodes before it has read the
+/// links to them.
+#[inline(always)]
+fn follow(
+    nodes: &SlotMap<DefaultKey, Node>,
+    versions: &Column<FIRST_VERSION>,
+    mut slot: Slot,
+    mut visit: impl FnMut(Slot, &Node) -> bool,
+) -> Slot {
+    loop {
+        let mut at = slot as usize;
+        slot = loop {
+            let first = nodes.get(key(at as Slot, FIRST_VERSION));
+            let node = first.unwrap_or_else(|| &nodes[key(at as Slot, versions.get(at as Slot))]);
+            if !visit(at as Slot, node) {
+                return at as Slot;
+            }
+            at += 1;
+            if node.next as usize != at {
+                // Otherwise the compiler sees that both ways lead to `next`, and joins them.
+                break std::hint::black_box(node.next);
+            }
+        };
+    }
+}
+
 impl Store {
+    /// [`follow`] over this store.
+    #[inline(always)]
+    pub(crate) fn follow(&self, slot: Slot, visit: impl FnMut(Slot, &Node) -> bool) -> Slot {
+        follow(&self.nodes, &self.versions, slot, visit)
+    }
+
+    /// Numbers the results from `slot` up to the next node that has any of the flags `until`.
+    #[inline(never)]
+    pub(crate) fn number_until(&mut self, slot: Slot, until: Flags, next_id: &mut u32) -> Slot {
+        let (ids, mut id) = (&mut self.ids[..], *next_id);
+        let end = follow(&self.nodes, &self.versions, slot, |slot, node| {
+            !node.flags.has(until) && {
+                ids[slot as usize] = if node.has_result() { id } else { 0 };
+                id += u32::from(node.has_result());
+                true
+            }
+        });
+        *next_id = id;
+        end
+    }
+
     pub(crate) fn reserve_nodes(&mut self, count: usize) {
         self.nodes.reserve(count.saturating_sub(self.nodes.len()));
-        self.entries.reserve_exact((count + 1).saturating_sub(self.entries.len()));
+        self.ids.reserve_exact((count + 1).saturating_sub(self.ids.len()));
     }
 
     /// Adds the node that `make` builds for the slot it will get.
@@ -153,52 +96,69 @@ impl Store {
         // A constant keeps the arena's insertion small enough to be inlined.
         let key = self.nodes.insert_with_key(|_| Node::BLANK);
         let bits = key.data().as_ffi();
-        self.nodes[key] = make(bits as Slot);
-        let (slot, entry) = (bits as Slot, Entry { version: (bits >> 32) as u32, id });
-        if slot as usize == self.entries.len() {
-            self.entries.push(entry);
+        let slot = bits as Slot;
+        self.nodes[key] = make(slot);
+        if slot as usize == self.ids.len() {
+            self.ids.push(id);
         } else {
-            self.reuse(slot, entry);
+            self.reuse(slot, (bits >> 32) as u32, id);
         }
         slot
     }
 
-    /// Adds a node after `node.prev`, which ends the list.
-    ///
-    /// Slots are consecutive in a new arena, so each node guesses its `next` to be one above itself,
-    /// and the node before is revisited only if its guess was wrong.
+    /// [`Store::add`] while nothing has been removed, so that the slot is one above the last.
     #[inline(always)]
-    pub(crate) fn append(&mut self, id: u32, node: Node) -> Slot {
-        let prev = node.prev;
-        let slot = self.add(id, |slot| Node { next: slot + 1, ..node });
-        if slot != prev + 1 {
-            self.mend_guess(prev, slot);
-        }
-        slot
-    }
-
-    #[cold]
-    fn mend_guess(&mut self, prev: Slot, slot: Slot) {
-        self[prev].next = slot;
+    pub(crate) fn push(&mut self, id: u32, node: Node) {
+        self.nodes.insert_with_key(|_| node);
+        self.ids.push(id);
     }
 
     #[inline(never)]
-    fn reuse(&mut self, slot: Slot, entry: Entry) {
-        if self.entries.len() <= slot as usize {
-            self.entries.resize(slot as usize + 1, Entry::default());
-        }
-        self.entries[slot as usize] = entry;
+    fn reuse(&mut self, slot: Slot, version: u32, id: u32) {
+        self.versions.set(slot, version);
+        // The first slot follows `NONE`, which has no entry until then.
+        self.ids.resize(self.ids.len().max(slot as usize + 1), 0);
+        self.ids[slot as usize] = id;
     }
 
     pub(crate) fn remove(&mut self, slot: Slot) {
-        let entry = std::mem::take(&mut self.entries[slot as usize]);
-        let node = self.nodes.remove(key(slot, entry.version));
+        let node = self.nodes.remove(key(slot, self.version(slot)));
         self.garbage += node.map_or(0, |node| usize::from(node.capacity));
+        self.ids[slot as usize] = 0;
+        self.positions.set(slot, 0);
+        self.offsets.set(slot, 0);
+    }
+
+    /// The word offset that a node was read from, or zero.
+    #[inline]
+    pub(crate) fn offset(&self, slot: Slot) -> u32 {
+        let start = self[slot].start;
+        if (start as usize) < self.read_words { start } else { self.offsets.get(slot) }
+    }
+
+    /// To be called before a node's words leave `start`.
+    #[inline]
+    pub(crate) fn keep_offset(&mut self, slot: Slot, start: u32) {
+        if (start as usize) < self.read_words {
+            self.offsets.set(slot, start);
+        }
+    }
+
+    /// With a slot that is in use, its key.
+    #[inline]
+    pub(crate) fn version(&self, slot: Slot) -> u32 {
+        self.versions.get(slot)
     }
 
     #[inline]
     pub(crate) fn get(&self, slot: Slot, version: u32) -> Option<&Node> {
         self.nodes.get(key(slot, version))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn reused(&self, slot: Slot) -> &Node {
+        &self.nodes[key(slot, self.version(slot))]
     }
 
     /// The node of a handle that is known to be valid.
@@ -218,8 +178,13 @@ impl Store {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.nodes.clear();
-        self.entries.clear();
+        // Unlike `clear`, this keeps the memory and forgets the free slots.
+        self.nodes.clone_from(&SlotMap::new());
+        self.ids.clear();
+        self.versions.clear();
+        self.positions.clear();
+        self.offsets.clear();
+        self.read_words = 0;
         self.words.clear();
         self.tags.clear();
         self.garbage = 0;
@@ -248,13 +213,15 @@ impl std::ops::Index<Slot> for Store {
 
     #[inline]
     fn index(&self, slot: Slot) -> &Node {
-        &self.nodes[key(slot, self.entries[slot as usize].version)]
+        // Most slots have had one occupant, and then the table of versions need not be fetched.
+        self.get(slot, FIRST_VERSION).unwrap_or_else(|| self.reused(slot))
     }
 }
 
 impl std::ops::IndexMut<Slot> for Store {
     #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut Node {
-        &mut self.nodes[key(slot, self.entries[slot as usize].version)]
+        let key = key(slot, self.version(slot));
+        &mut self.nodes[key]
     }
 }

@@ -2,7 +2,7 @@
 
 use super::module::{FunctionData, Module};
 use super::place::{BlockPlace, Gap};
-use super::store::{Flags, Slot};
+use super::node::{Flags, Slot};
 use super::types::TypeKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::handle::{Block, Function, Inst, Type};

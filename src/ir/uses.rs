@@ -4,7 +4,8 @@
 //! and never builds the lists of the whole module.
 
 use super::module::{Module, SENTINELS};
-use super::store::{Flags, Slot, Store};
+use super::node::{Flags, Slot};
+use super::store::Store;
 use super::view::View;
 use crate::grammar::{SetFamily, Tag};
 use crate::spv::{DebugOp, Op, Section};
@@ -43,33 +44,94 @@ fn append(ends: &mut Ends, links: &mut [Link], at: u32, user: Slot) {
     links[at as usize] = Link { prev, next: EMPTY, user };
 }
 
-impl UseLists {
-    /// The users must lie below `size` in the pool.
-    fn build<'m>(
-        store: &Store,
-        size: usize,
-        wanted: Tag,
-        users: impl Iterator<Item = View<'m>>,
-    ) -> UseLists {
-        let (mut ends, mut links) =
-            (vec![Ends::default(); store.entries.len()], vec![Link::default(); size.max(1)]);
-        let (words, tags, all_ends, all_links) =
-            (&store.words[..size], &store.tags[..size], &mut ends[..], &mut links[..size]);
-        users.for_each(|user| {
-            // Eight words at a time, with a bit for each use, so that tags are not branched on.
-            let Range { mut start, end } = user.node.words();
-            while start < end {
-                let mut found =
-                    matches(&tags[start..], wanted) & u64::MAX >> (64 - 8 * (end - start).min(8));
-                while found != 0 {
-                    let at = start + found.trailing_zeros() as usize / 8;
-                    append(&mut all_ends[words[at] as usize], all_links, at as u32, user.slot);
-                    found &= found - 1;
-                }
-                start += 8;
+/// Links are cleared just before they are filled, so that they are fetched from memory once.
+const CLEARED_AHEAD: usize = 160;
+
+/// Enters the uses among the first eight words of `range`.
+#[inline(always)]
+fn enter_eight<const TARGETS: bool>(
+    (words, tags): (&[u32], &[Tag]),
+    range: Range<usize>,
+    ends: &mut [Ends],
+    links: &mut [Link],
+    user: Slot,
+) {
+    /// For each count, the top bit of that many bytes.
+    const WITHIN: [u64; 9] = {
+        let (mut masks, mut count) = ([0; 9], 1);
+        while count < 9 {
+            masks[count] = masks[count - 1] << 8 | 0x80;
+            count += 1;
+        }
+        masks
+    };
+    // Tags are too irregular to branch on. Ids have the top bit, and each sort of use a low one.
+    let eight = &tags[range.start..range.start + 8];
+    let bytes = u64::from_le_bytes(std::array::from_fn(|at| eight[at] as u8));
+    let mut found = bytes & bytes << if TARGETS { 6 } else { 7 } & WITHIN[(range.end - range.start).min(8)];
+    while found != 0 {
+        let at = range.start + found.trailing_zeros() as usize / 8;
+        append(&mut ends[words[at] as usize], links, at as u32, user);
+        found &= found - 1;
+    }
+}
+
+/// [`UseLists::enter`] up to the first node that is near the end of `links`.
+#[inline(never)]
+fn enter_within<const TARGETS: bool>(
+    store: &Store,
+    ends: &mut [Ends],
+    links: &mut [Link],
+    first: Slot,
+    end: Slot,
+) -> Slot {
+    let size = links.len().min(store.words.len());
+    let (words, tags, links) = (&store.words[..size], &store.tags[..size], &mut links[..size]);
+    store.follow(first, |slot, node| {
+        let Range { start, end: stop } = node.words();
+        if stop + 8 > size {
+            return false;
+        }
+        enter_eight::<TARGETS>((words, tags), start..stop, ends, links, slot);
+        if node.len > 8 {
+            std::hint::cold_path();
+            for start in (start + 8..stop).step_by(8) {
+                enter_eight::<TARGETS>((words, tags), start..stop, ends, links, slot);
             }
-        });
-        UseLists { ends, links }
+        }
+        slot != end
+    })
+}
+
+impl UseLists {
+    fn new(store: &Store, size: usize) -> UseLists {
+        let mut links = Vec::with_capacity(size + CLEARED_AHEAD);
+        links.push(Link::default());
+        UseLists { ends: vec![Ends::default(); store.ids.len()], links }
+    }
+
+    /// Enters the uses by the nodes from `slot` up to `end` whose tag is [`Tag::Id`], or else
+    /// [`Tag::Target`].
+    #[inline(never)]
+    fn enter<const TARGETS: bool>(&mut self, store: &Store, mut slot: Slot, end: Slot) {
+        while slot != end {
+            slot = enter_within::<TARGETS>(store, &mut self.ends, &mut self.links, slot, end);
+            if slot == end {
+                break;
+            }
+            let node = &store[slot];
+            if self.links.len() < node.words().end + 8 {
+                self.links.resize((node.words().end + CLEARED_AHEAD).min(store.words.len() + 8), Link::default());
+            }
+            self.enter_one(store, slot, if TARGETS { Tag::Target } else { Tag::Id });
+            slot = node.next;
+        }
+    }
+
+    fn enter_one(&mut self, store: &Store, user: Slot, wanted: Tag) {
+        for at in store[user].words().filter(|at| store.tags[*at] == wanted) {
+            self.add(store.words[at], at as u32, user);
+        }
     }
 
     #[inline]
@@ -108,18 +170,6 @@ impl UseLists {
             })
         })
     }
-}
-
-/// The top bit of a byte for each of the first eight tags that is `wanted`, a sort of use.
-///
-/// Among the tags of ids, which have the top bit, each sort of use has a low bit of its own.
-#[inline(always)]
-fn matches(tags: &[Tag], wanted: Tag) -> u64 {
-    let bytes = u64::from_le_bytes(match tags.first_chunk::<8>() {
-        Some(eight) => eight.map(|tag| tag as u8),
-        None => std::array::from_fn(|at| tags.get(at).map_or(0, |tag| *tag as u8)),
-    });
-    bytes & bytes << (7 - (wanted as u8).trailing_zeros()) & u64::from_le_bytes([0x80; 8])
 }
 
 /// One place where an instruction names another.
@@ -217,9 +267,10 @@ impl<'m> View<'m> {
     pub fn annotation_uses(self) -> impl Iterator<Item = Use<'m>> + Clone + use<'m> {
         let module = self.module;
         let lists = module.annotations.get_or_init(|| {
-            let users = module.between(Section::Names as usize, Section::Globals as usize);
-            let size = users.clone().map(|user| user.node.words().end).max().unwrap_or(0);
-            UseLists::build(&module.store, size, Tag::Target, users)
+            let [first, end] = [Section::Names, Section::Globals].map(|s| module.sentinels[s as usize]);
+            let mut lists = UseLists::new(&module.store, 0);
+            lists.enter::<true>(&module.store, first, end);
+            lists
         });
         lists.of(self)
     }
@@ -229,9 +280,12 @@ impl Module {
     #[inline]
     fn use_lists(&self) -> &UseLists {
         self.uses.get_or_init(|| {
-            let markers = self.positions.markers.iter().map(|slot| self.at(*slot));
-            let users = self.between(0, SENTINELS - 1).chain(markers);
-            UseLists::build(&self.store, self.store.words.len(), Tag::Id, users)
+            let mut lists = UseLists::new(&self.store, self.store.words.len());
+            lists.enter::<false>(&self.store, self.sentinels[0], self.sentinels[SENTINELS - 1]);
+            for marker in &self.positions.markers {
+                lists.enter_one(&self.store, *marker, Tag::Id);
+            }
+            lists
         })
     }
 

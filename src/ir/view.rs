@@ -2,7 +2,7 @@
 
 use super::module::Module;
 use super::operand::Operand;
-use super::store::{Flags, Node, Slot};
+use super::node::{Flags, Node, Slot};
 use super::structure_views::{BlockView, FunctionView};
 use super::types::TypeView;
 use crate::binary::{Definitions, Import, classify, string_bytes};
@@ -170,7 +170,7 @@ impl<'m> View<'m> {
     /// The result id.
     #[inline]
     pub fn id(self) -> Option<u32> {
-        Some(self.module.store.entries[self.index()].id).filter(|id| *id != 0)
+        Some(self.module.store.ids[self.index()]).filter(|id| *id != 0)
     }
 
     /// The result type.
@@ -182,7 +182,7 @@ impl<'m> View<'m> {
 
     /// The offset of its first word in the binary that it was read from.
     pub fn word_offset(self) -> Option<usize> {
-        Some(self.node.offset as usize).filter(|offset| *offset != 0)
+        Some(self.module.store.offset(self.slot) as usize).filter(|offset| *offset != 0)
     }
 
     /// Whether some of its words are not understood, and so may hide ids.
@@ -450,6 +450,6 @@ impl Definitions for Module {
 
 impl Module {
     fn checked(&self, slot: Slot) -> Option<View<'_>> {
-        self.store.entries.get(slot as usize).filter(|entry| entry.id != 0).map(|_| self.at(slot))
+        self.store.ids.get(slot as usize).filter(|id| **id != 0).map(|_| self.at(slot))
     }
 }

@@ -1,7 +1,7 @@
 //! Walking a module in binary order, and finding where an instruction is.
 
 use super::module::{Module, PENDING};
-use super::store::{Flags, NONE, Slot};
+use super::node::{Flags, NONE, Slot};
 use super::structure_views::{BlockView, FunctionView};
 use super::types::TypeView;
 use super::view::View;

@@ -3,39 +3,40 @@
 //! The input becomes the module's pool. One walk tags its words and makes a node for each
 //! instruction; a second, flat one turns every id into a slot, forward references included.
 
+mod run;
+mod tags;
+
 use super::ids::IdMap;
 use super::resolve::resolve_ids;
-use crate::binary::{
-    Definitions, HEADER_WORDS, Header, Import, MAGIC, classify, instruction_at, malformed, opcode,
-    string_bytes,
-};
+use crate::binary::{HEADER_WORDS, Header, MAGIC, instruction_at, malformed, opcode, string_bytes};
 use crate::error::Result;
-use crate::grammar::{Category, Quantifier, Role, SetFamily, Shape, Tag, Tail};
+use crate::grammar::{Role, SetFamily, Shape, Tag};
 use crate::ir::{
     Flags, FunctionData, Marks, Module, NONE, Node, PENDING, SENTINELS, Slot, marker_effect,
 };
 use crate::spv::{Op, Section, Target};
+use std::borrow::Cow;
+use tags::Extended;
 
-/// Fills a module that has no sections yet.
-pub(super) fn read(module: &mut Module, mut words: Vec<u32>) -> Result<()> {
+/// Fills a module whose store is new or cleared.
+pub(super) fn read(module: &mut Module, mut words: Cow<[u32]>) -> Result<()> {
     if words.first() == Some(&MAGIC.swap_bytes()) {
-        words.iter_mut().for_each(|word| *word = word.swap_bytes());
+        words.to_mut().iter_mut().for_each(|word| *word = word.swap_bytes());
     }
     module.header = Header::parse(&words)?;
     module.target = Target::universal(module.header.version);
-    module.store.reserve_nodes(expected_instructions(&words) + SENTINELS);
     let mut tags = std::mem::take(&mut module.store.tags);
     // A shape's tags are copied whole; the next instruction overwrites the excess.
     tags.resize(words.len() + Shape::WIDTH, Tag::Literal);
+    module.store.reserve_nodes(expected_instructions(words.len()) + SENTINELS);
 
     let ids = IdMap::new(module.header.bound, words.len());
-    let last = module.open_section(0, NONE);
-    module.store[last].next = last + 1;
     let mut reader = Reader {
         module,
         words: &words,
         ids,
-        last,
+        last: NONE,
+        extended: Extended::NONE,
         section: 0,
         function: NONE,
         block: NONE,
@@ -44,26 +45,19 @@ pub(super) fn read(module: &mut Module, mut words: Vec<u32>) -> Result<()> {
         position: 0,
         chain: (NONE, NONE),
     };
+    reader.open_section();
     reader.read_all(&mut tags)?;
     let mut ids = reader.ids;
 
     tags.truncate(words.len());
-    resolve_ids(module, &mut ids, &mut words, &mut tags)?;
-    (module.store.words, module.store.tags) = (words, tags);
-    Ok(())
+    (module.store.tags, module.store.read_words) = (tags, words.len());
+    resolve_ids(module, &mut ids, words)
 }
 
-/// A guess for a small module; for a large one a count, because memory matters more there.
-fn expected_instructions(words: &[u32]) -> usize {
+/// Counting would cost a tenth of the reading. Large modules get less slack, as memory matters there.
+fn expected_instructions(words: usize) -> usize {
     const SMALL: usize = 1 << 16;
-    if words.len() <= SMALL {
-        return words.len() / 3;
-    }
-    let (mut at, mut count) = (HEADER_WORDS, 0);
-    while let Some(len @ 1..) = words.get(at).map(|word| (word >> 16) as usize) {
-        (at, count) = (at + len, count + 1);
-    }
-    count
+    if words <= SMALL { words / 3 } else { words / 4 }
 }
 
 struct Reader<'a> {
@@ -72,6 +66,7 @@ struct Reader<'a> {
     ids: IdMap,
     /// The end of the list so far.
     last: Slot,
+    extended: Extended,
     section: usize,
     function: Slot,
     /// The block that has not yet met its terminator.
@@ -99,7 +94,7 @@ impl Reader<'_> {
             at += words.len();
         }
         if self.function != NONE {
-            let offset = self.module.store[self.function].offset as usize;
+            let offset = self.module.store[self.function].start as usize;
             return Err(malformed(
                 offset,
                 Op::Function,
@@ -107,84 +102,19 @@ impl Reader<'_> {
             ));
         }
         self.advance_to(SENTINELS - 1);
+        self.module.store[self.last].next = NONE;
         if self.chain.0 != NONE {
             let position = self.end_chain();
-            let end = &mut self.module.store[self.module.sentinels[PENDING]];
-            (end.position, end.flags) = (position, end.flags | Flags::LEADS);
+            let (end, store) = (self.module.sentinels[PENDING], &mut self.module.store);
+            store.positions.set(end, position);
+            store[end].flags.set(Flags::LEADS, true);
         }
         Ok(())
     }
 
-    /// Reads instructions that only continue the open block or section, up to the first that does
-    /// more or is in any way unusual. Most of a module goes through this loop.
-    #[inline(never)]
-    fn read_run(&mut self, mut at: usize, tags: &mut [Tag]) -> usize {
-        let (parent, home) = match self.block {
-            _ if self.chain.0 != NONE => return at,
-            NONE if self.function != NONE => return at,
-            NONE => (self.module.sentinels[self.section], 1 << self.section),
-            block => (block, Shape::IN_BLOCK),
-        };
-        let (all, position, store) = (self.words, self.position, &mut self.module.store);
-        let (dense, mut prev) = (&mut self.ids.dense[..], self.last);
-        while let Some(first) = all.get(at) {
-            let (op, len) = (opcode(*first), (first >> 16) as usize);
-            let shape = Shape::of(op);
-            if shape.homes & home == 0 {
-                break;
-            }
-            let Some(words) = all[at..].get(..len) else { break };
-            if !shape.fits(len) && !shape.fits_tail(words) {
-                break;
-            }
-            let flags = Flags::WIDE.only_if(shape.is_wide(len));
-            // Without a result this is id zero, whose entry stays empty.
-            let has_result = u32::from(shape.has_result);
-            let Some(id) = words.get(usize::from(shape.head) - 1).map(|id| id * has_result) else {
-                break;
-            };
-            let Some(entry) =
-                dense.get_mut(id as usize).filter(|entry| **entry == NONE && id >= has_result)
-            else {
-                break;
-            };
-            let Some(own_tags) = tags.get_mut(at..).and_then(<[Tag]>::first_chunk_mut) else {
-                break;
-            };
-            *own_tags = shape.tags;
-            let (start, len16, head) = (at as u32, len as u16, shape.head);
-            let node = Node {
-                op,
-                len: len16,
-                capacity: len16,
-                head,
-                flags,
-                start,
-                prev,
-                next: NONE,
-                parent,
-                link: 0,
-                position,
-                offset: start,
-            };
-            prev = store.append(id, node);
-            *entry = prev * has_result;
-            at += len;
-        }
-        self.last = prev;
-        at
-    }
-
     fn read_one(&mut self, op: Op, words: &[u32], at: u32, tags: &mut [Tag]) -> Result<(), String> {
         let shape = Shape::of(op);
-        let flags =
-            if shape.fits(words.len()) || shape.fits_tail(words) || self.has_only_ids(shape, words)
-            {
-                tags[..Shape::WIDTH].copy_from_slice(&shape.tags);
-                Flags::WIDE.only_if(shape.is_wide(words.len()))
-            } else {
-                self.tag_by_grammar(op, words, tags)?
-            };
+        let flags = self.tag(op, shape, words, tags)?;
         let len = words.len() as u16;
         let node = Node {
             op,
@@ -193,55 +123,10 @@ impl Reader<'_> {
             head: shape.head,
             flags,
             start: at,
-            offset: at,
             ..Node::BLANK
         };
         let id = shape.has_result.then(|| words[usize::from(shape.head) - 1]);
         self.place(shape, node, id, words)
-    }
-
-    /// Whether this is an extended instruction that takes just the ids that it has.
-    #[inline]
-    fn has_only_ids(&self, shape: &Shape, words: &[u32]) -> bool {
-        let (Tail::Extended, [_, _, _, set, number, args @ ..]) = (shape.tail, words) else {
-            return false;
-        };
-        let Some(import) = self.find_import(*set).filter(|_| words.len() <= Shape::WIDTH) else {
-            return false;
-        };
-        import.family.is_non_semantic()
-            || import.grammar.and_then(|set| set.instruction(*number)).is_some_and(|info| {
-                info.operands.len() == args.len()
-                    && info
-                        .operands
-                        .iter()
-                        .all(|o| o.kind.category == Category::Id && o.quantifier == Quantifier::One)
-            })
-    }
-
-    #[inline(never)]
-    fn tag_by_grammar(&mut self, op: Op, words: &[u32], tags: &mut [Tag]) -> Result<Flags, String> {
-        let mut flags = Flags::EMPTY;
-        tags[0] = Tag::Literal;
-        classify(words, self, |piece| {
-            let tags = &mut tags[piece.words.clone()];
-            let Some(kind) = piece.kind else {
-                flags = flags | Flags::OPAQUE;
-                return tags.fill(Tag::Opaque);
-            };
-            tags[0] = match kind.category {
-                Category::Result => Tag::Result,
-                Category::ResultType | Category::Id => Tag::of_id(op, piece.words.start),
-                Category::String => Tag::String,
-                _ => Tag::Literal,
-            };
-            if tags.len() > 1 {
-                tags[1..].fill(Tag::More);
-                flags = flags | Flags::WIDE;
-            }
-        })?;
-        self.module.may_be_opaque |= flags.has(Flags::OPAQUE);
-        Ok(flags)
     }
 
     #[inline]
@@ -250,14 +135,25 @@ impl Reader<'_> {
             self.position = self.end_chain();
             node.flags = node.flags | Flags::LEADS;
         }
-        let (prev, position) = (self.last, self.position);
-        let slot =
-            self.module.store.append(id.unwrap_or(0), Node { prev, parent, position, ..node });
-        self.last = slot;
+        let slot = self.extend_list(id.unwrap_or(0), Node { parent, ..node });
+        self.module.store.positions.set(slot, self.position);
         if let Some(id) = id {
             self.ids.define(id, slot)?;
         }
         Ok(slot)
+    }
+
+    /// Slots are consecutive, so each node guesses its `next` to be one above itself, and the node
+    /// before is revisited only if markers came between.
+    #[inline(always)]
+    fn extend_list(&mut self, id: u32, node: Node) -> Slot {
+        let (prev, store) = (self.last, &mut self.module.store);
+        let slot = store.add(id, |slot| Node { prev, next: slot + 1, ..node });
+        if slot != prev + 1 {
+            store[prev].next = slot;
+        }
+        self.last = slot;
+        slot
     }
 
     fn end_chain(&mut self) -> u32 {
@@ -308,9 +204,7 @@ impl Reader<'_> {
             self.module.store[parent].link = slot;
         }
         if node.op == Op::ExtInstImport {
-            let name: Vec<u8> = string_bytes(&words[2..]).collect();
-            self.module.store[slot].link = self.module.imports.len() as u32;
-            self.module.imports.push(Import::named(&name, &self.module.grammars));
+            self.module.add_import_record(slot, string_bytes(&words[2..]).collect());
         }
         Ok(())
     }
@@ -414,43 +308,11 @@ impl Reader<'_> {
     fn advance_to(&mut self, section: usize) {
         while self.section < section {
             self.section += 1;
-            self.last = self.module.open_section(self.section, self.last);
-            if self.section < SENTINELS - 1 {
-                self.module.store[self.last].next = self.last + 1;
-            }
+            self.open_section();
         }
     }
 
-    /// The node and words of an id that is already defined.
-    #[inline]
-    fn definition(&self, id: u32) -> Option<(&Node, &[u32])> {
-        let node = &self.module.store[self.ids.get(id)?];
-        Some((node, &self.words[node.words()]))
-    }
-
-    #[inline]
-    fn find_import(&self, set: u32) -> Option<Import> {
-        let (node, _) = self.definition(set).filter(|(node, _)| node.op == Op::ExtInstImport)?;
-        Some(self.module.imports[node.link as usize])
-    }
-}
-
-impl Definitions for Reader<'_> {
-    fn import(&self, set: u32) -> Result<Import, String> {
-        self.find_import(set)
-            .ok_or_else(|| format!("its set %{set} is not an earlier OpExtInstImport"))
-    }
-
-    fn selector_words(&self, selector: u32) -> Result<Option<usize>, String> {
-        let value = self.definition(selector);
-        let ty =
-            value.filter(|(node, _)| node.has_type()).map(|(_, words)| self.definition(words[1]));
-        match (value, ty) {
-            (_, Some(Some((node, words)))) if node.op == Op::TypeInt => {
-                Ok(Some(words[2].div_ceil(32).max(1) as usize))
-            }
-            (None, _) | (_, Some(None)) if self.module.may_be_opaque => Ok(None),
-            _ => Err(format!("its selector %{selector} is not an earlier integer value")),
-        }
+    fn open_section(&mut self) {
+        self.module.sentinels[self.section] = self.extend_list(0, Node::sentinel(self.section));
     }
 }

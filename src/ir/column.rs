@@ -1,0 +1,35 @@
+//! A number for each slot that costs nothing while all have the usual one.
+
+use super::node::Slot;
+use std::ops::Range;
+
+#[derive(Clone, Default)]
+pub(crate) struct Column<const USUAL: u32>(Vec<u32>);
+
+impl<const USUAL: u32> Column<USUAL> {
+    #[inline]
+    pub(crate) fn get(&self, slot: Slot) -> u32 {
+        self.0.get(slot as usize).copied().unwrap_or(USUAL)
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, slot: Slot, value: u32) {
+        match self.0.get_mut(slot as usize) {
+            Some(old) => *old = value,
+            None if value == USUAL => {}
+            None => self.extend(slot..slot + 1, value),
+        }
+    }
+
+    /// Sets slots that are above all that have been set.
+    pub(crate) fn extend(&mut self, slots: Range<Slot>, value: u32) {
+        if value != USUAL {
+            self.0.resize(slots.start as usize, USUAL);
+            self.0.resize(slots.end as usize, value);
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+}
