@@ -14,7 +14,7 @@ struct Details {
     kind: ErrorKind,
     site: Option<ErrorSite>,
     message: String,
-    source: Option<Box<dyn std::error::Error + Send + Sync>>,
+    wrapped: Option<Box<dyn std::error::Error + Send + Sync>>,
 }
 
 /// The broad cause of an [`Error`].
@@ -68,16 +68,21 @@ impl Error {
     /// An error with this text.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error(Box::new(Details { kind, site: None, message: message.into(), source: None }))
+        Error(Box::new(Details { kind, site: None, message: message.into(), wrapped: None }))
     }
 
-    /// Wraps a user's error or message. [`std::error::Error::source`] gives it back.
+    /// Wraps a user's error or message. [`Error::downcast_ref`] gives it back.
     #[cold]
     pub fn other(source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
         let source = source.into();
         let mut error = Error::new(ErrorKind::Other, source.to_string());
-        error.0.source = Some(source);
+        error.0.wrapped = Some(source);
         error
+    }
+
+    /// What [`Error::other`] wrapped, or the `io::Error` behind [`ErrorKind::Io`], if it is an `E`.
+    pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        self.0.wrapped.as_ref()?.downcast_ref()
     }
 
     /// Records where the error lies, without changing its text.
@@ -118,7 +123,8 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        self.0.source.as_deref().map(|source| source as _)
+        // The text already includes that of the wrapped error itself.
+        self.0.wrapped.as_ref()?.source()
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::binary::pack_string;
 use crate::grammar::Tag;
 use crate::handle::{Block, Function, Inst, Type};
-use crate::ir::{Operand, View};
+use crate::ir::{BlockView, FunctionView, Operand, TypeView, View};
 use crate::semantics::typing::Natural;
 use crate::spv::Enumerant;
 use smallvec::SmallVec;
@@ -83,7 +83,7 @@ macro_rules! handle_args {
     )*};
 }
 
-handle_args!(Inst, Type, Block, Function, View<'_>);
+handle_args!(Inst, Type, Block, Function, View<'_>, TypeView<'_>, BlockView<'_>, FunctionView<'_>);
 
 macro_rules! number_args {
     ($($number:ty => |$value:ident| $bits:expr, $natural:expr;)*) => {$(

@@ -52,7 +52,8 @@ impl Builder<'_> {
     }
 
     /// Some components of a vector, in any order: a scalar for one index, and otherwise a vector.
-    pub fn swizzle(&self, vector: Inst, indices: impl Args) -> Result<Inst> {
+    pub fn swizzle(&self, vector: impl Into<Inst>, indices: impl Args) -> Result<Inst> {
+        let vector = vector.into();
         match &*list(indices) {
             [index] => self.composite_extract(vector, *index),
             indices => self.vector_shuffle(vector, vector, indices),
@@ -63,7 +64,8 @@ impl Builder<'_> {
     ///
     /// This is `OpCopyLogical`, or before SPIR-V 1.4 a copy member by member. A value that already
     /// has the type is given back.
-    pub fn copy_logical(&self, ty: Type, value: Inst) -> Result<Inst> {
+    pub fn copy_logical(&self, ty: Type, value: impl Into<Inst>) -> Result<Inst> {
+        let value = value.into();
         let own = self.value_type(value)?;
         let by_members = self.with_module(|module| {
             let are_twins = module.try_view(ty)?.is_equivalent(module.view(own));

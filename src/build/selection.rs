@@ -168,9 +168,10 @@ impl Builder<'_> {
     /// ```
     pub fn switch_on(
         &self,
-        selector: Inst,
+        selector: impl Into<Inst>,
         cases: impl FnOnce(&Self, &Switch) -> Result<()>,
     ) -> Result<()> {
+        let selector = selector.into();
         let open = self.begin_switch(selector)?;
         cases(self, &open)?;
         self.end_switch(open)
@@ -198,7 +199,8 @@ impl Builder<'_> {
     }
 
     /// Begins a `switch`. A case must begin before anything else is built.
-    pub fn begin_switch(&self, selector: Inst) -> Result<Switch> {
+    pub fn begin_switch(&self, selector: impl Into<Inst>) -> Result<Switch> {
+        let selector = selector.into();
         let (ty, module) = (self.value_type(selector)?, self.module()?);
         if module.view(ty).op() != Op::TypeInt {
             let message =

@@ -55,18 +55,22 @@ impl Args {
                 opt::passes().iter().map(|info| format!("{:24}{}\n", info.name(), info.summary()));
             return Ok(terminal::print(lines.collect::<String>().as_bytes()).map_err(Error::from)?);
         }
-        self.steps.begin_with(self.rewrites.passes());
-        if self.steps.is_empty() && self.specs.is_empty() {
+        let general = self.general_options();
+        let with_specs = |all: Options, (id, value): &(u32, String)| all.spec_constant(*id, value);
+        let options = self.specs.iter().fold(general.clone(), with_specs);
+        let options = self.rewrites.add_to(options, &self.files)?;
+        let requested = options.requested_passes();
+        self.steps.begin_with(&requested);
+        if self.steps.is_empty() {
             return Err(Failure::Usage("choose what to run: -O, -Os or --passes A,B,C".into()));
         }
         let pass = "remove-unread-outputs";
-        if self.steps.names(pass) && self.rewrites.passes().all(|asked| asked != pass) {
+        if self.steps.names(pass) && !requested.contains(&pass) {
             terminal::message(format_args!("warning: {pass} does nothing without --next-stage"));
         }
-        let options = self.rewrites.add_to(self.options(), &self.files)?;
         self.files.run(Product::binary(), |input, output| {
             let mut module = input.module()?;
-            if self.rewrites.passes().next().is_some() {
+            if !requested.is_empty() {
                 module.refuse_opaque("rewrite")?;
             }
             if let Err(refusal) = module.refuse_opaque("optimise") {
@@ -77,12 +81,8 @@ impl Args {
                 return output.write_binary(&module.to_bytes()?);
             }
             self.check(&mut module, &input.name())?;
-            let mut pipeline =
-                Pipeline::new().verify_each(self.verify_each).measure(self.time_report);
-            if !self.specs.is_empty() {
-                pipeline = pipeline.then(opt::pass("set-spec-constants", &options)?);
-            }
-            let report = self.steps.append_to(pipeline, &options)?.run(&mut module)?;
+            let pipeline = Pipeline::new().verify_each(self.verify_each).measure(self.time_report);
+            let report = self.steps.append_to(pipeline, &general, &options)?.run(&mut module)?;
             if self.time_report {
                 terminal::message(format_args!("{}\n{report}", input.name()));
             }
@@ -91,14 +91,11 @@ impl Args {
         })
     }
 
-    fn options(&self) -> Options {
-        let mut options = Options::new()
+    fn general_options(&self) -> Options {
+        let options = Options::new()
             .preserve_bindings(self.preserve_bindings)
             .preserve_interface(self.preserve_interface);
-        if let Some(budget) = self.inline_budget {
-            options = options.inline_budget(budget);
-        }
-        self.specs.iter().fold(options, |options, (id, value)| options.spec_constant(*id, value))
+        self.inline_budget.into_iter().fold(options, Options::inline_budget)
     }
 
     /// Compares the module with what the arguments say of it.

@@ -52,18 +52,6 @@ fn names(argument: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Rewrites {
-    /// The passes that the flags call for.
-    pub fn passes(&self) -> impl Iterator<Item = &'static str> {
-        let all = [
-            ("remove-unread-outputs", self.next_stage.is_some()),
-            ("remap-locations", self.remap_input.len() + self.remap_output.len() > 0),
-            ("split-combined-samplers", self.sampler_binding_offset.is_some()),
-            ("remap-bindings", self.remap_set.len() + self.remap_binding.len() > 0),
-            ("rename-entry-points", !self.rename_entry_point.is_empty()),
-        ];
-        all.into_iter().filter_map(|(name, is_asked)| is_asked.then_some(name))
-    }
-
     pub fn add_to(&self, mut options: Options, files: &Files) -> Result<Options, Failure> {
         options = self.remap_set.iter().fold(options, |all, (old, new)| all.remap_set(*old, *new));
         options = self
@@ -80,6 +68,6 @@ impl Rewrites {
         if let Some(path) = &self.next_stage {
             options = options.next_stage(files.other_module(path)?);
         }
-        Ok(options.sampler_binding_offset(self.sampler_binding_offset.unwrap_or(0)))
+        Ok(self.sampler_binding_offset.into_iter().fold(options, Options::sampler_binding_offset))
     }
 }

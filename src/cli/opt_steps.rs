@@ -15,7 +15,7 @@ const SPELLINGS: &[(&str, &[&str])] = &[
     ("copy-propagate-arrays", &["copy-arrays"]),
     ("eliminate-dead-branches", &["dead-branches"]),
     ("eliminate-dead-code-aggressive", &["dead-code", "dead-globals"]),
-    ("eliminate-dead-const", &["dead-globals"]),
+    ("eliminate-dead-const", &["dead-constants"]),
     ("eliminate-dead-functions", &["dead-functions"]),
     ("eliminate-dead-inserts", &["dead-components", "combine-composites"]),
     ("eliminate-dead-members", &["dead-members"]),
@@ -64,22 +64,23 @@ impl Steps {
     }
 
     /// Puts those of these passes first that have no place yet.
-    pub fn begin_with(&mut self, passes: impl Iterator<Item = &'static str>) {
-        let first: Vec<Step> =
-            passes.filter(|pass| !self.names(pass)).map(|pass| Step::Named(pass.into())).collect();
+    pub fn begin_with(&mut self, passes: &[&str]) {
+        let unplaced = passes.iter().filter(|pass| !self.names(pass));
+        let first: Vec<Step> = unplaced.map(|pass| Step::Named(pass.to_string())).collect();
         self.0.splice(..0, first);
     }
 
-    /// Appends the chosen passes.
+    /// Appends the chosen passes. `general` requests none, so `-O` does not run those again.
     pub fn append_to<'a>(
         &self,
         pipeline: Pipeline<'a>,
+        general: &Options,
         options: &Options,
     ) -> spvgen::Result<Pipeline<'a>> {
         self.0.iter().try_fold(pipeline, |pipeline, step| {
             Ok(match step {
                 Step::Standard(goal) => {
-                    pipeline.repeat(opt::pipeline(&options.clone().goal(*goal)), 1)
+                    pipeline.append(opt::pipeline(&general.clone().goal(*goal)))
                 }
                 Step::Named(name) => pipeline.then(opt::pass(name, options)?),
                 Step::Nothing => pipeline,

@@ -168,14 +168,28 @@ impl Shape {
             (Role::Terminator, _) => Shape::ENDS_BLOCK,
             _ if matches!(op, Op::Label) => Shape::BEFORE_BLOCKS | Shape::AFTER_BLOCK,
             _ if matches!(op, Op::FunctionParameter) => Shape::BEFORE_BLOCKS,
-            (Role::BodyOrGlobal, _) => Shape::IN_BLOCK | Shape::in_section(Section::Globals as usize),
+            (Role::BodyOrGlobal, _) => {
+                Shape::IN_BLOCK | Shape::in_section(Section::Globals as usize)
+            }
             (Role::Global, Some(Section::Imports)) => 0,
             (Role::Global, Some(section)) => Shape::in_section(section as usize),
             _ => 0,
         };
         let head = 1 + has_type as u8 + has_result as u8;
         let is_type = is_named_type && has_result;
-        Shape { tags, lengths, narrow_lengths, tail, role, homes, section, head, has_type, has_result, is_type }
+        Shape {
+            tags,
+            lengths,
+            narrow_lengths,
+            tail,
+            role,
+            homes,
+            section,
+            head,
+            has_type,
+            has_result,
+            is_type,
+        }
     }
 
     #[inline]
@@ -205,7 +219,8 @@ impl Shape {
     #[inline(always)]
     pub(crate) fn fits_tail(&self, words: &[u32]) -> bool {
         let word = |at: usize| words.get(at).copied().unwrap_or(0);
-        words.len() <= Shape::WIDTH && (self.fits_parameters(words.len(), word) || self.fits_string(words))
+        words.len() <= Shape::WIDTH
+            && (self.fits_parameters(words.len(), word) || self.fits_string(words))
     }
 
     /// `word` gives a word of an instruction of `len` words, and anything past its end.

@@ -125,7 +125,9 @@ impl Module {
     /// Clears the module and reads another into its memory. After an error it is empty.
     pub fn reload(&mut self, words: &[u32]) -> Result<()> {
         self.clear_without_sections();
-        let result = ReadOptions::new().check_size(words.len()).and_then(|()| read::read(self, words.into()));
+        let result = ReadOptions::new()
+            .check_size(words.len())
+            .and_then(|()| read::read(self, words.into()));
         result.inspect_err(|_| self.clear())
     }
 }

@@ -2,12 +2,14 @@
 
 use super::module::Module;
 use super::operand::Operand;
+use super::place::Place;
 use super::uses::Use;
 use super::view::View;
 use crate::error::Result;
 use crate::handle::{Inst, Type};
 use crate::operands;
 use crate::spv::{Decoration, Enumerant, Op, Section};
+use smallvec::SmallVec;
 
 /// A decoration with its operands, apart from any target.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +32,12 @@ impl Annotation {
     /// A decoration of a struct's member.
     pub fn on_member(member: u32, kind: Decoration, operands: &[Operand]) -> Annotation {
         Annotation { member: Some(member), kind, operands: operands.to_vec() }
+    }
+
+    /// All the operands of the instruction that applies it.
+    fn operands_for(&self, target: Inst) -> SmallVec<[Operand; 4]> {
+        let head = [Some(target.into()), self.member.map(Operand::Literal), Some(self.kind.into())];
+        head.into_iter().flatten().chain(self.operands.iter().cloned()).collect()
     }
 
     fn op(&self) -> Op {
@@ -270,6 +278,7 @@ impl Module {
     }
 
     fn set_annotation(&mut self, target: Inst, new: &Annotation) -> Result<()> {
+        self.encode_whole(new.op(), &new.operands_for(target))?;
         let is_rival = |old: DecorationView| old.kind == new.kind && old.member == new.member;
         let rivals: Vec<DecorationView> =
             self.try_view(target)?.decorations().filter(|old| is_rival(*old)).collect();
@@ -283,21 +292,16 @@ impl Module {
                 let range = old.first_operand..old.source.operand_count();
                 return self.splice_operands(old.source.inst(), range, &new.operands);
             }
-            _ => {
-                self.encode(new.op(), None, &new.operands)?;
-                self.remove_decorations_where(target, is_rival)?;
-            }
+            _ => self.remove_decorations_where(target, is_rival)?,
         }
         self.annotate(target, new)
     }
 
     /// Adds a decoration beside those that the target has, even of the same kind.
     pub fn annotate(&mut self, target: impl Into<Inst>, annotation: &Annotation) -> Result<()> {
-        let mut operands = vec![Operand::Id(target.into())];
-        operands.extend(annotation.member.map(Operand::Literal));
-        operands.push(annotation.kind.into());
-        operands.extend_from_slice(&annotation.operands);
-        self.add_global(annotation.op(), None, &operands).map(drop)
+        let encoding =
+            self.encode_whole(annotation.op(), &annotation.operands_for(target.into()))?;
+        self.insert_tagged(Place::Section(Section::Annotations), &encoding).map(drop)
     }
 
     /// Adds every decoration of `from` and its members to `to`.

@@ -1,8 +1,8 @@
 //! The quick way in for a short computation, which is most of what a builder inserts.
 
 use super::module::Module;
-use super::place::Place;
 use super::node::{Node, Slot};
+use super::place::Place;
 use crate::grammar::Tag;
 use crate::handle::Inst;
 use crate::spv::Op;

@@ -1,10 +1,10 @@
 //! Making, moving and changing single instructions.
 
 use super::module::{Module, PENDING};
-use super::operand::{Encoding, Operand};
+use super::node::{Flags, NONE, Node, Slot};
+use super::operand::{Encoding, Operand, number_for_id};
 use super::place::{Gap, Place, misplaced};
 use super::position::marker_effect;
-use super::node::{Flags, NONE, Node, Slot};
 use crate::binary::{Import, MAX_INSTRUCTION_WORDS, MAX_WORDS};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::{Role, Shape, Tag};
@@ -294,7 +294,7 @@ impl Module {
         Ok(())
     }
 
-    /// Replaces one operand.
+    /// Replaces one operand. A number cannot replace an instruction.
     #[inline]
     pub fn set_operand(
         &mut self,
@@ -303,13 +303,16 @@ impl Module {
         operand: impl Into<Operand>,
     ) -> Result<()> {
         let (view, operand) = (self.try_view(inst.into())?, operand.into());
-        if let (Operand::Id(value), Some(at)) = (&operand, view.operand_start(index))
-            && self.store.tags[at].is_id()
-        {
-            self.rewire(view.slot, at, self.value(*value)?);
-            return Ok(());
+        match (&operand, view.operand_start(index).filter(|at| self.store.tags[*at].is_id())) {
+            (Operand::Id(value), Some(at)) => {
+                self.rewire(view.slot, at, self.value(*value)?);
+                Ok(())
+            }
+            (Operand::Literal(_) | Operand::Literal64(_), Some(_)) => {
+                Err(number_for_id(view.op(), index))
+            }
+            _ => self.splice_operands(view.inst(), index..index.saturating_add(1), &[operand]),
         }
-        self.splice_operands(view.inst(), index..index.saturating_add(1), &[operand])
     }
 
     /// Replaces all operands.

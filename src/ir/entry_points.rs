@@ -9,6 +9,9 @@ use crate::handle::{Function, Inst};
 use crate::spv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, Section};
 
 /// An `OpEntryPoint` together with its module.
+///
+/// A method that takes an entry point accepts [its handle](EntryPoint::inst), or a function that
+/// has just one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EntryPoint<'m> {
     view: View<'m>,
@@ -125,9 +128,18 @@ impl Module {
         })
     }
 
+    /// The entry point that an `OpEntryPoint` declares, or the only one of a function.
     pub(crate) fn entry_point_at(&self, inst: Inst) -> Result<EntryPoint<'_>> {
         let view = self.try_view(inst)?;
-        view.as_entry_point().ok_or_else(|| view.error(ErrorKind::Edit, "it is not an entry point"))
+        if let Some(entry) = view.as_entry_point() {
+            return Ok(entry);
+        }
+        let mut own = self.entry_points().filter(|entry| entry.function.0 == view);
+        match (own.next(), own.next()) {
+            (Some(entry), None) => Ok(entry),
+            (None, _) => Err(view.error(ErrorKind::Edit, "it is not an entry point")),
+            _ => Err(view.error(ErrorKind::Edit, "it is the function of several entry points")),
+        }
     }
 
     /// Adds an entry point.
@@ -151,7 +163,12 @@ impl Module {
     }
 
     /// Replaces an entry point's interface.
-    pub fn set_interface(&mut self, entry_point: Inst, interface: &[Inst]) -> Result<()> {
+    pub fn set_interface(
+        &mut self,
+        entry_point: impl Into<Inst>,
+        interface: &[Inst],
+    ) -> Result<()> {
+        let entry_point = self.entry_point_at(entry_point.into())?.inst();
         let entry = self.entry_point_at(entry_point)?;
         let count = entry.view.operand_count();
         let operands: Vec<Operand> = interface.iter().copied().map(Operand::Id).collect();
@@ -159,7 +176,8 @@ impl Module {
     }
 
     /// Removes an entry point, and its execution modes unless another shares its function.
-    pub fn remove_entry_point(&mut self, entry_point: Inst) -> Result<()> {
+    pub fn remove_entry_point(&mut self, entry_point: impl Into<Inst>) -> Result<()> {
+        let entry_point = self.entry_point_at(entry_point.into())?.inst();
         let entry = self.entry_point_at(entry_point)?;
         let mut doomed = vec![entry_point];
         if !self.entry_points().any(|other| other != entry && other.function == entry.function) {

@@ -1,9 +1,9 @@
 //! Erasing instructions, and tidying away what only described them.
 
 use super::module::Module;
+use super::node::{Flags, Slot};
 use super::operand::Operand;
 use super::place::Place;
-use super::node::{Flags, Slot};
 use super::uses::UseKind;
 use super::view::View;
 use crate::error::{ErrorKind, Result};

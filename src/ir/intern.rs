@@ -5,10 +5,10 @@
 
 use super::annotations::{Annotation, DecorationView};
 use super::module::Module;
-use super::operand::{Encoding, Operand};
 use super::node::{Flags, Slot};
+use super::operand::{Encoding, Operand};
 use super::view::View;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::Tag;
 use crate::handle::{Inst, Type};
 use crate::spv::{Op, Section};
@@ -210,14 +210,22 @@ impl Module {
         if let Some(found) = found {
             return Ok(found);
         }
-        for decoration in decorations {
-            self.encode(Op::Decorate, None, &decoration.operands)?;
+        let width = ty
+            .filter(|_| matches!(op, Op::Constant | Op::SpecConstant))
+            .and_then(|ty| self.view(ty).width());
+        if let Some(width) =
+            width.filter(|width| width.div_ceil(32) as usize != wanted.words.len() - 3)
+        {
+            let message = format!("{op}: the literal does not have the {width} bits of its type");
+            return Err(Error::new(ErrorKind::Type, message));
         }
         let gap = self.end_of_section(op.section().unwrap_or(Section::Globals) as usize);
         let slot = self.insert_encoded(gap, &wanted)?;
         let inst = self.handle(slot);
-        decorations.iter().try_for_each(|decoration| self.annotate(inst, decoration))?;
-        Ok(inst)
+        match decorations.iter().try_for_each(|decoration| self.annotate(inst, decoration)) {
+            Ok(()) => Ok(inst),
+            Err(error) => self.erase(inst).and(Err(error)),
+        }
     }
 
     /// [`Module::intern`] for a type.
@@ -229,7 +237,7 @@ impl Module {
     ) -> Result<Type> {
         if !op.is_type() {
             let message = format!("{op} does not declare a type");
-            return Err(crate::error::Error::new(crate::error::ErrorKind::Type, message));
+            return Err(Error::new(ErrorKind::Type, message));
         }
         self.intern(op, None, operands, decorations).map(Type)
     }

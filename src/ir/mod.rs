@@ -51,7 +51,7 @@ pub(crate) use append::{Cursor, Short};
 pub(crate) use constants::sign_extend;
 pub(crate) use drafts::TypingRule;
 pub(crate) use module::{FunctionData, PENDING, SENTINELS};
+pub(crate) use node::{Flags, NONE, Node, Slot};
 pub(crate) use operand::Encoding;
 pub(crate) use position::{Marks, marker_effect};
-pub(crate) use node::{Flags, NONE, Node, Slot};
 pub(crate) use store::Store;

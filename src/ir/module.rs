@@ -3,8 +3,8 @@
 use super::cache::Cache;
 use super::drafts::Drafts;
 use super::intern::Interner;
-use super::position::Positions;
 use super::node::{NONE, Node, Slot};
+use super::position::Positions;
 use super::store::Store;
 use super::uses::UseLists;
 use super::view::{Handle, View};

@@ -1,8 +1,10 @@
 //! Operands as values, and their encoding as tagged words.
 
 use super::module::Module;
-use super::node::{Flags};
-use crate::binary::{MAX_INSTRUCTION_WORDS, pack_string, string_bytes};
+use super::node::Flags;
+use crate::binary::{
+    Definitions, Import, MAX_INSTRUCTION_WORDS, classify, pack_string, string_bytes,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::Tag;
 use crate::handle::{Block, Function, Inst, Type};
@@ -12,7 +14,7 @@ use smallvec::SmallVec;
 /// An operand. The result type and the result id are not operands.
 ///
 /// Handles, views, numbers, enumerants and strings all convert to one; [`operands!`](crate::operands)
-/// converts a list of them.
+/// converts a list of them. A number becomes a literal as wide as its Rust type, never a constant.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Operand {
@@ -198,6 +200,24 @@ fn too_long(op: Op, len: usize) -> Error {
     Error::new(ErrorKind::Limit, message)
 }
 
+#[cold]
+pub(super) fn number_for_id(op: Op, index: usize) -> Error {
+    let cause = "must be an instruction, not a number; `Module::constant` makes one";
+    Error::new(ErrorKind::Edit, format!("{op}: operand {index} {cause}"))
+}
+
+struct NoDefinitions;
+
+impl Definitions for NoDefinitions {
+    fn import(&self, set: u32) -> Result<Import, String> {
+        Err(format!("%{set} is not known"))
+    }
+
+    fn selector_words(&self, _: u32) -> Result<Option<usize>, String> {
+        Ok(None)
+    }
+}
+
 impl Module {
     /// Resolves a handle that is about to become an operand.
     #[inline]
@@ -231,6 +251,23 @@ impl Module {
             encoding.push(0, Tag::Result);
         }
         encoding.extend(self, operands, 0)?;
+        let mut pairs = encoding.tags.iter().zip(shape.tags);
+        if shape.fits(encoding.tags.len())
+            && let Some(at) = pairs.position(|(own, wanted)| wanted.is_id() && *own == Tag::Literal)
+        {
+            return Err(number_for_id(op, at - usize::from(encoding.head)));
+        }
         Ok(encoding)
+    }
+
+    /// [`Module::encode`] that also refuses too few or too many operands. The opcode's operands
+    /// must not depend on other instructions.
+    pub(super) fn encode_whole(&self, op: Op, operands: &[Operand]) -> Result<Encoding> {
+        let mut encoding = self.encode(op, None, operands)?;
+        encoding.words[0] = op.0.into();
+        match classify(&encoding.words, &NoDefinitions, |_| ()) {
+            Ok(()) => Ok(encoding),
+            Err(cause) => Err(Error::new(ErrorKind::Edit, format!("{op}: {cause}"))),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Restoring the order that the binary form demands, after edits that disturbed it.
 
 use super::module::{Module, PENDING};
-use super::node::{Slot};
+use super::node::Slot;
 use super::view::View;
 use crate::error::{ErrorKind, Result};
 use crate::grammar::SetFamily;

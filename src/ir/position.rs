@@ -6,8 +6,8 @@
 //! chains that still have the right effect are kept, and the others are made again.
 
 use super::module::Module;
-use super::operand::{Encoding, Operand};
 use super::node::{Flags, NONE, Slot};
+use super::operand::{Encoding, Operand};
 use super::view::View;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::{SetFamily, Tag};
@@ -277,7 +277,8 @@ impl Module {
     pub(crate) fn chain_of<'m>(&'m self, leader: View<'m>) -> impl Iterator<Item = View<'m>> {
         let at = |slot: Slot| (slot != NONE).then(|| self.at(slot));
         let leads = leader.node.flags.has(Flags::LEADS);
-        let first = if leads { at(self.positions.get(leader.position_index()).chain) } else { None };
+        let first =
+            if leads { at(self.positions.get(leader.position_index()).chain) } else { None };
         std::iter::successors(first, move |marker| at(marker.node.next))
     }
 

@@ -1,7 +1,7 @@
 //! Redirecting uses from one value to another.
 
 use super::module::Module;
-use super::node::{Slot};
+use super::node::Slot;
 use super::uses::{Use, UseKind};
 use crate::error::{ErrorKind, Result};
 use crate::handle::Inst;

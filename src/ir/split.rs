@@ -46,7 +46,8 @@ impl Module {
     /// A loop header keeps its `OpLoopMerge`; any other merge instruction goes with the terminator.
     /// The entry block keeps its `DebugFunctionDefinition`. An `OpSampledImage` that is parted from
     /// a use is made again.
-    pub fn split_block(&mut self, first: Inst) -> Result<Block> {
+    pub fn split_block(&mut self, first: impl Into<Inst>) -> Result<Block> {
+        let first = first.into();
         let tail = self.split_only(first)?;
         self.localise_sampled_images(tail)?;
         Ok(tail)

@@ -1,8 +1,8 @@
 //! Adding and moving blocks, functions and parameters.
 
 use super::module::{FunctionData, Module};
-use super::place::{BlockPlace, Gap};
 use super::node::{Flags, Slot};
+use super::place::{BlockPlace, Gap};
 use super::types::TypeKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::handle::{Block, Function, Inst, Type};
@@ -70,7 +70,7 @@ impl Module {
     }
 
     /// Gives a function the `OpTypeFunction` that its result type and parameters now call for.
-    pub fn update_function_type(&mut self, function: Function) -> Result<()> {
+    pub(crate) fn update_function_type(&mut self, function: Function) -> Result<()> {
         let view = self.try_view(function)?;
         let parameters: Vec<Type> =
             view.parameters().filter_map(|p| Some(p.ty()?.handle())).collect();

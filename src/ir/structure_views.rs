@@ -1,7 +1,7 @@
 //! Reading blocks and functions.
 
 use super::module::FunctionData;
-use super::node::{Slot};
+use super::node::Slot;
 use super::types::TypeView;
 use super::view::View;
 use super::walk::Insts;

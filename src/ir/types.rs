@@ -107,14 +107,14 @@ pub struct ImageType<'m> {
     pub sampled_type: TypeView<'m>,
     /// The dimensionality.
     pub dim: Dim,
-    /// 0 if not a depth image, 1 if it is, 2 if unknown.
-    pub depth: u32,
+    /// Whether it is a depth image, if the type says.
+    pub depth: Option<bool>,
     /// Whether it has layers.
     pub arrayed: bool,
     /// Whether it is multisampled.
     pub multisampled: bool,
-    /// 1 if used with a sampler, 2 if used without, 0 if known only at run time.
-    pub sampled: u32,
+    /// Whether it is used with a sampler rather than as storage, unless only the run time knows.
+    pub sampled: Option<bool>,
     /// The texel format.
     pub format: ImageFormat,
     /// The access allowed, in kernels.
@@ -199,10 +199,12 @@ impl<'m> TypeView<'m> {
         Some(ImageType {
             sampled_type: image.part(0).filter(|_| image.op() == Op::TypeImage)?,
             dim: image.enumerant(1)?,
-            depth: image.literal(2)?,
+            depth: Some(image.literal(2)?).filter(|code| *code < 2).map(|code| code == 1),
             arrayed: image.literal(3)? != 0,
             multisampled: image.literal(4)? != 0,
-            sampled: image.literal(5)?,
+            sampled: Some(image.literal(5)?)
+                .filter(|code| (1..=2).contains(code))
+                .map(|code| code == 1),
             format: image.enumerant(6)?,
             access: image.enumerant(7),
         })

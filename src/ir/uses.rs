@@ -68,7 +68,8 @@ fn enter_eight<const TARGETS: bool>(
     // Tags are too irregular to branch on. Ids have the top bit, and each sort of use a low one.
     let eight = &tags[range.start..range.start + 8];
     let bytes = u64::from_le_bytes(std::array::from_fn(|at| eight[at] as u8));
-    let mut found = bytes & bytes << if TARGETS { 6 } else { 7 } & WITHIN[(range.end - range.start).min(8)];
+    let mut found =
+        bytes & bytes << if TARGETS { 6 } else { 7 } & WITHIN[(range.end - range.start).min(8)];
     while found != 0 {
         let at = range.start + found.trailing_zeros() as usize / 8;
         append(&mut ends[words[at] as usize], links, at as u32, user);
@@ -121,7 +122,10 @@ impl UseLists {
             }
             let node = &store[slot];
             if self.links.len() < node.words().end + 8 {
-                self.links.resize((node.words().end + CLEARED_AHEAD).min(store.words.len() + 8), Link::default());
+                self.links.resize(
+                    (node.words().end + CLEARED_AHEAD).min(store.words.len() + 8),
+                    Link::default(),
+                );
             }
             self.enter_one(store, slot, if TARGETS { Tag::Target } else { Tag::Id });
             slot = node.next;
@@ -267,7 +271,8 @@ impl<'m> View<'m> {
     pub fn annotation_uses(self) -> impl Iterator<Item = Use<'m>> + Clone + use<'m> {
         let module = self.module;
         let lists = module.annotations.get_or_init(|| {
-            let [first, end] = [Section::Names, Section::Globals].map(|s| module.sentinels[s as usize]);
+            let [first, end] =
+                [Section::Names, Section::Globals].map(|s| module.sentinels[s as usize]);
             let mut lists = UseLists::new(&module.store, 0);
             lists.enter::<true>(&module.store, first, end);
             lists

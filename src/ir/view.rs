@@ -1,8 +1,8 @@
 //! Reading one instruction.
 
 use super::module::Module;
-use super::operand::Operand;
 use super::node::{Flags, Node, Slot};
+use super::operand::Operand;
 use super::structure_views::{BlockView, FunctionView};
 use super::types::TypeView;
 use crate::binary::{Definitions, Import, classify, string_bytes};
@@ -300,7 +300,7 @@ impl<'m> View<'m> {
         store.tags[at].is_id().then(|| self.module.at(store.words[at]))
     }
 
-    /// The instructions that its operands name, skipping literals.
+    /// The instructions that its operands name. It skips literals, which [`View::arg`] counts.
     #[inline]
     pub fn args(self) -> impl DoubleEndedIterator<Item = View<'m>> + Clone + use<'m> {
         let (words, tags) = self.raw_operands();
@@ -322,7 +322,11 @@ impl<'m> View<'m> {
     /// [`View::args_of`] as views, for matching further down.
     #[inline]
     pub fn views_of<const N: usize>(self, op: Op) -> Option<[View<'m>; N]> {
-        let mut args = (self.op() == op).then(|| self.args())?;
+        self.exactly((self.op() == op).then(|| self.args())?)
+    }
+
+    #[inline]
+    fn exactly<const N: usize>(self, mut args: impl Iterator<Item = Self>) -> Option<[Self; N]> {
         let mut views = [self; N];
         for view in &mut views {
             *view = args.next()?;
@@ -399,6 +403,19 @@ impl<'m> View<'m> {
     #[inline]
     pub fn glsl_op(self) -> Option<GlslOp> {
         self.ext_number(|family| family == SetFamily::Glsl).map(GlslOp)
+    }
+
+    /// Its arguments, if it is this `GLSL.std.450` instruction and has exactly `N` of them.
+    ///
+    /// ```
+    /// # fn squared(view: spvgen::View) -> Option<spvgen::Inst> {
+    /// let [base, exponent] = view.glsl_args_of(spvgen::spv::GlslOp::Pow)?;
+    /// view.module().view(exponent).equals_float(2.0).then_some(base)
+    /// # }
+    /// ```
+    pub fn glsl_args_of<const N: usize>(self, op: GlslOp) -> Option<[Inst; N]> {
+        let args = (self.glsl_op() == Some(op)).then(|| self.args().skip(1))?;
+        self.exactly(args).map(|views: [View; N]| views.map(View::inst))
     }
 
     /// Which `OpenCL.std` instruction it is. Its arguments start at operand 2.

@@ -11,7 +11,8 @@ impl Module {
     ///
     /// `entry_point` is an `OpEntryPoint`, as [`EntryPoint::inst`](crate::ir::EntryPoint::inst)
     /// gives. Sources, debug information and unused inputs and outputs stay with it.
-    pub fn extract_entry_point(&self, entry_point: Inst) -> Result<Module> {
+    pub fn extract_entry_point(&self, entry_point: impl Into<Inst>) -> Result<Module> {
+        let entry_point = entry_point.into();
         let entry = self.entry_point_at(entry_point)?;
         let mut roots: Vec<View> = self.section(Section::Sources).collect();
         roots.retain(|view| view.op() != Op::String);

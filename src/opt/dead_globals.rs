@@ -4,7 +4,7 @@
 //! and non-semantic instructions that the library does not know.
 
 use super::Options;
-use spvgen::ir::SideTable;
+use spvgen::ir::{SideTable, UseKind};
 use spvgen::pass::{Changed, Context};
 use spvgen::spv::{BuiltIn, DebugOp, Decoration, LinkageType, StorageClass};
 use spvgen::{Inst, Module, Op, Operand, Result, Section, View};
@@ -27,6 +27,22 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let groups: Vec<Inst> = groups.map(View::inst).collect();
     module.erase_all(&groups)?;
     Ok((!dead.is_empty() || !groups.is_empty()).into())
+}
+
+pub fn constants(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
+    let module = cx.module_mut();
+    let is_constant = |inst: &View| inst.op().is_constant() || inst.op().is_spec_constant();
+    let mut dead = SideTable::new();
+    // A constant comes after those that it is made of.
+    for constant in module.section(Section::Globals).rev().filter(is_constant) {
+        let mut uses = constant.uses().filter(|found| found.kind() != UseKind::Annotation);
+        if !is_root(constant, options) && uses.all(|found| dead.contains(found.user())) {
+            dead.insert(constant, ());
+        }
+    }
+    let dead: Vec<Inst> = dead.iter().map(|(inst, ())| inst).collect();
+    module.erase_all(&dead)?;
+    Ok((!dead.is_empty()).into())
 }
 
 pub fn functions(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
@@ -89,7 +105,7 @@ fn is_debug_detail(op: DebugOp) -> bool {
 /// Whether a variable matters even if no instruction names it.
 fn must_stay(variable: View<'_>, options: &Options) -> bool {
     let built_in = variable.decoration(Decoration::BuiltIn).and_then(|found| found.enumerant());
-    let is_listed = || variable.uses().any(|found| found.kind() == spvgen::ir::UseKind::Interface);
+    let is_listed = || variable.uses().any(|found| found.kind() == UseKind::Interface);
     match variable.storage_class() {
         _ if options.preserve_interface && is_listed() => true,
         _ if options.preserve_bindings && variable.has(Decoration::Binding) => true,

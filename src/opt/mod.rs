@@ -46,12 +46,17 @@ use spvgen::{Module, Result};
 
 /// Runs the standard [`pipeline`] and renumbers the ids.
 ///
-/// A module with words that the grammar cannot explain is left as it is. An invalid module gives
-/// an error or an invalid result; after an error the module may be partly optimised.
+/// A module with words that the grammar cannot explain is left as it is, or refused if there are
+/// [`Options::requested_passes`]. An invalid module gives an error or an invalid result; after an
+/// error the module may be partly optimised.
 pub fn optimize(module: &mut Module, options: &Options) -> Result<()> {
-    if let Err(refusal) = module.refuse_opaque("optimise") {
-        log::warn!("{refusal}");
-        return Ok(());
+    match module.refuse_opaque("optimise") {
+        Ok(()) => {}
+        Err(refusal) if options.requested_passes().is_empty() => {
+            log::warn!("{refusal}");
+            return Ok(());
+        }
+        Err(refusal) => return Err(refusal),
     }
     pipeline(options).run(module)?;
     module.assign_ids()

@@ -15,6 +15,7 @@ pub enum Goal {
 
 /// Settings for the optimiser's passes. The default is `-O`.
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct Options {
     pub(super) goal: Goal,
     pub(super) preserve_bindings: bool,

@@ -15,11 +15,26 @@ pub(super) struct Rewrites {
     inputs: BTreeMap<u32, u32>,
     outputs: BTreeMap<u32, u32>,
     names: BTreeMap<String, String>,
-    sampler_offset: u32,
+    sampler_offset: Option<u32>,
     next_stage: Option<Arc<Module>>,
 }
 
 impl Options {
+    /// The passes that these settings call for by themselves, in the order in which the standard
+    /// [`pipeline`](super::pipeline) runs them before all others.
+    pub fn requested_passes(&self) -> Vec<&'static str> {
+        let Rewrites { sets, bindings, inputs, outputs, names, .. } = &self.rewrites;
+        let all = [
+            ("set-spec-constants", !self.spec_constants.is_empty()),
+            ("remove-unread-outputs", self.rewrites.next_stage.is_some()),
+            ("remap-locations", inputs.len() + outputs.len() > 0),
+            ("split-combined-samplers", self.rewrites.sampler_offset.is_some()),
+            ("remap-bindings", sets.len() + bindings.len() > 0),
+            ("rename-entry-points", !names.is_empty()),
+        ];
+        all.into_iter().filter_map(|(name, is_asked)| is_asked.then_some(name)).collect()
+    }
+
     /// Has `remap-bindings` move the descriptors of one set to another.
     pub fn remap_set(mut self, from: u32, to: u32) -> Options {
         self.rewrites.sets.insert(from, to);
@@ -52,7 +67,7 @@ impl Options {
 
     /// Has `split-combined-samplers` put each sampler this many bindings after its image.
     pub fn sampler_binding_offset(mut self, offset: u32) -> Options {
-        self.rewrites.sampler_offset = offset;
+        self.rewrites.sampler_offset = Some(offset);
         self
     }
 
@@ -101,7 +116,7 @@ pub(super) fn rename_entry_points(cx: &mut Context<'_>, options: &Options) -> Re
 }
 
 pub(super) fn split_samplers(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
-    let offset = options.rewrites.sampler_offset;
+    let offset = options.rewrites.sampler_offset.unwrap_or(0);
     let place = |_: View, set, binding: u32| (set, binding.saturating_add(offset));
     cx.module_mut().split_combined_samplers(place).map(Changed::from)
 }

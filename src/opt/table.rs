@@ -53,6 +53,7 @@ static PASSES: &[PassInfo] = passes! {
     "merge-blocks" => merge_blocks::run, "Join blocks, and bypass empty ones";
     "unroll" => unroll::run, "Fully unroll loops marked Unroll";
     "dead-functions" => dead_globals::functions, "Remove functions that nothing reaches";
+    "dead-constants" => dead_globals::constants, "Remove unused constants";
     "dead-globals" => dead_globals::run, "Remove unused functions, variables, types and constants";
     "dead-members" => dead_members::run, "Remove unused struct members, keeping the others' offsets";
     "duplicates" => duplicates::run, "Merge equal types and constants";
@@ -105,6 +106,9 @@ impl Pass for Configured {
 
     fn run(&mut self, cx: &mut Context<'_>) -> Result<Changed> {
         if let Err(refusal) = cx.module().refuse_opaque("optimise") {
+            if self.options.requested_passes().contains(&self.info.name) {
+                return Err(refusal);
+            }
             log::warn!("{}: {refusal}", self.info.name);
             return Ok(Changed::No);
         }
@@ -129,7 +133,10 @@ fn configure(name: &str, options: Arc<Options>) -> Result<Configured> {
     }
 }
 
-/// One of [`passes`], by name. It leaves alone a module with words that the grammar cannot explain.
+/// One of [`passes`], by name.
+///
+/// It leaves alone a module with words that the grammar cannot explain, or refuses it if the pass
+/// is among [`Options::requested_passes`].
 pub fn pass(name: &str, options: &Options) -> Result<impl Pass + use<>> {
     configure(name, Arc::new(options.clone()))
 }
@@ -143,12 +150,10 @@ pub fn pipeline<'a>(options: &Options) -> Pipeline<'a> {
             .map(|name| configure(name, shared.clone()).expect("a name from the table"));
         passes.fold(pipeline, Pipeline::then)
     };
-    let first: &[&str] =
-        if options.spec_constants.is_empty() { &[] } else { &["set-spec-constants"] };
     let last: &[&str] = match options.goal {
         Goal::Speed => &["dead-globals"],
         Goal::Size => &["dead-globals", "dead-members", "duplicates", "dead-globals"],
     };
-    let start = append(append(Pipeline::new(), first), BEFORE);
+    let start = append(append(Pipeline::new(), &options.requested_passes()), BEFORE);
     append(start.repeat(append(Pipeline::new(), REPEATED), MOST_ROUNDS), last)
 }

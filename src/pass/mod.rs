@@ -84,15 +84,21 @@ impl<F: FnMut(&mut Context<'_>) -> Result<Changed>> Pass for F {
     }
 }
 
-impl Pass for Box<dyn Pass + '_> {
-    fn name(&self) -> &str {
-        self.as_ref().name()
-    }
+macro_rules! boxed_passes {
+    ($($boxed:ty),*) => {$(
+        impl Pass for $boxed {
+            fn name(&self) -> &str {
+                self.as_ref().name()
+            }
 
-    fn run(&mut self, cx: &mut Context<'_>) -> Result<Changed> {
-        self.as_mut().run(cx)
-    }
+            fn run(&mut self, cx: &mut Context<'_>) -> Result<Changed> {
+                self.as_mut().run(cx)
+            }
+        }
+    )*};
 }
+
+boxed_passes!(Box<dyn Pass + '_>, Box<dyn Pass + Send + '_>);
 
 struct Lent<'a, P>(&'a mut P);
 

@@ -13,7 +13,10 @@ enum Step<'a> {
 }
 
 /// A sequence of passes. It can be run on any number of modules.
+///
+/// Passes need not be `Send`, so each thread builds a pipeline of its own.
 #[derive(Default)]
+#[must_use]
 pub struct Pipeline<'a> {
     steps: Vec<Step<'a>>,
     driver: Driver<'a>,
@@ -37,6 +40,12 @@ impl<'a> Pipeline<'a> {
     /// Appends a pass.
     pub fn then(mut self, pass: impl Pass + 'a) -> Pipeline<'a> {
         self.steps.push(Step::Pass(Box::new(pass)));
+        self
+    }
+
+    /// Appends the passes of `other`. This pipeline's settings apply to them.
+    pub fn append(mut self, other: Pipeline<'a>) -> Pipeline<'a> {
+        self.steps.extend(other.steps);
         self
     }
 
@@ -79,6 +88,8 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Verifies the module first and after each pass, and names the pass that broke it.
+    ///
+    /// A pass whose code needs new capabilities or interface entries ends with `finalize`.
     pub fn verify_each(mut self, verifies: bool) -> Pipeline<'a> {
         self.driver.verifies = verifies;
         self
@@ -203,6 +214,11 @@ impl Driver<'_> {
     }
 
     fn verify(&self, module: &Module) -> Result<()> {
-        if self.verifies { module.verify() } else { Ok(()) }
+        let Some(Err(error)) = self.verifies.then(|| module.verify()) else { return Ok(()) };
+        let mut mended = module.clone();
+        match mended.finalize().and_then(|()| mended.verify()) {
+            Ok(()) => Err(error.context("it needs to be finalized")),
+            Err(_) => Err(error),
+        }
     }
 }

@@ -66,11 +66,11 @@ impl DescriptorType {
     fn of(variable: View<'_>, ty: TypeView<'_>) -> DescriptorType {
         if let Some(image) = ty.image() {
             return match (image.dim, image.sampled) {
-                (Dim::Buffer, 2) => DescriptorType::StorageTexelBuffer,
+                (Dim::Buffer, Some(false)) => DescriptorType::StorageTexelBuffer,
                 (Dim::Buffer, _) => DescriptorType::UniformTexelBuffer,
                 (Dim::SubpassData, _) => DescriptorType::InputAttachment,
                 _ if ty.op() == Op::TypeSampledImage => DescriptorType::CombinedImageSampler,
-                (_, 2) => DescriptorType::StorageImage,
+                (_, Some(false)) => DescriptorType::StorageImage,
                 _ => DescriptorType::SampledImage,
             };
         }
@@ -198,7 +198,7 @@ pub(super) fn descriptors<'m>(
             Some(image) => Some(Image {
                 dim: image.dim,
                 sampled_type: describer.data_type(image.sampled_type)?.0,
-                depth: (image.depth < 2).then_some(image.depth == 1),
+                depth: image.depth,
                 arrayed: image.arrayed,
                 multisampled: image.multisampled,
                 format: image.format,

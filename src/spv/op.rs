@@ -253,6 +253,8 @@ impl Op {
     }
 }
 
+impl super::vocabulary::Sealed for Op {}
+
 impl Enumerant for Op {
     fn from_word(word: u32) -> Self {
         Op(u16::try_from(word).unwrap_or(u16::MAX))

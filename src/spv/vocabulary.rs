@@ -1,18 +1,23 @@
 //! The macros that declare the generated types.
 
 /// A one-word value with a name in the grammar: an enumerant, a mask or an opcode.
-pub trait Enumerant: Copy {
+pub trait Enumerant: Copy + Sealed {
     /// The value that `word` encodes, whether or not the grammar knows it.
     fn from_word(word: u32) -> Self;
     /// The word that encodes the value.
     fn word(self) -> u32;
 }
 
+/// No user can name it.
+pub trait Sealed {}
+
 macro_rules! open_type {
     ($name:ident, $doc:expr) => {
         #[doc = $doc]
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub u32);
+
+        impl $crate::spv::vocabulary::Sealed for $name {}
 
         impl Enumerant for $name {
             #[inline]

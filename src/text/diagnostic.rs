@@ -53,10 +53,13 @@ pub(super) fn visible(text: &str) -> String {
 pub(super) fn unknown<'a>(what: &str, name: &[u8], known: impl Iterator<Item = &'a str>) -> String {
     let name = shown(name);
     let folded = name.to_lowercase();
-    let distance = |known: &str| strsim::osa_distance(&folded, &known.to_lowercase());
-    let nearest = known.min_by_key(|known| (distance(known), strsim::osa_distance(&name, known)));
-    match nearest.filter(|known| distance(known) <= known.len().max(name.len()) / 2) {
-        Some(known) => format!("unknown {what} `{name}`; did you mean `{known}`?"),
+    let most = |known: &str| known.len().max(name.len()) / 2;
+    let distances = known
+        .filter(|known| known.len().abs_diff(name.len()) <= most(known))
+        .map(|known| (strsim::osa_distance(&folded, &known.to_lowercase()), known));
+    let near = distances.filter(|(distance, known)| *distance <= most(known));
+    match near.min_by_key(|(distance, known)| (*distance, strsim::osa_distance(&name, known))) {
+        Some((_, known)) => format!("unknown {what} `{name}`; did you mean `{known}`?"),
         None => format!("unknown {what} `{name}`"),
     }
 }

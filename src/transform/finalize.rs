@@ -1,5 +1,6 @@
 //! Making a built or edited module ready to write.
 
+use super::fragment::FragmentNeeds;
 use crate::analysis::{CallGraph, ModuleAnalysis};
 use crate::error::{Error, ErrorKind, Result};
 use crate::handle::Inst;
@@ -50,7 +51,10 @@ impl Module {
     /// [`Module::update_memory_model`], [`Module::declare_requirements`] and [`Module::assign_ids`].
     /// Doing it again changes nothing. A module with words that the grammar cannot explain keeps
     /// its ids. If the target cannot give what an instruction needs, the error names that
-    /// instruction and the module is unchanged.
+    /// instruction, and none of that work is done.
+    ///
+    /// First, of the variables added to a fragment shader, integer and double inputs become `Flat`,
+    /// and a depth or stencil output brings the mode that allows writing it.
     ///
     /// ```
     /// use spvgen::spv::Capability;
@@ -68,6 +72,11 @@ impl Module {
         self.check_complete()?;
         self.settle_for_scan()?;
         let interfaces = Interface::all(self, &CallGraph::compute(self));
+        let fragment = FragmentNeeds::of(&interfaces);
+        if !fragment.is_empty() {
+            // A new mode can need a capability in turn.
+            return fragment.apply(self).and_then(|()| self.finalize());
+        }
         let needs = Needs::of(self, &self.target, &interfaces);
         let choice = Choice::in_fitting_version(self, &needs, &self.target, false);
         let version = choice.version();

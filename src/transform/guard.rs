@@ -53,11 +53,12 @@ impl Module {
     /// ```
     pub fn guard(
         &mut self,
-        first: Inst,
-        last: Inst,
-        condition: Inst,
+        first: impl Into<Inst>,
+        last: impl Into<Inst>,
+        condition: impl Into<Inst>,
         fallback: Option<Inst>,
     ) -> Result<Block> {
+        let (first, last, condition) = (first.into(), last.into(), condition.into());
         let (escaping, after) = self.check_guard(first, last, condition, fallback)?;
         let header = self.check_splittable(first)?.handle();
         let header = match self.view(header).merge_inst().map(View::op) {

@@ -85,7 +85,8 @@ impl Module {
     ///
     /// Early returns become structured breaks. In a continue construct, an `OpKill` or its kin
     /// becomes a call to a small function that holds it.
-    pub fn inline_call(&mut self, call: Inst) -> Result<()> {
+    pub fn inline_call(&mut self, call: impl Into<Inst>) -> Result<()> {
+        let call = call.into();
         let site = Site::of(self, self.try_view(call)?);
         let caller = self.check_inlinable(site)?;
         let mut inliner = Inliner::default();

@@ -46,10 +46,11 @@ impl Module {
         mut decide: impl FnMut(BlockView<'_>) -> Option<Block>,
     ) -> Result<bool> {
         let mut folds: Vec<(Block, Block)> = Vec::new();
+        let chooses = |last: View| matches!(last.op(), Op::BranchConditional | Op::Switch);
         for block in self
             .try_view(function)?
             .blocks()
-            .filter(|block| block.terminator().is_some_and(|last| last.op() != Op::Branch))
+            .filter(|block| block.terminator().is_some_and(chooses))
         {
             let target = decide(block)
                 .filter(|target| block.successors().any(|next| next.handle() == *target));
@@ -87,7 +88,7 @@ impl Module {
 
     fn fold_one(&mut self, block: Block, target: Block, merge: Merge) -> Result<bool> {
         let Some(terminator) = self.view(block).terminator() else { return Ok(false) };
-        let (cases, terminator) = (terminator.operand_count() - 2, terminator.inst());
+        let (cases, terminator) = (terminator.operand_count().saturating_sub(2), terminator.inst());
         match merge {
             Merge::Breakable if cases == 0 => return Ok(false),
             Merge::Breakable => {

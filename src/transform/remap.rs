@@ -124,7 +124,8 @@ impl Module {
     }
 
     /// Changes the name by which a pipeline asks for an entry point, given its `OpEntryPoint`.
-    pub fn rename_entry_point(&mut self, entry_point: Inst, name: &str) -> Result<()> {
+    pub fn rename_entry_point(&mut self, entry_point: impl Into<Inst>, name: &str) -> Result<()> {
+        let entry_point = self.entry_point_at(entry_point.into())?.inst();
         let entry = self.entry_point_at(entry_point)?;
         let is_rival = |other: &EntryPoint| {
             *other != entry && other.model() == entry.model() && other.name() == name

@@ -101,7 +101,8 @@ impl Module {
     ///
     /// Where none has run, the use gets an undefined value. With no `definitions`, this mends uses
     /// that `value` no longer dominates after an edit to the flow graph.
-    pub fn repair_ssa(&mut self, value: Inst, definitions: &[Inst]) -> Result<()> {
+    pub fn repair_ssa(&mut self, value: impl Into<Inst>, definitions: &[Inst]) -> Result<()> {
+        let value = value.into();
         let view = self.try_view(value)?;
         let (function, ty) = match (view.block().and_then(|block| block.function()), view.ty()) {
             (Some(function), Some(ty)) if ty.allows_phi() => (function, ty),

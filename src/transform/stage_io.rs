@@ -125,9 +125,10 @@ impl Module {
     /// [`Module::remove_unused_inputs`].
     pub fn remove_unread_outputs(
         &mut self,
-        entry_point: Inst,
+        entry_point: impl Into<Inst>,
         next: &[EntryPoint<'_>],
     ) -> Result<bool> {
+        let entry_point = self.entry_point_at(entry_point.into())?.inst();
         self.refuse_opaque("remove outputs")?;
         next.iter()
             .try_for_each(|stage| stage.view().module().refuse_opaque("see what is read"))?;
@@ -167,7 +168,8 @@ impl Module {
     /// nothing else uses. Returns whether there were any.
     ///
     /// Built-ins stay, and so do inputs that turn on shading for each sample.
-    pub fn remove_unused_inputs(&mut self, entry_point: Inst) -> Result<bool> {
+    pub fn remove_unused_inputs(&mut self, entry_point: impl Into<Inst>) -> Result<bool> {
+        let entry_point = self.entry_point_at(entry_point.into())?.inst();
         self.refuse_opaque("remove inputs")?;
         let entry = self.entry_point_at(entry_point)?;
         let mut used = SideTable::new();

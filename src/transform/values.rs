@@ -60,7 +60,8 @@ impl Module {
     ///
     /// Unlike [`Module::replace`] it never decorates `value`, which may matter to its other users.
     /// If only `old` is `NonUniform`, a decorated copy of `value` takes its place. Returns what did.
-    pub fn forward_value(&mut self, old: Inst, value: Inst) -> Result<Inst> {
+    pub fn forward_value(&mut self, old: impl Into<Inst>, value: impl Into<Inst>) -> Result<Inst> {
+        let (old, value) = (old.into(), value.into());
         let (view, source) = (self.try_view(old)?, self.try_view(value)?);
         let mut value = value;
         if view.has(Decoration::NonUniform)

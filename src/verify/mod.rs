@@ -36,6 +36,7 @@ use std::sync::Arc;
 
 /// All that [`Module::verify_for`] found, in binary order.
 #[derive(Debug, Default)]
+#[must_use]
 pub struct Report {
     faults: Vec<Error>,
     warnings: Vec<Error>,

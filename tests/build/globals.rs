@@ -154,3 +154,25 @@ fn vertex_mesh_and_ray_stages_are_valid() -> Outcome {
     })?;
     finish(&mut module, "vulkan1.3").map(drop)
 }
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn a_fragment_shader_gets_flat_inputs_and_its_depth_mode() -> Outcome {
+    let mut module = Module::new(Target::VULKAN_1_2);
+    let (uint, float, double) =
+        (module.type_of::<Vec2<u32>>(), module.type_of::<f32>(), module.type_of::<[f64; 2]>());
+    let inputs = [
+        module.input("index", uint, 0)?,
+        module.input("wide", double, 1)?,
+        module.builtin(BuiltIn::SampleId)?,
+    ];
+    let (smooth, depth) = (module.input("z", float, 3)?, module.builtin(BuiltIn::FragDepth)?);
+    module.fragment("main", |b| {
+        inputs.iter().try_for_each(|input| b.load(*input).map(drop))?;
+        b.store(depth, b.load(smooth)?)
+    })?;
+    let words = finish(&mut module, "vulkan1.2")?;
+    assert!(!module.view(smooth).has(Decoration::Flat));
+    assert_eq!(finish(&mut module, "vulkan1.2")?, words);
+    Ok(())
+}

@@ -162,3 +162,50 @@ fn instructions_stay_where_the_layout_allows() {
     let twin = module.insert_words(Place::After(half), &words).unwrap();
     assert_eq!(module.view(twin).args_of(Op::FDiv), Some([x, two]));
 }
+
+#[test]
+fn a_number_is_refused_where_it_would_be_a_wrong_word() {
+    let mut module = module(SHADER);
+    let [half, x, input] = ["half", "x", "input"].map(|name| named(&module, name));
+    let float = module.float_type(32).unwrap();
+    let before = module.to_words().unwrap();
+    let refusals = [
+        module.set_operand(half, 1, 7),
+        module.set_operand(half, 1, 2.0),
+        module.redefine(half, Op::FMul, Some(float), operands![x, 2]),
+        module.insert(Place::Before(half), Op::FAdd, Some(float), operands![1.0f32, x]).map(drop),
+        module.intern(Op::Constant, Some(float), operands![1.5f64], &[]).map(drop),
+        module.decorate(input, Decoration::Location, &[]),
+        module.decorate(input, Decoration::Flat, operands![1]),
+    ];
+    let messages = refusals.map(|refusal| refusal.unwrap_err().to_string());
+    assert!(messages[..4].iter().all(|message| message.contains("not a number")), "{messages:?}");
+    assert_eq!(module.to_words().unwrap(), before);
+}
+
+#[test]
+fn word_offsets_outlast_growth_and_compaction() {
+    let mut module = module(SHADER);
+    let offsets = |module: &Module| Vec::from_iter(module.insts().map(|inst| inst.word_offset()));
+    let (before, x, half) = (offsets(&module), named(&module, "x"), named(&module, "half"));
+    module.set_name(x, "a name that does not fit where the old one was").unwrap();
+    assert_eq!(offsets(&module), before);
+    module.compact();
+    assert_eq!(offsets(&module), before);
+
+    module.replace(half, x).unwrap();
+    for _ in 0..3 {
+        let copy = module.copy(x, Place::After(x), |same| same).unwrap();
+        assert_eq!(module.view(copy).word_offset(), None);
+    }
+}
+
+#[test]
+fn a_function_stands_for_its_only_entry_point() {
+    let mut module = module(SHADER);
+    let main = module.entry_point("main").unwrap().function().handle();
+    module.rename_entry_point(main, "shade").unwrap();
+    module.add_entry_point(ExecutionModel::Vertex, main, "other", &[]).unwrap();
+    assert!(module.entry_point("shade").is_some());
+    assert!(module.remove_entry_point(main).unwrap_err().to_string().contains("several"));
+}

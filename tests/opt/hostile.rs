@@ -24,3 +24,32 @@ fn damaged_modules_give_an_error_or_stay_as_valid_as_they_were() {
         Ok(())
     });
 }
+
+/// Found by fuzzing.
+#[test]
+fn labels_and_indices_out_of_place_cause_no_panic() {
+    for body in [
+        "OpReturnValue %next; %next = OpLabel",
+        "%far = OpCompositeExtract %float %b 4294967294
+         %near = OpCompositeExtract %float %a 1
+         %mixed = OpCompositeConstruct %vec2 %near %far; OpStore %out %mixed",
+        "%long = OpBitcast %endless %a; %first = OpCompositeExtract %float %long 0
+         %mixed = OpCompositeConstruct %vec2 %first %one; OpStore %out %mixed",
+    ] {
+        let text = format!(
+            r#"OpCapability Shader; OpMemoryModel Logical GLSL450
+            OpEntryPoint Vertex %main "main" %in %in2 %out
+            %void = OpTypeVoid; %fn = OpTypeFunction %void; %float = OpTypeFloat 32
+            %vec2 = OpTypeVector %float 2; %vec3 = OpTypeVector %float 3
+            %endless = OpTypeVector %float 4294967295; %one = OpConstant %float 1
+            %pin = OpTypePointer Input %vec3; %pout = OpTypePointer Output %vec2
+            %in = OpVariable %pin Input; %in2 = OpVariable %pin Input; %out = OpVariable %pout Output
+            %main = OpFunction %void None %fn; %entry = OpLabel
+            %a = OpLoad %vec3 %in; %b = OpLoad %vec3 %in2; {body}; OpReturn; OpFunctionEnd"#
+        );
+        let mut module = Module::from_text(&text.replace(';', "\n")).unwrap();
+        assert!(module.verify().is_err());
+        let _ = crate::run(&mut module, "simplify,propagate-constants,dead-branches,-O");
+        module.assert_consistent();
+    }
+}

@@ -230,3 +230,27 @@ fn inlined_code_keeps_its_line_and_says_where_it_was_called() {
             .any(|value| value.arg(2).unwrap().arg(2).unwrap().string(0).unwrap() == "kept")
     );
 }
+
+#[test]
+fn the_standard_pipeline_runs_the_rewrites_that_were_asked_for() {
+    let mut module = shader("", "", "OpStore %word %x");
+    let options = Options::new().remap_set(0, 3).remap_input(0, 5).rename_entry_point("main", "x");
+    opt::optimize(&mut module, &options).unwrap();
+    let reflection = module.reflect().unwrap();
+    assert_eq!(reflection.bindings[0].set, 3);
+    assert_eq!(reflection.entry_point("x").unwrap().inputs[0].location, Some(5));
+
+    module.add_global(Op(60001), None, &[spvgen::Operand::Opaque(1)]).unwrap();
+    assert!(opt::optimize(&mut module, &Options::new().remap_set(3, 0)).is_err());
+    opt::optimize(&mut module, &Options::new()).unwrap();
+}
+
+#[test]
+fn removing_dead_constants_leaves_variables_and_specialisation() {
+    let globals = "%two = OpConstant %float 2; %all = OpConstantComposite %vec4 %two %two %two %two
+        %knob = OpSpecConstant %uint 3; %idle = OpVariable %pin Input";
+    let module = after(shader("OpDecorate %knob SpecId 0", globals, ""), "dead-constants");
+    let stays =
+        ["two", "all", "f0", "f1", "knob", "idle"].map(|name| module.by_name(name).is_some());
+    assert_eq!(stays, [false, false, false, true, true, true]);
+}

@@ -111,3 +111,21 @@ fn verifying_names_the_pass_that_broke_the_module() {
         assert!(error.starts_with(start) && error.contains("OpFAdd"), "{error}");
     }
 }
+
+#[test]
+fn a_pass_s_own_error_comes_back_from_an_appended_pipeline() {
+    let fails = |_: &mut Context| Err(Error::other(std::fmt::Error));
+    let mut pipeline = Pipeline::new().then(Nibble::default()).append(Pipeline::new().then(fails));
+    let error = pipeline.run(&mut sample()).unwrap_err();
+    assert_eq!(error.downcast_ref(), Some(&std::fmt::Error));
+    assert!(std::error::Error::source(&error).is_none(), "its text would be shown twice");
+}
+
+#[test]
+fn verifying_says_when_finalizing_would_mend_the_module() {
+    let widen = from_fn("widen", |cx| cx.module_mut().float_type(64).map(|_| Changed::Yes));
+    let mut module = Module::default();
+    module.compute("main", [1, 1, 1], |_| Ok(())).and_then(|_| module.finalize()).unwrap();
+    let error = Pipeline::new().then(widen).verify_each(true).run(&mut module).unwrap_err();
+    assert!(error.to_string().contains("it needs to be finalized"), "{error}");
+}

@@ -32,7 +32,7 @@ use std::process::ExitCode;
 /// The modules to read.
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// Binary or assembly files, folders of .spv and .spvasm files, or - for standard input
+    /// Binary or assembly files, folders of them, or - for standard input
     #[arg(required = true, value_name = "IN")]
     paths: Vec<PathBuf>,
     /// Work on N files at once [default: one for each core]

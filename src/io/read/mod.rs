@@ -116,15 +116,8 @@ impl Reader<'_> {
         let shape = Shape::of(op);
         let flags = self.tag(op, shape, words, tags)?;
         let len = words.len() as u16;
-        let node = Node {
-            op,
-            len,
-            capacity: len,
-            head: shape.head,
-            flags,
-            start: at,
-            ..Node::BLANK
-        };
+        let node =
+            Node { op, len, capacity: len, head: shape.head, flags, start: at, ..Node::BLANK };
         let id = shape.has_result.then(|| words[usize::from(shape.head) - 1]);
         self.place(shape, node, id, words)
     }

@@ -58,7 +58,8 @@ impl Run {
         extended: &Extended,
         function: Slot,
     ) -> Slot {
-        let (tags, mut at, mut last, mut ended) = (&mut tags[..all.len()], self.at as u32, self.last, NONE);
+        let (tags, mut at, mut last, mut ended) =
+            (&mut tags[..all.len()], self.at as u32, self.last, NONE);
         // Windows of a fixed size need no further bounds checks.
         while let Some(window) = all.get(at as usize..at as usize + Shape::WIDTH) {
             let Some(window) = window.first_chunk::<{ Shape::WIDTH }>() else { break };
@@ -69,7 +70,9 @@ impl Run {
             }
             tags[at as usize..at as usize + Shape::WIDTH].copy_from_slice(&shape.tags);
             let mut flags = Flags::EMPTY;
-            if !shape.fits_narrowly(len) && !shape.fits_parameters(len, |at| window[at % Shape::WIDTH]) {
+            if !shape.fits_narrowly(len)
+                && !shape.fits_parameters(len, |at| window[at % Shape::WIDTH])
+            {
                 if shape.fits(len) || shape.fits_string(&window[..len]) {
                     flags = Flags::WIDE.only_if(shape.is_wide(len));
                 } else if op != Op::ExtInst || !extended.includes(window) {

@@ -254,7 +254,7 @@ impl Walk {
                 return Ok(false);
             }
             Some(Rewrite::Value(value)) => value,
-            Some(Rewrite::Splat(bits)) => module.constant_splat(ty, bits)?,
+            Some(Rewrite::Splat(bits)) => module.constant_splat_from_bits(ty, bits)?,
             Some(Rewrite::Undefined) if module.view(ty).allows_phi() => module.undef(ty)?,
             Some(Rewrite::Undefined) => return Ok(false),
             Some(Rewrite::Become(op, operands)) => {

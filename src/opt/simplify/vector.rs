@@ -161,7 +161,12 @@ fn plan(inst: View<'_>, all: &[Lane<'_>]) -> Option<(Op, Parts)> {
     {
         return construct.map(|(parts, _)| (Op::CompositeConstruct, parts));
     }
+    // A damaged module can have any length and index.
+    let is_sound = |lane: &Lane| !matches!(lane, Lane::Of { index: MOST_LANES.., .. });
     let (first, split) = (sources[0], lanes(sources[0])?);
+    if split > MOST_LANES || !all.iter().all(is_sound) {
+        return None;
+    }
     let indices = all.iter().zip(0..).map(|(lane, at)| match *lane {
         Lane::Undefined => given(0),
         Lane::Scalar(_) => given(split + at),

@@ -118,9 +118,11 @@ impl<'m> Scan<'_, 'm> {
                 Some((Dim::SubpassData, _)) => {
                     (DYNAMIC_INPUT_ATTACHMENT, NON_UNIFORM_INPUT_ATTACHMENT)
                 }
-                Some((Dim::Buffer, 2)) => (DYNAMIC_STORAGE_TEXELS, NON_UNIFORM_STORAGE_TEXELS),
+                Some((Dim::Buffer, Some(false))) => {
+                    (DYNAMIC_STORAGE_TEXELS, NON_UNIFORM_STORAGE_TEXELS)
+                }
                 Some((Dim::Buffer, _)) => (DYNAMIC_UNIFORM_TEXELS, NON_UNIFORM_UNIFORM_TEXELS),
-                Some((_, 2)) => (DYNAMIC_STORAGE_IMAGE, NON_UNIFORM_STORAGE_IMAGE),
+                Some((_, Some(false))) => (DYNAMIC_STORAGE_IMAGE, NON_UNIFORM_STORAGE_IMAGE),
                 _ => (DYNAMIC_SAMPLED_IMAGE, NON_UNIFORM_SAMPLED_IMAGE),
             },
         })

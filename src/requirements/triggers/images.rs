@@ -37,14 +37,14 @@ impl<'m> Scan<'_, 'm> {
             return;
         }
         match (storage_rule(image), image.sampled) {
-            (Some(rule), 2) => self.need(view, rule),
-            (Some(rule), 0) => self.need(view, rule.with(Strength::Possible)),
+            (Some(rule), Some(false)) => self.need(view, rule),
+            (Some(rule), None) => self.need(view, rule.with(Strength::Possible)),
             _ => {}
         }
-        if image.dim == Dim::Cube && image.arrayed && image.sampled != 2 {
+        if image.dim == Dim::Cube && image.arrayed && image.sampled != Some(false) {
             self.need(view, rules::SAMPLED_CUBE_ARRAY);
         }
-        if image.multisampled && image.sampled == 2 && !is_attachment(image) {
+        if image.multisampled && image.sampled == Some(false) && !is_attachment(image) {
             self.need(view, rules::STORAGE_MULTISAMPLED);
         }
         if image.access == Some(AccessQualifier::ReadWrite) {
@@ -62,7 +62,7 @@ impl<'m> Scan<'_, 'm> {
     pub(super) fn image_access(&mut self, view: View<'m>) {
         let Some(image) = view.arg(0).and_then(|image| image.ty()?.image()) else { return };
         let is_kernel = self.needs.is_kernel;
-        if let (Some(rule), 2) = (storage_rule(image), image.sampled) {
+        if let (Some(rule), Some(false)) = (storage_rule(image), image.sampled) {
             self.need(view, rule.with(Strength::Always));
         }
         if image.format == ImageFormat::Unknown && !is_attachment(image) && !is_kernel {

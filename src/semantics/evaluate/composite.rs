@@ -12,7 +12,12 @@ impl Module {
     /// One member of a composite constant. That of a null composite is found or added.
     ///
     /// `None` if the instruction is not a composite constant, or has no such member.
-    pub fn constant_member(&mut self, constant: Inst, index: u32) -> Result<Option<Inst>> {
+    pub fn constant_member(
+        &mut self,
+        constant: impl Into<Inst>,
+        index: u32,
+    ) -> Result<Option<Inst>> {
+        let constant = constant.into();
         let view = self.try_view(constant)?;
         let ty = view.ty().filter(|ty| ty.member_count().is_some_and(|count| index < count));
         let Some(member) = ty.and_then(|ty| ty.member(index)) else { return Ok(None) };
@@ -33,7 +38,8 @@ impl Module {
     }
 
     /// Every [`Module::constant_member`]. Refuses more than one instruction could list.
-    pub fn constant_members(&mut self, constant: Inst) -> Result<Option<Vec<Inst>>> {
+    pub fn constant_members(&mut self, constant: impl Into<Inst>) -> Result<Option<Vec<Inst>>> {
+        let constant = constant.into();
         let Some(count) = self.try_view(constant)?.ty().and_then(|ty| ty.member_count()) else {
             return Ok(None);
         };

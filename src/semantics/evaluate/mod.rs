@@ -240,7 +240,7 @@ impl Module {
     }
 
     /// The scalar with these bits, or the vector or matrix with them in every component.
-    pub fn constant_splat(&mut self, ty: Type, bits: u64) -> Result<Inst> {
+    pub fn constant_splat_from_bits(&mut self, ty: Type, bits: u64) -> Result<Inst> {
         match shape(self.try_view(ty)?).filter(|(scalar, _)| scalar_width(*scalar).is_some()) {
             Some((_, count)) => self.constant_from_lanes(ty, &Lanes::from_elem(bits, count)),
             None => self.constant_from_bits(ty, bits),

@@ -114,7 +114,8 @@ fn declare_type(site: &mut Site) -> Checked {
         }
         Op::TypeSampledImage => {
             let can_sample = |ty: TypeView| {
-                ty.op() == Op::TypeImage && ty.image().is_some_and(|image| image.sampled != 2)
+                ty.op() == Op::TypeImage
+                    && ty.image().is_some_and(|image| image.sampled != Some(false))
             };
             part(site, 0, can_sample, "the type of an image to sample")
         }

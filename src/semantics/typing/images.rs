@@ -88,7 +88,11 @@ fn texel_coordinates(image: ImageType<'_>) -> u32 {
 
 fn sampled_image(site: &mut Site) -> Ruling {
     let image = image(site, false)?;
-    image_must(site, image.sampled != 2 && image.dim != Dim::SubpassData, "an image to sample")?;
+    image_must(
+        site,
+        image.sampled != Some(false) && image.dim != Dim::SubpassData,
+        "an image to sample",
+    )?;
     site.ty_of(1, Op::TypeSampler, "a sampler")?;
     Ok(Outcome::SampledImage(site.ty(0)?.slot))
 }
@@ -117,14 +121,15 @@ fn texels(site: &mut Site, access: Access, is_sparse: bool) -> Ruling {
             (texel.lanes(4), Some(if compares { FLOAT32 } else { INT32 }))
         }
         Access::Fetch => {
-            let can_fetch = image.sampled == 1 && image.dim != Dim::Cube;
+            let can_fetch = image.sampled == Some(true) && image.dim != Dim::Cube;
             image_must(site, can_fetch, "an image to sample, and not a cube")?;
             site.fits(1, INTS.at_least(coordinates))?;
             (texel.lanes(4), None)
         }
         Access::Read | Access::Write => {
             let is_write = access == Access::Write;
-            let is_storage = image.sampled != 1 && !(is_write && image.dim == Dim::SubpassData);
+            let is_storage =
+                image.sampled != Some(true) && !(is_write && image.dim == Dim::SubpassData);
             image_must(site, is_storage, "a storage image")?;
             site.fits(1, INTS.at_least(texel_coordinates(image)))?;
             let texel = texel.usually_lanes(4);
@@ -205,7 +210,7 @@ fn query(site: &mut Site) -> Ruling {
     Ok(Fits(match site.op {
         Op::ImageQuerySizeLod => site.fits(1, INT).map(|()| size)?,
         Op::ImageQuerySize => {
-            let has_one_size = !has_levels(image) || image.sampled != 1;
+            let has_one_size = !has_levels(image) || image.sampled != Some(true);
             image_must(site, has_one_size, "an image without levels of detail").map(|()| size)?
         }
         Op::ImageQueryLod => {

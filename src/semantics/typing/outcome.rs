@@ -56,7 +56,7 @@ impl Outcome {
             // The two may disagree on whether the image holds depths.
             Outcome::SampledImage(image) => {
                 let plain =
-                    |ty| TypeView::image(ty).map(|i| crate::ir::ImageType { depth: 0, ..i });
+                    |ty| TypeView::image(ty).map(|i| crate::ir::ImageType { depth: None, ..i });
                 matches!(given.kind(), TypeKind::SampledImage { .. })
                     && plain(given) == plain(TypeView(given.module.at(image)))
             }
