@@ -67,4 +67,6 @@ mod manual {
     struct Passes;
     #[doc = include_str!("../docs/build-scripts.md")]
     struct BuildScripts;
+    #[doc = include_str!("../docs/linking.md")]
+    struct Linking;
 }
