@@ -23,6 +23,7 @@ pub const ALL: &[Job] = &[
     Job { name: "roundtrip", run: |words, _| edited(words, Module::assign_ids) },
     Job { name: "dis", run: |words, _| drop(text::disassemble(words).unwrap()) },
     Job { name: "as", run: |_, source| drop(text::assemble(source).unwrap()) },
+    Job { name: "requirements", run: |words, _| drop(read(words).requirements()) },
     Job { name: "finalize", run: |words, _| edited(words, Module::finalize) },
     Job { name: "reflect", run: |words, _| drop(read(words).reflect()) },
     Job {

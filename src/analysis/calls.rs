@@ -3,7 +3,7 @@
 use super::graph::{ABSENT, Lists, Visit};
 use super::query::ModuleAnalysis;
 use crate::handle::{Function, Inst};
-use crate::ir::{FunctionView, Module, View};
+use crate::ir::{FunctionView, Module, Slot};
 use crate::spv::{Op, Section};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,11 +27,13 @@ pub struct CallGraph {
 
 impl ModuleAnalysis for CallGraph {
     fn compute(module: &Module) -> CallGraph {
-        let mut nodes: Vec<Inst> = module.functions().map(|function| function.inst()).collect();
+        let mut nodes = Vec::with_capacity(32);
+        nodes.extend(module.functions().map(|function| function.inst()));
         let functions = nodes.len();
         let mut numbers = vec![ABSENT; module.index_bound()];
         nodes.iter().zip(0..).for_each(|(function, number)| numbers[function.index()] = number);
-        let mut is_variable = vec![false; functions];
+        let mut is_variable = Vec::with_capacity(nodes.capacity());
+        is_variable.resize(functions, false);
         for global in module.section(Section::Globals).filter(|global| global.node.has_type()) {
             let leads_on = || {
                 !global.op().is_ext_inst()
@@ -46,24 +48,26 @@ impl ModuleAnalysis for CallGraph {
 
         let mut edges = Lists::with_capacity(nodes.len());
         let mut last_source = vec![ABSENT; nodes.len()];
+        let (words, tags, by_slot) =
+            (&module.store.words[..], &module.store.tags[..], &numbers[..]);
         for (node, own) in nodes.iter().map(|node| module.view(*node)).zip(0..) {
-            let mut scan = |user: View| {
-                let (words, tags) = user.raw_operands();
-                for (slot, _) in words.iter().zip(tags).filter(|(_, tag)| tag.is_id()) {
-                    let target = numbers[*slot as usize];
+            let last = node.as_function().map_or(node.slot, FunctionView::end);
+            module.store.follow(node.slot, |user, node| {
+                let operands = node.operands();
+                for (at, word) in operands.clone().zip(&words[operands]) {
+                    // Few words lead anywhere, so that is tested before whether they are ids.
+                    let target = by_slot.get(*word as usize).copied().unwrap_or(ABSENT);
                     if target != ABSENT
+                        && tags[at].is_id()
                         && last_source[target as usize] != own
-                        && (is_variable[target as usize] || user.debug_op().is_none())
+                        && (is_variable[target as usize] || !is_debug_info(module, user))
                     {
                         last_source[target as usize] = own;
                         edges.push(target);
                     }
                 }
-            };
-            match node.as_function() {
-                Some(function) => FunctionView::insts(function).for_each(scan),
-                None => scan(node),
-            }
+                user != last
+            });
             edges.close();
         }
         let reverse = edges.reversed();
@@ -81,6 +85,11 @@ impl ModuleAnalysis for CallGraph {
             is_recursive,
         }
     }
+}
+
+#[inline(never)]
+fn is_debug_info(module: &Module, slot: Slot) -> bool {
+    module.at(slot).debug_op().is_some()
 }
 
 /// Kosaraju: searching the reversed graph in reverse postorder finds one component for each root.
@@ -137,9 +146,11 @@ impl CallGraph {
 
     /// What the roots reach, breadth first, in time proportional to the answer.
     fn reach(&self, roots: impl IntoIterator<Item = Function>) -> Vec<u32> {
-        let mut seen = FxHashSet::default();
+        let mut seen =
+            FxHashSet::with_capacity_and_hasher(self.nodes.len().min(48), <_>::default());
         let roots = roots.into_iter().filter_map(|root| self.numbers.get(&root).copied());
-        let mut found: Vec<u32> = roots.filter(|root| seen.insert(*root)).collect();
+        let mut found = Vec::with_capacity(seen.capacity());
+        found.extend(roots.filter(|root| seen.insert(*root)));
         let mut next = 0;
         while let Some(node) = found.get(next) {
             found.extend(self.edges.of(*node).iter().filter(|target| seen.insert(**target)));

@@ -52,6 +52,8 @@ impl Builder<'_> {
     }
 
     /// Some components of a vector, in any order: a scalar for one index, and otherwise a vector.
+    ///
+    /// GLSL's `v.zyx` is `b.swizzle(v, [2, 1, 0])`.
     pub fn swizzle(&self, vector: impl Into<Inst>, indices: impl Args) -> Result<Inst> {
         let vector = vector.into();
         match &*list(indices) {

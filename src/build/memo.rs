@@ -32,6 +32,21 @@ fn depends_on_types(op: Op) -> bool {
         || matches!(op, Op::Load | Op::Store | Op::AccessChain | Op::ExtInst)
 }
 
+#[inline]
+fn literal_key(literal: Kind) -> Option<u64> {
+    if let Kind::Word(word, tag) = literal {
+        return Some(u64::from(word) << 16 | (tag as u64) << 8 | 3);
+    }
+    let Kind::Number(number) = literal else { return None };
+    match number.natural {
+        Natural::Float if number.bits as u8 == 0 => Some(number.bits | 4),
+        Natural::Int { width, signed } => {
+            Some(u64::from(number.word()?) << 16 | u64::from(width | u8::from(signed)) << 8 | 5)
+        }
+        _ => None,
+    }
+}
+
 impl Question {
     /// `None` for a call that is not to be remembered, or that has a bad handle.
     #[inline(always)]
@@ -57,17 +72,7 @@ impl Question {
                         false => u64::from(inst.slot) << 8 | 2,
                     }
                 }
-                Kind::Word(word, tag) => u64::from(word) << 16 | (tag as u64) << 8 | 3,
-                Kind::Number(number) => match number.natural {
-                    Natural::Float if number.bits as u8 == 0 => number.bits | 4,
-                    Natural::Int { width, signed } => {
-                        u64::from(number.word()?) << 16
-                            | u64::from(width | u8::from(signed)) << 8
-                            | 5
-                    }
-                    _ => return None,
-                },
-                Kind::BadText => return None,
+                literal => literal_key(literal)?,
             };
             hash = (hash.rotate_left(26) ^ *key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         }

@@ -11,7 +11,8 @@ impl Module {
     /// The binary form, in native byte order.
     ///
     /// Ids are kept; see [`Module::assign_ids`]. Refuses while something is declared and not
-    /// defined, or a block has no terminator.
+    /// defined, or a block has no terminator. It neither finalizes nor verifies: a module that was
+    /// built needs [`Module::finalize`] first.
     pub fn to_words(&self) -> Result<Vec<u32>> {
         self.written()
     }

@@ -67,7 +67,10 @@ impl Module {
         let (start, len) = (self.store.words.len(), usize::from(short.len));
         let id = if short.head > 1 { self.next_id() } else { 0 };
         let store = &mut self.store;
-        let slot = store.add(id, |_| Node {
+        if store.words.capacity() < start + Short::WORDS {
+            store.grow_for_building();
+        }
+        let node = || Node {
             op: short.op,
             len: len as u16,
             capacity: len as u16,
@@ -77,7 +80,11 @@ impl Module {
             next: cursor.next.slot,
             parent: cursor.block.slot,
             ..Node::BLANK
-        });
+        };
+        let slot = match store.has_free_slot() {
+            true => store.add(id, |_| node()),
+            false => store.push(id, node),
+        };
         store.positions.set(slot, cursor.position);
         store.node_mut(cursor.prev).next = slot;
         store.node_mut(cursor.next).prev = slot;
@@ -108,7 +115,8 @@ impl Module {
         self.positions.are_stale = true;
         self.revision += 1;
         self.functions[cursor.function].revision = self.revision;
-        (cursor.revision, cursor.prev) = (self.revision, self.handle(slot));
-        Some(cursor.prev)
+        let inst = self.handle(slot);
+        (cursor.revision, cursor.prev) = (self.revision, inst);
+        Some(inst)
     }
 }

@@ -1,8 +1,8 @@
-//! Making, moving and changing single instructions.
+//! Making, moving and redefining single instructions.
 
 use super::module::{Module, PENDING};
 use super::node::{Flags, NONE, Node, Slot};
-use super::operand::{Encoding, Operand, number_for_id};
+use super::operand::{Encoding, Operand};
 use super::place::{Gap, Place, misplaced};
 use super::position::marker_effect;
 use crate::binary::{Import, MAX_INSTRUCTION_WORDS, MAX_WORDS};
@@ -11,7 +11,6 @@ use crate::grammar::{Role, Shape, Tag};
 use crate::handle::{Inst, Type};
 use crate::spv::{Op, Section};
 use smallvec::SmallVec;
-use std::ops::Range;
 
 impl Module {
     /// Inserts an instruction exactly as given. Handles and the place are checked; types are not.
@@ -291,118 +290,6 @@ impl Module {
             return Err(view.error(ErrorKind::Type, "it has no result type"));
         }
         self.rewire(view.slot, view.node.start as usize + 1, ty);
-        Ok(())
-    }
-
-    /// Replaces one operand. A number cannot replace an instruction.
-    #[inline]
-    pub fn set_operand(
-        &mut self,
-        inst: impl Into<Inst>,
-        index: usize,
-        operand: impl Into<Operand>,
-    ) -> Result<()> {
-        let (view, operand) = (self.try_view(inst.into())?, operand.into());
-        match (&operand, view.operand_start(index).filter(|at| self.store.tags[*at].is_id())) {
-            (Operand::Id(value), Some(at)) => {
-                self.rewire(view.slot, at, self.value(*value)?);
-                Ok(())
-            }
-            (Operand::Literal(_) | Operand::Literal64(_), Some(_)) => {
-                Err(number_for_id(view.op(), index))
-            }
-            _ => self.splice_operands(view.inst(), index..index.saturating_add(1), &[operand]),
-        }
-    }
-
-    /// Replaces all operands.
-    pub fn set_operands(&mut self, inst: impl Into<Inst>, operands: &[Operand]) -> Result<()> {
-        let view = self.try_view(inst.into())?;
-        self.splice_operands(view.inst(), 0..view.operand_count(), operands)
-    }
-
-    /// Inserts an operand before the one at `index`.
-    pub fn insert_operand(
-        &mut self,
-        inst: impl Into<Inst>,
-        index: usize,
-        operand: impl Into<Operand>,
-    ) -> Result<()> {
-        self.splice_operands(inst, index..index, &[operand.into()])
-    }
-
-    /// Removes one operand.
-    pub fn remove_operand(&mut self, inst: impl Into<Inst>, index: usize) -> Result<()> {
-        self.splice_operands(inst, index..index.saturating_add(1), &[])
-    }
-
-    /// Appends operands, in time proportional to their number.
-    pub fn push_operands(&mut self, inst: impl Into<Inst>, operands: &[Operand]) -> Result<()> {
-        let slot = self.resolve(inst)?;
-        let node = self.store[slot];
-        let mut tail = Encoding::empty(node.op, 0);
-        tail.extend(self, operands, node.len.into())?;
-        let added = node.words().end..node.words().end + tail.words.len();
-        let len = added.end - node.start as usize;
-        if len > usize::from(node.capacity) || node.op == Op::ExtInstImport {
-            let count = self.at(slot).operand_count();
-            return self.splice_operands(self.handle(slot), count..count, operands);
-        }
-        self.store.words[added.clone()].copy_from_slice(&tail.words);
-        self.store.tags[added.clone()].copy_from_slice(&tail.tags);
-        self.store.words[node.start as usize] += (tail.words.len() as u32) << 16;
-        self.store[slot] = Node { len: len as u16, flags: node.flags | tail.flags, ..node };
-        self.may_be_opaque |= tail.flags.has(Flags::OPAQUE);
-        self.link_uses(slot, added);
-        self.content_changed(slot);
-        self.rewired(slot);
-        Ok(())
-    }
-
-    /// Replaces a range of operands with any number of others.
-    pub fn splice_operands(
-        &mut self,
-        inst: impl Into<Inst>,
-        range: Range<usize>,
-        operands: &[Operand],
-    ) -> Result<()> {
-        let view = self.try_view(inst.into())?;
-        let count = view.operand_count();
-        if range.start > range.end || range.end > count {
-            let cause = format!("it has {count} operands, so {range:?} is out of range");
-            return Err(view.error(ErrorKind::Edit, cause));
-        }
-        if view.is_opaque() && view.node.flags.has(Flags::UNLISTED) {
-            return Err(view.error(ErrorKind::Edit, "an unknown instruction defines it"));
-        }
-        let (before, after) = (view.operands().take(range.start), view.operands().skip(range.end));
-        let all: SmallVec<[Operand; 8]> =
-            before.chain(operands.iter().cloned()).chain(after).collect();
-        let encoding = self.encode(view.op(), view.ty().map(|ty| ty.handle()), &all)?;
-        let slot = view.slot;
-        self.write(slot, &encoding);
-        self.rewired(slot);
-        Ok(())
-    }
-
-    /// Passes the result type and each id operand through `remap`.
-    pub fn remap_operands(
-        &mut self,
-        inst: impl Into<Inst>,
-        mut remap: impl FnMut(Inst) -> Inst,
-    ) -> Result<()> {
-        let slot = self.resolve(inst)?;
-        let mut changes = SmallVec::<[(usize, Slot); 8]>::new();
-        for at in self.store[slot].words().filter(|at| self.store.tags[*at].is_use()) {
-            let old = self.handle(self.store.words[at]);
-            let new = remap(old);
-            if new != old {
-                changes.push((at, self.value(new)?));
-            }
-        }
-        for (at, value) in changes {
-            self.rewire(slot, at, value);
-        }
         Ok(())
     }
 

@@ -8,8 +8,10 @@ mod append;
 mod cache;
 mod column;
 mod constants;
+mod conversions;
 mod drafts;
 mod edit;
+mod edit_operands;
 mod entry_points;
 mod erase;
 mod intern;
@@ -34,6 +36,7 @@ mod walk;
 
 pub use annotations::{Annotation, DecorationView};
 pub use constants::Constant;
+pub use conversions::Handle;
 pub use entry_points::{EntryPoint, ExecutionModeView};
 pub use module::Module;
 pub use operand::Operand;
@@ -44,7 +47,7 @@ pub use side_table::SideTable;
 pub use structure_views::{BlockView, FunctionView};
 pub use types::{ImageType, TypeKind, TypeList, TypeView};
 pub use uses::{Use, UseKind};
-pub use view::{Handle, View};
+pub use view::View;
 pub use walk::Insts;
 
 pub(crate) use append::{Cursor, Short};

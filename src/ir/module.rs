@@ -1,13 +1,14 @@
 //! The module itself: its state, its header, and how handles resolve.
 
 use super::cache::Cache;
+use super::conversions::Handle;
 use super::drafts::Drafts;
 use super::intern::Interner;
 use super::node::{NONE, Node, Slot};
 use super::position::Positions;
 use super::store::Store;
 use super::uses::UseLists;
-use super::view::{Handle, View};
+use super::view::View;
 use crate::binary::{Header, Import};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::ExtInstSet;

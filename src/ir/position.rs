@@ -327,11 +327,18 @@ impl Module {
         let differs = |marks: &Marks, sort: usize| {
             allowed[sort] && !self.say_the_same(marks[sort], wanted[sort])
         };
+        // The sets for kernels predate the rule about phis and variables, and allow parameters.
+        let is_in_function = || {
+            view.op() == Op::FunctionParameter || (view.op() != Op::Label && view.block().is_some())
+        };
+        let is_for_kernels = |marker: View<'_>| {
+            marker.import().is_some_and(|import| import.family == SetFamily::KernelDebugInfo)
+        };
         let mut after = *state;
         let is_legal = self.chain_of(view).all(|marker| {
             marker.effect().is_some_and(|(sort, sets)| {
                 after[sort] = if sets { marker.slot } else { NONE };
-                allowed[sort]
+                allowed[sort] || (allowed[LINE] && is_for_kernels(marker) && is_in_function())
             })
         });
         if is_legal && !(0..3).any(|sort| differs(&after, sort)) {

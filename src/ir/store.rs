@@ -90,6 +90,17 @@ impl Store {
         self.ids.reserve_exact((count + 1).saturating_sub(self.ids.len()));
     }
 
+    /// Makes room in fewer and larger steps than the vectors would take, while that wastes little.
+    #[cold]
+    pub(crate) fn grow_for_building(&mut self) {
+        const MOST_WORDS: usize = 1 << 16;
+        let more = (7 * self.words.len()).min(MOST_WORDS);
+        self.words.reserve(more);
+        self.tags.reserve(more);
+        self.nodes.reserve(more / 4);
+        self.ids.reserve(more / 4);
+    }
+
     /// Adds the node that `make` builds for the slot it will get.
     #[inline(always)]
     pub(crate) fn add(&mut self, id: u32, make: impl FnOnce(Slot) -> Node) -> Slot {
@@ -106,11 +117,20 @@ impl Store {
         slot
     }
 
-    /// [`Store::add`] while nothing has been removed, so that the slot is one above the last.
     #[inline(always)]
-    pub(crate) fn push(&mut self, id: u32, node: Node) {
-        self.nodes.insert_with_key(|_| node);
+    pub(crate) fn has_free_slot(&self) -> bool {
+        self.nodes.len() + 1 != self.ids.len()
+    }
+
+    /// [`Store::add`] while no slot is free, so that the slot is one above the last.
+    ///
+    /// The closure gives each caller its own copy of the arena's insertion, which is then inlined.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, id: u32, make: impl FnOnce() -> Node) -> Slot {
+        self.nodes.insert_with_key(|_| make());
+        let slot = self.ids.len() as Slot;
         self.ids.push(id);
+        slot
     }
 
     #[inline(never)]

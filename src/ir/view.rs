@@ -8,7 +8,7 @@ use super::types::TypeView;
 use crate::binary::{Definitions, Import, classify, string_bytes};
 use crate::error::{Error, ErrorKind, ErrorSite};
 use crate::grammar::{ExtInstSet, OperandKind, SetFamily, Tag};
-use crate::handle::{Block, Function, Inst, Type};
+use crate::handle::Inst;
 use crate::spv::{DebugOp, Enumerant, GlslOp, Op, OpenClOp};
 use std::fmt;
 use std::ops::Range;
@@ -25,122 +25,11 @@ pub struct View<'m> {
     pub(crate) slot: Slot,
 }
 
-/// A handle that [`Module::view`] can pair with its module.
-pub trait Handle: Copy + Into<Inst> + sealed::Sealed {
-    /// The matching view.
-    type View<'m>: Copy;
-
-    #[doc(hidden)]
-    fn wrap(view: View<'_>) -> Self::View<'_>;
-
-    #[doc(hidden)]
-    fn from_inst(inst: Inst) -> Self;
+/// Kept apart, so that the accessors stay small enough to be inlined.
+#[inline(never)]
+fn nth_wide_operand(tags: &[Tag], operands: Range<usize>, index: usize) -> Option<usize> {
+    operands.filter(|at| tags[*at] != Tag::More).nth(index)
 }
-
-mod sealed {
-    pub trait Sealed {}
-}
-
-impl sealed::Sealed for Inst {}
-
-impl Handle for Inst {
-    type View<'m> = View<'m>;
-
-    #[inline]
-    fn wrap(view: View<'_>) -> View<'_> {
-        view
-    }
-
-    #[inline]
-    fn from_inst(inst: Inst) -> Inst {
-        inst
-    }
-}
-
-macro_rules! typed_view {
-    ($view:ident, $handle:ident) => {
-        impl sealed::Sealed for $handle {}
-
-        impl Handle for $handle {
-            type View<'m> = $view<'m>;
-
-            #[inline]
-            fn wrap(view: View<'_>) -> $view<'_> {
-                $view(view)
-            }
-
-            #[inline]
-            fn from_inst(inst: Inst) -> $handle {
-                $handle(inst)
-            }
-        }
-
-        impl $view<'_> {
-            /// The handle, which outlives the borrow of the module.
-            #[inline]
-            pub fn handle(self) -> $handle {
-                $handle(self.0.inst())
-            }
-        }
-
-        impl<'m> std::ops::Deref for $view<'m> {
-            type Target = View<'m>;
-
-            #[inline]
-            fn deref(&self) -> &View<'m> {
-                &self.0
-            }
-        }
-
-        impl From<$view<'_>> for $handle {
-            #[inline]
-            fn from(view: $view<'_>) -> $handle {
-                view.handle()
-            }
-        }
-
-        view_conversions!($view);
-    };
-}
-
-macro_rules! view_conversions {
-    ($view:ident) => {
-        impl From<$view<'_>> for Inst {
-            #[inline]
-            fn from(view: $view<'_>) -> Inst {
-                view.inst()
-            }
-        }
-
-        impl From<$view<'_>> for Operand {
-            #[inline]
-            fn from(view: $view<'_>) -> Operand {
-                Operand::Id(view.inst())
-            }
-        }
-
-        /// The same instruction of the same module.
-        impl PartialEq for $view<'_> {
-            #[inline]
-            fn eq(&self, other: &Self) -> bool {
-                std::ptr::eq(self.node, other.node)
-            }
-        }
-
-        impl Eq for $view<'_> {}
-
-        impl fmt::Debug for $view<'_> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                fmt::Display::fmt(&self.module.at(self.slot), f)
-            }
-        }
-    };
-}
-
-view_conversions!(View);
-typed_view!(TypeView, Type);
-typed_view!(BlockView, Block);
-typed_view!(FunctionView, Function);
 
 impl<'m> View<'m> {
     /// The handle, which outlives the borrow of the module.
@@ -229,18 +118,21 @@ impl<'m> View<'m> {
     }
 
     /// Where operand `index` starts in the pool.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn operand_start(self, index: usize) -> Option<usize> {
         let mut operands = self.node.operands();
-        if !self.node.flags.has(Flags::WIDE) {
-            return operands.nth(index);
+        match self.node.flags.has(Flags::WIDE) {
+            false => operands.nth(index),
+            true => nth_wide_operand(&self.module.store.tags, operands, index),
         }
-        operands.filter(|at| self.module.store.tags[*at] != Tag::More).nth(index)
     }
 
     /// The words of the operand that starts at `start` in the pool.
     #[inline]
     fn operand_range(self, start: usize) -> Range<usize> {
+        if !self.node.flags.has(Flags::WIDE) {
+            return start..start + 1;
+        }
         let rest = &self.module.store.tags[start + 1..self.node.words().end];
         start..start + 1 + rest.iter().take_while(|tag| **tag == Tag::More).count()
     }
@@ -294,7 +186,7 @@ impl<'m> View<'m> {
     }
 
     /// The instruction that operand `index` names.
-    #[inline]
+    #[inline(always)]
     pub fn arg(self, index: usize) -> Option<View<'m>> {
         let (store, at) = (&self.module.store, self.operand_start(index)?);
         store.tags[at].is_id().then(|| self.module.at(store.words[at]))
@@ -335,12 +227,13 @@ impl<'m> View<'m> {
     }
 
     /// Operand `index` as a one-word literal.
-    #[inline]
+    #[inline(always)]
     pub fn literal(self, index: usize) -> Option<u32> {
-        match self.tagged_operand(index)? {
-            (Tag::Literal, [word]) => Some(*word),
-            _ => None,
-        }
+        let (store, at) = (&self.module.store, self.operand_start(index)?);
+        let goes_on = self.node.flags.has(Flags::WIDE)
+            && at + 1 < self.node.words().end
+            && store.tags[at + 1] == Tag::More;
+        (store.tags[at] == Tag::Literal && !goes_on).then(|| store.words[at])
     }
 
     /// Operand `index` as a literal of one or two words.

@@ -150,7 +150,7 @@ impl<'m> Scan<'_, 'm> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow_grammar(&mut self, view: View<'m>, digests: &[Digest]) {
         let row = grammar::row_of(view.op());
         let digest = digests[row];
@@ -170,6 +170,7 @@ impl<'m> Scan<'_, 'm> {
         }
     }
 
+    #[inline(never)]
     fn note_only_operand(&mut self, view: View<'m>, index: usize, word: u32, bit: u64) {
         let kind = grammar::operand_kinds()[index];
         if kind.selected(word).flatten().any(|info| info.parameters.iter().any(is_notable)) {
@@ -181,9 +182,10 @@ impl<'m> Scan<'_, 'm> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn note_opcode(&mut self, view: View<'m>, op: Op) {
         let Some(entry) = op.info().map(|info| &info.availability) else { return };
-        if entry.extensions == ["SPV_AMD_shader_ballot"] {
+        if entry.extensions == rules::AMD_BALLOT.availability.extensions {
             self.note(view.slot, entry, Strength::Possible, false);
             return self.need(view, rules::AMD_BALLOT);
         }
@@ -220,9 +222,7 @@ impl<'m> Scan<'_, 'm> {
                 matches!(BuiltIn(word), BuiltIn::ClipDistance | BuiltIn::CullDistance)
             }
             _ if *kind == kind::GROUP_OPERATION => {
-                let extensions = view.op().info().map(|info| info.availability.extensions);
-                word <= GroupOperation::ExclusiveScan.0
-                    && extensions.is_some_and(|list| list == ["SPV_AMD_shader_ballot"])
+                word <= GroupOperation::ExclusiveScan.0 && self.amd_allows_scans(view)
             }
             _ => false,
         };
@@ -235,6 +235,21 @@ impl<'m> Scan<'_, 'm> {
                 Some(_) => {}
             }
         }
+    }
+
+    /// Whether `SPV_AMD_shader_ballot` stands in for the capability of a reduction or a scan.
+    fn amd_allows_scans(&mut self, view: View<'m>) -> bool {
+        let Some(entry) = view.op().info().map(|info| &info.availability) else { return false };
+        if entry.extensions == rules::AMD_BALLOT.availability.extensions {
+            return true;
+        }
+        let relies_on_it = entry.capabilities == [Capability::Groups]
+            && !self.needs.is_kernel
+            && self.module.declares_extension(rules::AMD_BALLOT.availability.extensions[0]);
+        if relies_on_it {
+            self.need(view, rules::AMD_BALLOT.with(Strength::Always));
+        }
+        relies_on_it
     }
 
     /// Notes a scope or memory semantics that is given as a constant.

@@ -53,8 +53,8 @@ impl View<'_> {
     pub fn effects(self) -> Effects {
         match self.op() {
             _ if self.is_opaque() => Effects::ALL,
-            Op::Load if self.is_plain_access() => Effects::READS,
-            Op::Store if self.is_plain_access() => Effects::WRITES,
+            Op::Load if self.is_unordered() => Effects::READS,
+            Op::Store if self.is_unordered() => Effects::WRITES,
             Op::Load | Op::Store | Op::CopyMemory | Op::CopyMemorySized => Effects::MEMORY,
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.extended_effects(),
             op if is_computation(op) => match self.ty().map(|ty| ty.op()) {
@@ -132,7 +132,7 @@ impl View<'_> {
 
     /// Whether a load or store has no memory operand that orders it or makes it volatile.
     #[inline]
-    fn is_plain_access(self) -> bool {
+    fn is_unordered(self) -> bool {
         let hints = MemoryAccess::Aligned | MemoryAccess::Nontemporal;
         self.literals().next().is_none_or(|mask| hints.contains(MemoryAccess(mask)))
     }

@@ -1,10 +1,11 @@
 //! Splitting and redirecting edges.
 
+use super::returns::phi_operands;
 use super::ssa::needed_in;
 use crate::analysis::{Cfg, Constructs, Dominators, Redirection, structure_faults};
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Block, Function, Inst};
-use crate::ir::{BlockPlace, BlockView, Module, Operand, Place, View};
+use crate::ir::{BlockPlace, BlockView, Module, Place, View};
 use crate::operands;
 use crate::spv::{Capability, Op};
 use std::sync::Arc;
@@ -230,8 +231,8 @@ impl Module {
         let stale: Vec<Inst> = self.view(block).phis().filter(is_stale).map(View::inst).collect();
         for phi in stale {
             let kept = self.view(phi).incoming().filter(|(_, source)| keep(source.handle()));
-            let operands: Vec<Operand> =
-                kept.flat_map(|(value, source)| [value.into(), source.into()]).collect();
+            let operands =
+                phi_operands(kept.map(|(value, source)| (value.inst(), source.handle())));
             self.set_operands(phi, &operands)?;
         }
         Ok(())

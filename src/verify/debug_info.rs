@@ -48,7 +48,8 @@ fn expected(user: DebugOp, name: &str, operand: View<'_>) -> Option<&'static str
         "Expression" => (debug == Some(D::DebugExpression), "a DebugExpression"),
         "Inlined At" | "Inlined" => (debug == Some(D::DebugInlinedAt), "a DebugInlinedAt"),
         "Variable" if user == D::DebugDeclare => {
-            (operand.ty().is_some_and(|ty| ty.storage_class().is_some()) || is_absent, "a pointer")
+            let is_pointer = operand.ty().is_some_and(|ty| ty.storage_class().is_some());
+            (is_pointer || op == Op::FunctionParameter || is_absent, "a pointer or a parameter")
         }
         "Variable" => (
             is_absent || operand.is_global() && debug.is_none() && operand.ty().is_some(),
@@ -72,7 +73,9 @@ impl<'m> Verifier<'m> {
             return self.require(may_be_outside, view, "it must be inside a function");
         };
         let is_local = matches!(op, D::DebugDeclare | D::DebugValue | D::DebugFunctionDefinition);
-        if is_local && view.block().is_none() {
+        let is_among_parameters =
+            import.family == SetFamily::KernelDebugInfo && view.function().is_some();
+        if is_local && view.block().is_none() && !is_among_parameters {
             self.fault(view, "it must be inside a block");
         } else if !is_local && view.block().is_some() && op <= D::DebugTypeMatrix {
             self.fault(view, "it must be among the globals");

@@ -367,6 +367,8 @@ fn subgroups_and_dot_products() {
         &all,
     );
     check("spv1.0", "SPV_AMD_shader_ballot", "%x = OpGroupIAddNonUniformAMD %u32 %c3 Reduce %n");
+    let scan = "OpExtension \"SPV_AMD_shader_ballot\"; %x = OpGroupUMin %u32 %c3 InclusiveScan %n";
+    check("spv1.0", "Groups SPV_AMD_shader_ballot", scan);
     let mask = built_in("SubgroupEqMask", "Input", "%v4u32");
     check("vulkan1.0", "SubgroupBallotKHR SPV_KHR_shader_ballot", &mask);
     check("vulkan1.1", "GroupNonUniformBallot", &mask);

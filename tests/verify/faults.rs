@@ -173,7 +173,7 @@ fn edits_that_no_binary_could_hold_are_faults() {
     let edits: [(&str, Edit); 7] = [
         ("Operand 2", |module, sum| module.remove_operand(sum, 1)),
         ("operands end", |module, sum| module.push_operands(sum, operands![sum])),
-        ("not the IdRef", |module, sum| module.set_operand(sum, 1, 7u32)),
+        ("not the IdRef", |module, sum| module.set_operand(sum, 1, "x")),
         ("follow this terminator", |module, sum| {
             module.insert(Place::Before(sum), Op::Return, None, &[]).map(drop)
         }),

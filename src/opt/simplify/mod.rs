@@ -180,7 +180,7 @@ impl Walk {
                             .arg(0)
                             .is_some_and(|pointer| self.memories.of(pointer) == Memory::ReadOnly)
                 }
-                op => numbering::is_repeatable(op),
+                op => numbering::repeats_its_result(op),
             };
             if self.rules.forwarding
                 && self.forwarding.visit(module, inst, block, dominators, &mut self.memories)?
@@ -192,12 +192,13 @@ impl Walk {
                 return Ok(());
             }
         }
+        let mut is_pure = effects.is_pure() || module.view(inst).effects().is_pure();
         for _ in 0..MOST_REWRITES {
-            if !module.view(inst).effects().is_pure() || !self.rewrite(module, inst, dominators)? {
+            if !is_pure || !self.rewrite(module, inst, dominators)? {
                 break;
-            } else if !module.contains(inst) {
-                return Ok(());
             }
+            let Some(view) = module.get(inst) else { return Ok(()) };
+            is_pure = view.effects().is_pure();
         }
         if self.rules.numbering
             && let Some(earlier) = self.numbering.find_or_add(module.view(inst), block, dominators)

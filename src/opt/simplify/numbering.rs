@@ -17,7 +17,7 @@ pub(super) struct Numbering {
 
 /// Whether an impure instruction gives the same result again: it reads only sampled images, or
 /// only the neighbouring invocations.
-pub(super) fn is_repeatable(op: Op) -> bool {
+pub(super) fn repeats_its_result(op: Op) -> bool {
     (Op::ImageSampleImplicitLod..=Op::ImageDrefGather).contains(&op)
         || (Op::DPdx..=Op::FwidthCoarse).contains(&op)
 }

@@ -97,14 +97,16 @@ impl<'m> Scan<'_, 'm> {
         *own = *own | marks;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply_rules(&mut self, view: View<'m>) {
-        let (words, tags) = view.raw();
-        let marks_at = |marks: &[Marks], at: usize| match tags.get(at) {
-            Some(Tag::Id) => marks[words[at] as usize],
-            _ => Marks::NONE,
+        let (store, start) = (&self.module.store, view.node.start as usize);
+        let marks_at = |marks: &[Marks], at: usize| {
+            let is_id = at < usize::from(view.node.len) && store.tags[start + at] == Tag::Id;
+            if is_id { marks[store.words[start + at] as usize] } else { Marks::NONE }
         };
-        let result = if view.node.has_type() { marks_at(&self.marks, 1) } else { Marks::NONE };
+        let has_type = view.node.has_type();
+        let result =
+            if has_type { self.marks[store.words[start + 1] as usize] } else { Marks::NONE };
         self.mark(view.slot, result);
         if self.pending.narrow != Marks::NONE {
             self.narrow_values(view, result);
@@ -147,12 +149,14 @@ impl<'m> Scan<'_, 'm> {
             Op::Variable | Op::UntypedVariableKHR => self.variable(view),
             Op::ExtInst => self.note_extended(view),
             Op::Name | Op::MemberName | Op::Label | Op::Constant | Op::Branch => {}
+            op if (Op::VectorShuffle..=Op::CompositeInsert).contains(&op) => {}
+            op if (Op::SNegate..=Op::OuterProduct).contains(&op) => {}
             op if op.is_type() => self.type_declaration(view),
             _ => self.operation(view, result),
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn decoration(&mut self, view: View<'m>, member: Option<u32>) {
         let at = 1 + usize::from(member.is_some());
         let (Some(target), Some(kind)) = (view.arg(0), view.enumerant(at)) else { return };
@@ -192,7 +196,7 @@ impl<'m> Scan<'_, 'm> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn variable(&mut self, view: View<'m>) {
         let data = match view.op() {
             Op::Variable => view.ty().and_then(|ty| ty.pointee()).map(|ty| ty.0),

@@ -23,7 +23,7 @@ fn named_operand<'m>(view: View<'m>, names: &[&str]) -> Option<View<'m>> {
 }
 
 impl<'m> Scan<'_, 'm> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn operation(&mut self, view: View<'m>, result: Marks) {
         match view.op() {
             Op::Select | Op::Phi => self.choice(view, result),
