@@ -222,9 +222,13 @@ impl<'m> Rules<'m> {
     fn check_edges(&mut self, flow: &Flow<'_, 'm>, order: &[u32]) {
         let mut back_edges = vec![0u32; flow.blocks.len()];
         let mut falls = FxHashMap::default();
+        // A case falls through only where branches lead from its start.
+        let mut is_in_reach = vec![false; flow.blocks.len()];
         for &block in order {
             let (region, exit) = (flow.inner(block), flow.exit(block));
             let targets = flow.cfg.successors.of(block);
+            let is_reached = is_in_reach[block as usize] || flow.cases[block as usize] == block;
+            targets.iter().for_each(|to| is_in_reach[*to as usize] |= is_reached);
             if targets.is_empty() && region.must_go_on {
                 self.fault(
                     exit,
@@ -252,6 +256,7 @@ impl<'m> Rules<'m> {
                     let case = flow.cases[block as usize];
                     let is_in_case = region.header == region.switch && region.switch != block;
                     let leaves_case = is_in_case
+                        && is_reached
                         && region == flow.regions[to as usize]
                         && flow.cases[to as usize] != case;
                     if !leaves_case || *falls.entry(case).or_insert(to) == to {

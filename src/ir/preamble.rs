@@ -83,6 +83,11 @@ impl Module {
         self.retract(Op::Capability, capability.into())
     }
 
+    /// How many bits an image or sampler has as a bindless handle.
+    pub(crate) fn handle_width(&self) -> Option<u32> {
+        self.all_of(Op::SamplerImageAddressingModeNV).next()?.literal(0)
+    }
+
     /// The declared extensions.
     pub fn extensions(&self) -> impl Iterator<Item = String> + Clone {
         self.all_of(Op::Extension).filter_map(|view| view.string(0))

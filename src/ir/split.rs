@@ -18,6 +18,24 @@ impl Module {
         self.insert(Place::BeforeExit(header), Op::SelectionMerge, None, operands).map(drop)
     }
 
+    /// Ends a block that nothing reaches with a branch.
+    pub(crate) fn add_dead_edge(&mut self, from: Block, next: Block) -> Result<()> {
+        self.append_branch(from, next)?;
+        for phi in self.view(next).phis().map(View::inst).collect::<Vec<_>>() {
+            let value = self.any_value_for(phi)?;
+            self.push_operands(phi, operands![value, from])?;
+        }
+        Ok(())
+    }
+
+    /// A value for a phi's edge that is never taken. Logical pointers have no undefined value.
+    fn any_value_for(&mut self, phi: Inst) -> Result<Inst> {
+        match self.view(phi).ty().filter(|ty| ty.allows_phi()) {
+            Some(ty) => self.undef(ty.handle()),
+            None => Ok(phi),
+        }
+    }
+
     /// Makes the phis of `new`'s successors name it where they named `old`.
     pub(crate) fn rename_predecessor(&mut self, old: Block, new: Block) -> Result<()> {
         self.replace_uses_where(old, new, |found| found.user().op() == Op::Phi)
@@ -91,10 +109,12 @@ impl Module {
         if self.view(loop_merge).operand(1) == Some(header.into()) {
             self.set_operand(loop_merge, 1, tail)?;
         }
-        if diverges {
-            // Each arm leaves by a break or a continue, so nothing reaches the merge block.
+        let exit = self.view(header).merge_block().map(BlockView::handle);
+        if let Some(exit) = exit.filter(|_| diverges) {
+            // Each arm leaves by a break or a continue, so nothing reaches the merge block. It is
+            // no dead end, since the loop may be inside a continue construct.
             let merge = self.add_block(BlockPlace::After(tail))?;
-            self.insert(Place::EndOf(merge), Op::Unreachable, None, &[])?;
+            self.add_dead_edge(merge, exit)?;
             self.add_selection_merge(tail, merge)?;
         }
         Ok(())

@@ -68,6 +68,15 @@ fn dissolve_loops(module: &mut Module, function: Function) -> Result<bool> {
         .order()
         .filter_map(|block| constructs.headed_by(block))
         .filter(|own| own.kind == ConstructKind::Loop);
+    // Such a function keeps its unreachable blocks, which dissolving would leave invalid.
+    let never_closes = |own: Construct| {
+        let is_reached = |block| constructs.cfg().is_reachable(block);
+        own.continue_target.is_some_and(is_reached)
+            && !latch(&constructs, own).is_some_and(is_reached)
+    };
+    if loops.clone().any(never_closes) {
+        return Ok(false);
+    }
     let found: Vec<Once> = loops.filter_map(|own| runs_once(module, &constructs, own)).collect();
     for once in &found {
         dissolve(module, once)?;
@@ -75,9 +84,13 @@ fn dissolve_loops(module: &mut Module, function: Function) -> Result<bool> {
     Ok(!found.is_empty())
 }
 
+fn latch(constructs: &Constructs, own: Construct) -> Option<Block> {
+    constructs.cfg().predecessors(own.header).find(|source| constructs.contains(own, *source))
+}
+
 fn runs_once(module: &Module, constructs: &Constructs, own: Construct) -> Option<Once> {
     let (cfg, continue_target) = (constructs.cfg(), own.continue_target?);
-    let latch = cfg.predecessors(own.header).find(|source| constructs.contains(own, *source))?;
+    let latch = latch(constructs, own)?;
     if cfg.is_reachable(latch) && known_target(module.view(latch)) != Some(own.merge) {
         return None;
     }

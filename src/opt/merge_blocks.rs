@@ -27,9 +27,9 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     })
 }
 
-/// Whether a merge instruction names the block.
+/// Whether another block's merge instruction names the block.
 fn is_exit(block: BlockView<'_>) -> bool {
-    block.users().any(|user| user.op().is_merge())
+    block.users().any(|user| user.op().is_merge() && user.block() != Some(block))
 }
 
 /// The only predecessor and the successor of an empty block that can be bypassed.

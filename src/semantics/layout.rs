@@ -191,6 +191,15 @@ impl<'m> Layouts<'m> {
                 Some((AddressingModel::Physical32, _)) => 4,
                 _ => 8,
             },
+            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage
+                if let Some(bits) = component.module.handle_width() =>
+            {
+                if bits == 32 {
+                    4
+                } else {
+                    8
+                }
+            }
             _ => return Err(component.error(ErrorKind::Type, "the type has no layout in memory")),
         };
         let aligned_lanes = match self.rule {

@@ -21,6 +21,25 @@ enum Split {
     Ahead,
 }
 
+impl<'m> BlockView<'m> {
+    /// The header that it is the merge block or continue target of, unless that is itself.
+    fn naming_header(self) -> Option<BlockView<'m>> {
+        let merges = self.users().filter(|user| user.op().is_merge());
+        merges.filter_map(View::block).find(|header| *header != self)
+    }
+
+    /// Whether it has two ways on, with no merge instruction and no way that is an exit.
+    ///
+    /// The specification forbids this. The validator allows it while an earlier branch also leads
+    /// to one of the two, so that earlier edge must stay.
+    pub(super) fn is_loose_choice(self) -> bool {
+        let first = self.successors().next();
+        self.merge_inst().is_none()
+            && self.successors().any(|next| Some(next) != first)
+            && self.successors().all(|next| next.users().all(|user| !user.op().is_merge()))
+    }
+}
+
 impl Module {
     /// Whether control flow must be structured, as in shaders.
     pub(super) fn is_structured(&self) -> bool {
@@ -40,8 +59,9 @@ impl Module {
     /// Adds an empty block that runs exactly when control passes from `from` to `to`.
     ///
     /// It usually branches to `to`. Structured control flow has no room on the edges of a loop's
-    /// conditional back-edge block, or on the edge to a case that another falls into. There, a copy
-    /// of the branch chooses the new block, and the original branch follows it.
+    /// conditional back-edge block, on a conditional exit from an `if`, or on the edge to a case that
+    /// another falls into. There, a copy of the branch chooses the new block, and the original
+    /// branch follows it.
     pub fn split_edge(&mut self, mut from: Block, to: Block) -> Result<Block> {
         let (function, terminator) = self.edge(from, to)?;
         let how = self.plan_split(function, from, to);
@@ -65,7 +85,11 @@ impl Module {
         let (source, target) = (self.view(from), self.view(to));
         let other = source.successors().find(|other| *other != target);
         let Some(other) = other.filter(|_| self.is_structured()) else { return Split::Plain };
-        let is_exit = |block: BlockView| block.users().any(|user| user.op().is_merge());
+        // Only these can be left from a nested selection.
+        let is_breakable = |header: BlockView| {
+            header.continue_target().is_some()
+                || header.terminator().is_some_and(|last| last.op() == Op::Switch)
+        };
         // Only a loop header can be the target of a back edge, which spares most the analysis.
         let is_back_edge = |next: BlockView| {
             next.continue_target().is_some() && {
@@ -79,10 +103,13 @@ impl Module {
             Some(Op::SelectionMerge) => {
                 let is_joined = target.predecessors().any(|other| other != source);
                 let is_case = last == Some(Op::Switch) && source.merge_block() != Some(target);
-                if is_case && is_joined { Split::Ahead } else { Split::Plain }
+                let is_relied_on = || target.predecessors().any(BlockView::is_loose_choice);
+                if is_joined && (is_case || is_relied_on()) { Split::Ahead } else { Split::Plain }
             }
-            _ if is_exit(other) => Split::Plain,
-            _ if is_exit(target) => Split::WithMerge { other: other.handle() },
+            _ if other.naming_header().is_some() => Split::Plain,
+            _ if target.naming_header().is_some_and(is_breakable) => {
+                Split::WithMerge { other: other.handle() }
+            }
             _ => Split::Ahead,
         }
     }

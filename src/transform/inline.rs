@@ -78,6 +78,8 @@ struct Inliner {
     wrappers: FxHashMap<Op, Function>,
     /// A sampled image crossed a call, so it may now be used outside its block.
     moved_images: bool,
+    /// A continue construct gained an `OpUnreachable`, which it may not keep.
+    has_dead_ends: bool,
 }
 
 impl Module {
@@ -205,6 +207,8 @@ impl Inliner {
             self.wrap_aborts(module, callee)?;
         }
         module.merge_returns(callee)?;
+        self.has_dead_ends |=
+            in_continue && terminators(module.view(callee)).any(|last| aborts(&last));
 
         let calls = module.view(callee).insts().filter(|inst| inst.op() == Op::FunctionCall);
         let mut calls: Vec<Site> = calls.map(|call| site.inside(module, call)).collect();
@@ -324,18 +328,16 @@ impl Inliner {
         let bool = module.bool_type()?;
         let always = module.constant_from_bits(bool, 1)?;
         let header = module.add_block(BlockPlace::Before(body))?;
-        module.insert(
-            Place::EndOf(header),
-            Op::SelectionMerge,
-            None,
-            operands![tail, crate::spv::SelectionControl::None],
-        )?;
+        // The rest may be a continue target, which cannot be a merge block too.
+        let merge = module.add_block(BlockPlace::Before(tail))?;
+        module.append_branch(merge, tail)?;
         module.insert(
             Place::EndOf(header),
             Op::BranchConditional,
             None,
-            operands![always, body, tail],
+            operands![always, body, merge],
         )?;
+        module.add_selection_merge(header, merge)?;
         module
             .view(home)
             .terminator()
@@ -406,6 +408,9 @@ impl Inliner {
     }
 
     fn finish(self, module: &mut Module, caller: Function) -> Result<()> {
+        if self.has_dead_ends {
+            module.remove_unreachable_blocks(caller)?;
+        }
         let blocks = module.view(caller).blocks().take_while(|_| self.moved_images);
         let blocks: Vec<Block> = blocks.map(BlockView::handle).collect();
         blocks.into_iter().try_for_each(|block| module.localise_sampled_images(block))

@@ -22,9 +22,10 @@ fn joinable<'m>(
     let next =
         next.as_block().filter(|next| *next != block && next.function() == block.function())?;
     let is_alone = next.predecessors().nth(1).is_none() && next.terminator().is_some();
-    let is_entry = next.function()?.entry_block() == Some(next);
+    // A loop header with one predecessor is unreachable, and this is its back edge.
+    let is_start = next.function()?.entry_block() == Some(next) || next.continue_target().is_some();
     if !is_alone
-        || is_entry
+        || is_start
         || next.phis().any(|phi| phi.operand_count() != 2 || phi.arg(0) == Some(phi))
     {
         return None;

@@ -4,6 +4,7 @@ mod backport;
 mod clone;
 mod edges;
 mod finalize;
+mod fold_branch;
 mod fragment;
 mod guard;
 mod import;

@@ -47,6 +47,8 @@ const KERNELS: &[(&str, &str)] = &[
     ("buffers that alias", "void main() { uint i = 16 + ME, x = a[i]; b[i] = x + 1; put(a[i]); a[i] = 5; put(b[i]); a[i] = 6; b[i] = 7; put(a[i]); put(x); }"),
     ("a dropped store out of bounds", "void main() { uint i = 100000 + ME; a[i] = 9; put(a[i] + 1); }"),
     ("a negative index that never runs", "void main() { uint t[2] = uint[](4, 5); t[ME % 2]++; [[unroll]] for (int i = -1; i < 2; i++) if (i + int(a[8]) >= 0) put(t[i]); }"),
+    ("returns from both arms in a loop's increment", "uint after(uint i) { if (a[8 + i % 8] > 2) return i + 2; else return i + 1; }
+        void main() { for (uint i = ME; i < 12; i = after(i)) put(i); }"),
     ("barriers", "shared uint s[8]; void main() { s[ME] = ME; barrier(); uint first = s[3]; barrier(); s[ME] = first + ME * 2; barrier(); put(s[3]); put(s[7 - ME]); }"),
     ("atomics", "shared uint n; void main() { n = 0; barrier(); uint before = n; barrier(); atomicAdd(n, 1); atomicAdd(n, 1); barrier(); put(n); put(before); }"),
     ("subgroups across control flow", "void main() { put(subgroupAdd(1u)); if (ME < 3) { put(subgroupAdd(1u)); } uint x = 0; if (ME % 2 == 0) x = subgroupAdd(ME); put(x);

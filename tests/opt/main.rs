@@ -8,6 +8,7 @@ mod corpus_execution;
 mod execution;
 mod hostile;
 mod passes;
+mod random_flow;
 mod random_programs;
 
 use spvgen::opt::{self, Goal, Options};

@@ -1,7 +1,7 @@
 //! Each edit at random places: the result is valid, or the edit is refused and changes nothing.
 
 use crate::support::programs::{Program, seeds};
-use crate::support::{self, Entry, Outcome, Rng, corpus};
+use crate::support::{self, Entry, Outcome, Rng, corpus, flow, trace};
 use spvgen::analysis::{Cfg, Dominators};
 use spvgen::ir::{BlockView, FunctionView, TypeKind};
 use spvgen::spv::{Decoration, StorageClass};
@@ -301,6 +301,19 @@ sweeps! {
     change_storage_class: 75,
 }
 
+/// The edits that keep the meaning.
+const HARMLESS: [Choose; 9] = [
+    split_block,
+    split_edge,
+    guard,
+    merge_with_successor,
+    add_parameter,
+    inline_call,
+    merge_returns,
+    repair_ssa,
+    split_edge,
+];
+
 /// Edits meet the shapes that other edits leave. `spirv-opt` turns variables into phis first.
 #[test]
 #[ignore = "needs the reference tools"]
@@ -323,25 +336,37 @@ fn mixed_edits_keep_random_programs_valid() {
 #[test]
 #[ignore = "needs the reference tools"]
 fn edits_that_keep_the_meaning_keep_the_results() {
-    let harmless: [Choose; 9] = [
-        split_block,
-        split_edge,
-        guard,
-        merge_with_successor,
-        add_parameter,
-        inline_call,
-        merge_returns,
-        repair_ssa,
-        split_edge,
-    ];
     support::for_each(seeds(20), |seed| {
         Program::new(seed).check(|words| {
             let mut module = Module::from_words(&support::opt(words, &["--ssa-rewrite"])?)?;
             let mut rng = Rng::with_seed(seed);
-            for choose in harmless.iter().cycle().take(72) {
+            for choose in HARMLESS.iter().cycle().take(72) {
                 attempt(&mut module, &mut rng, *choose)?;
             }
             Ok(module.to_words()?)
         })
+    });
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn edits_keep_any_flow_graph_valid() {
+    support::for_each(seeds(600), |seed| {
+        let (original, mut rng) = (Module::from_words(&flow::module(seed))?, Rng::with_seed(seed));
+        let mut module = original.clone();
+        if seed % 2 == 0 {
+            let promote = spvgen::opt::pass("promote", &spvgen::opt::Options::new())?;
+            spvgen::pass::Pipeline::new().then(promote).run(&mut module)?;
+        }
+        let mut mixed = module.clone();
+        for _ in 0..20 {
+            let (name, choose) = ALL[rng.usize(..ALL.len())];
+            attempt(&mut mixed, &mut rng, choose)?;
+            support::validate(&mixed.to_words()?, flow::ENV)
+                .map_err(|fault| format!("after {name}: {fault}"))?;
+            attempt(&mut module, &mut rng, HARMLESS[seed as usize % HARMLESS.len()])?;
+            support::validate(&module.to_words()?, flow::ENV)?;
+        }
+        Ok(trace::compare(&original, &module)?)
     });
 }

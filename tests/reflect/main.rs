@@ -15,6 +15,15 @@ fn reflect(source: &str, stage: &str) -> Reflection {
 }
 
 #[test]
+fn a_bindless_handle_is_as_wide_as_its_addressing_mode() {
+    let text = include_str!("../cases/bindless_handles.spvasm");
+    for (mode, size) in [("ModeNV 32", 4), ("ModeNV 64", 8)] {
+        let found = support::named::module(&text.replace("ModeNV 32", mode)).reflect().unwrap();
+        assert_eq!(found.bindings[0].block.as_ref().unwrap().members[1].size, size);
+    }
+}
+
+#[test]
 #[ignore = "needs glslang"]
 fn access_counts_and_constants() {
     let found = reflect(

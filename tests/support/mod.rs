@@ -7,6 +7,7 @@
 pub mod corpus;
 pub mod damage;
 pub mod edits;
+pub mod flow;
 pub mod named;
 pub mod native;
 pub mod programs;
@@ -15,6 +16,7 @@ pub mod sketch;
 pub mod stage;
 mod sweep;
 pub mod tools;
+pub mod trace;
 pub mod vulkan;
 
 pub use corpus::{Entry, Producer};

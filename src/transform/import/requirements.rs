@@ -2,8 +2,9 @@
 
 use super::Run;
 use crate::error::Result;
+use crate::operands;
 use crate::requirements::{Choice, Needs};
-use crate::spv::{Capability, Section};
+use crate::spv::{Capability, Op, Section};
 
 impl Run<'_, '_> {
     /// Declares all that the source does, and takes back what is then certainly unneeded.
@@ -12,6 +13,9 @@ impl Run<'_, '_> {
         let is_verbatim = self.importer.is_verbatim;
         if let (Some((addressing, memory)), None) = (source.memory_model(), dest.memory_model()) {
             dest.set_memory_model(addressing, memory)?;
+        }
+        if let (Some(bits), None) = (source.handle_width(), dest.handle_width()) {
+            dest.add_global(Op::SamplerImageAddressingModeNV, None, operands![bits])?;
         }
         // A destination without an entry point seems to need `Linkage`, but may get one yet.
         let is_wanted = |capability: &Capability| {

@@ -26,8 +26,7 @@ impl Generator {
                 g.introduce(format!("p{at}"), ty.clone(), Role::Variable);
             }
             g.statements(4);
-            let exit = g.return_statement();
-            g.line(exit);
+            g.last_return();
         });
         self.functions.push(Function { name, result, parameters, cost: self.cost });
     }
@@ -151,6 +150,17 @@ impl Generator {
             Some(ty) => format!("return {};", self.expression(&ty, 2)),
             None => "return;".into(),
         }
+    }
+
+    /// Returning from both arms leaves a merge block that nothing reaches.
+    fn last_return(&mut self) {
+        if self.one_in(3) {
+            let condition = self.condition();
+            self.block(format!("if ({condition})"), Self::last_return);
+            return self.block("else", Self::last_return);
+        }
+        let exit = self.return_statement();
+        self.line(exit);
     }
 
     /// A way out of here. Returns that would skip most of a function are rare.
