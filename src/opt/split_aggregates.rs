@@ -155,7 +155,10 @@ impl Split {
         }
         let mut operands = vec![Operand::from(StorageClass::Function)];
         if let Some(initial) = module.view(self.variable).arg(1).map(View::inst) {
-            operands.extend(module.constant_member(initial, index)?.map(Operand::Id));
+            // A composite constant may hold `OpUndef`, which is no initialiser.
+            let value = module.constant_member(initial, index)?;
+            let value = value.filter(|value| module.view(*value).op() != Op::Undef);
+            operands.extend(value.map(Operand::Id));
         }
         let pointer = module.pointer_type(StorageClass::Function, ty)?;
         let member =

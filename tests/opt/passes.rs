@@ -58,6 +58,20 @@ fn a_small_selection_over_a_variable_becomes_a_select() {
 }
 
 #[test]
+fn an_undefined_member_initialises_nothing() {
+    let globals = "%Pair = OpTypeStruct %float %float; %ppair = OpTypePointer Function %Pair
+        %any = OpUndef %float; %half = OpConstantComposite %Pair %f1 %any";
+    let body = "%v = OpVariable %ppair Function %half; %a = OpAccessChain %plocal %v %u0; %b = OpAccessChain %plocal %v %u1
+        OpStore %b %x; %y = OpLoad %float %a; %z = OpLoad %float %b; %r = OpFAdd %float %y %z; OpStore %out %r";
+    let module = after(shader("", globals, body), "split-aggregates");
+    let locals = module.insts().filter(|inst| inst.op() == Op::Variable && inst.block().is_some());
+    let mut initialisers: Vec<_> =
+        locals.map(|local| local.arg(1).map(|value| value.op())).collect();
+    initialisers.sort();
+    assert_eq!(initialisers, [None, Some(Op::Constant)]);
+}
+
+#[test]
 fn derivatives_neither_leave_their_block_nor_merge_across_blocks() {
     let body = format!(
         "%d = OpDPdx %float %x; {IF}; %e = OpDPdx %float %x; {END}; %r = OpPhi %float %e %then %d %entry; OpStore %out %r"

@@ -53,12 +53,20 @@ impl<'s> Run<'_, 's> {
         }
 
         let (mut operands, mut looking_ahead) = (Vec::new(), Vec::new());
-        for (block, own) in blocks {
+        for &(block, own) in &blocks {
             for view in block.insts() {
-                self.copy_local(view, own, &mut operands, &mut looking_ahead)?;
+                self.copy_local(view, own, Place::EndOf, &mut operands, &mut looking_ahead)?;
             }
             if block.terminator().is_none() {
                 return Err(block.error(ErrorKind::Invalid, "the block has no terminator"));
+            }
+        }
+        // Debug information among the parameters means the same at the start of the body.
+        if let Some(&(_, entry)) = blocks.first() {
+            let head = function.insts().take_while(|view| view.op() != Op::Label);
+            let notes: Vec<View> = head.filter(|view| view.op() == Op::ExtInst).collect();
+            for view in notes.into_iter().rev() {
+                self.copy_local(view, entry, Place::BodyOf, &mut operands, &mut looking_ahead)?;
             }
         }
         for (view, own) in looking_ahead {
@@ -75,6 +83,7 @@ impl<'s> Run<'_, 's> {
         &mut self,
         view: View<'s>,
         block: Block,
+        place: impl Fn(Block) -> Place,
         operands: &mut Vec<Operand>,
         looking_ahead: &mut Vec<(View<'s>, Inst)>,
     ) -> Result<()> {
@@ -93,7 +102,7 @@ impl<'s> Run<'_, 's> {
             }
             op => op,
         };
-        let own = self.dest.insert(Place::EndOf(block), op, ty, operands)?;
+        let own = self.dest.insert(place(block), op, ty, operands)?;
         looking_ahead.extend((!is_complete).then_some((view, own)));
         self.finish_local(view, own)
     }
