@@ -108,7 +108,9 @@ impl Grower {
     fn grow(&mut self, at: usize) {
         let [rest, a, b, c] = [0, 1, 2, 3].map(|offset| self.blocks.len() + offset);
         use Exit::{Branch, Conditional, Switch};
-        let plans: [&[(Exit, &[usize], &[usize])]; 7] = [
+        /// How a block ends, what its merge instruction names, and where it goes.
+        type Step<'a> = (Exit, &'a [usize], &'a [usize]);
+        let plans: [&[Step]; 7] = [
             &[(Branch, &[], &[rest])],
             &[(Conditional, &[rest], &[a, rest]), (Branch, &[], &[rest])],
             &[(Conditional, &[rest], &[a, b]), (Branch, &[], &[rest]), (Branch, &[], &[rest])],
