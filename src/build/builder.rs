@@ -43,7 +43,7 @@ impl std::fmt::Debug for Builder<'_> {
 }
 
 pub(super) struct Shared<'m> {
-    module: RefCell<&'m mut Module>,
+    pub(super) module: RefCell<&'m mut Module>,
     pub(super) place: Cell<Place>,
     /// `None` to inherit the position at the place.
     pub(super) position: Cell<Option<Position>>,
@@ -202,5 +202,6 @@ impl<'m> Builder<'m> {
     /// Gives what is built from now on this line and scope, instead of those at its place.
     pub fn set_position(&self, position: Position) {
         self.shared.position.set(Some(position));
+        self.shared.memo.borrow_mut().cursor = None;
     }
 }

@@ -10,6 +10,7 @@ use crate::handle::{Inst, Type};
 use crate::ir::{Module, Place, Slot, TypeView, View};
 use crate::semantics::Layouts;
 use crate::spv::{Decoration, MemoryAccess, Op, Section, StorageClass, Version};
+use std::num::NonZeroU32;
 
 const GLOBALS: Place = Place::Section(Section::Globals);
 
@@ -78,25 +79,38 @@ impl Builder<'_> {
         self.build_by_rules(op, ty, args)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn build_by_memory<const N: usize>(
         &self,
         op: Op,
         ty: Option<Type>,
         args: &[Arg; N],
     ) -> Result<Inst> {
-        let mut module = self.module()?;
-        let repeated =
-            self.shared.memo.borrow_mut().repeat(&mut module, &self.shared.place, (op, ty, args));
-        if let Some(inst) = repeated {
-            self.advance(&mut module, inst)?;
-            if op == Op::AccessChain {
-                carry_non_uniform(&mut module, inst)?;
-            }
-            return Ok(inst);
+        let Some((module, key)) = self.insert_alike(op, ty, args) else {
+            return self.build_by_rules(op, ty, args);
+        };
+        let inst = Inst { slot: key as u32, version: (key >> 32) as u32, module };
+        if op == Op::AccessChain {
+            self.with_module(|module| carry_non_uniform(module, inst))?;
         }
-        drop(module);
-        self.build_by_rules(op, ty, args)
+        Ok(inst)
+    }
+
+    /// Inserts what a like call gave, if there was one. The handle comes back as two numbers, and so
+    /// in registers: through memory, the caller stalls on reading it.
+    #[inline(never)]
+    fn insert_alike<const N: usize>(
+        &self,
+        op: Op,
+        ty: Option<Type>,
+        args: &[Arg; N],
+    ) -> Option<(NonZeroU32, u64)> {
+        let shared = &*self.shared;
+        let module = &mut **shared.module.try_borrow_mut().ok()?;
+        let look_up = |module: &Module| module.cursor(shared.place.get(), shared.position.get());
+        let inst = shared.memo.borrow_mut().repeat(module, look_up, (op, ty, args))?;
+        self.advance_place(inst);
+        Some((inst.module, u64::from(inst.version) << 32 | u64::from(inst.slot)))
     }
 
     fn build_by_rules(&self, op: Op, ty: Option<Type>, args: &[Arg]) -> Result<Inst> {
@@ -153,14 +167,16 @@ impl Builder<'_> {
 
     /// Moves past an instruction that was just put at the builder's place.
     #[inline(always)]
-    fn advance(&self, module: &mut Module, inst: Inst) -> Result<()> {
+    fn advance_place(&self, inst: Inst) {
         if let Place::After(_) | Place::BodyOf(_) = self.place() {
             self.shared.place.set(Place::After(inst));
         }
-        match self.shared.position.get() {
-            Some(position) => module.set_position(inst, position),
-            None => Ok(()),
-        }
+    }
+
+    /// Also gives the instruction the builder's source position.
+    fn advance(&self, module: &mut Module, inst: Inst) -> Result<()> {
+        self.advance_place(inst);
+        self.shared.position.get().map_or(Ok(()), |position| module.set_position(inst, position))
     }
 
     /// Before SPIR-V 1.4, selecting between vectors takes a condition for each component.

@@ -3,10 +3,9 @@
 
 use super::arg::{Arg, Kind};
 use crate::handle::{Inst, Type};
-use crate::ir::{Cursor, Encoding, Flags, Module, Place, Short, Slot};
+use crate::ir::{Cursor, Encoding, Flags, Module, Short, Slot};
 use crate::semantics::typing::Natural;
 use crate::spv::Op;
-use std::cell::Cell;
 
 const MOST_ARGS: usize = Short::WORDS - 3;
 const ROW_BITS: u32 = 7;
@@ -25,7 +24,6 @@ pub(super) struct Question {
 }
 
 /// Whether the opcode's rule looks at nothing that [`Question`] leaves out.
-#[inline]
 fn depends_on_types(op: Op) -> bool {
     (Op::ConvertFToU..=Op::FwidthCoarse).contains(&op)
         || (Op::VectorExtractDynamic..=Op::CompositeInsert).contains(&op)
@@ -48,16 +46,18 @@ fn literal_key(literal: Kind) -> Option<u64> {
 }
 
 impl Question {
-    /// `None` for a call that is not to be remembered, or that has a bad handle.
+    /// `None` for a call that has no key, or that has a bad handle.
     #[inline(always)]
     pub(super) fn new(module: &Module, op: Op, ty: Option<Type>, args: &[Arg]) -> Option<Question> {
-        if args.len() > MOST_ARGS || !depends_on_types(op) {
+        if args.len() > MOST_ARGS {
             return None;
         }
         let given = ty.map_or(Some(0), |ty| module.get(ty).map(|ty| ty.slot))?;
         let mut question = Question { key: [0; _], row: 0, values: [0; _] };
-        let mut hash = u64::from(given) << 32 | (args.len() as u64) << 16 | u64::from(op.0);
-        question.key[MOST_ARGS] = hash;
+        question.key[MOST_ARGS] =
+            u64::from(given) << 32 | (args.len() as u64) << 16 | u64::from(op.0);
+        let mut factor = 0x9e37_79b9_7f4a_7c15_u64;
+        let mut hash = question.key[MOST_ARGS].wrapping_mul(factor);
         for ((arg, key), value) in args.iter().zip(&mut question.key).zip(&mut question.values) {
             *key = match arg.0 {
                 Kind::Value(inst) => {
@@ -74,7 +74,9 @@ impl Question {
                 }
                 literal => literal_key(literal)?,
             };
-            hash = (hash.rotate_left(26) ^ *key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            // No product waits for another, and the next call often waits for this one.
+            factor = factor.wrapping_mul(factor);
+            hash = hash.wrapping_add(key.wrapping_mul(factor));
         }
         question.row = (hash >> (u64::BITS - ROW_BITS)) as usize;
         Some(question)
@@ -89,7 +91,7 @@ pub(super) struct Memo {
     /// The latest of those with the same hash comes first.
     rows: Vec<[Row; WAYS]>,
     answers: u32,
-    /// The builder's place, if it has not been moved since.
+    /// The builder's place and position, if neither has been set since.
     pub(super) cursor: Option<Cursor>,
 }
 
@@ -99,7 +101,7 @@ impl Memo {
     pub(super) fn repeat<const N: usize>(
         &mut self,
         module: &mut Module,
-        place: &Cell<Place>,
+        look_up: impl FnOnce(&Module) -> Option<Cursor>,
         (op, ty, args): (Op, Option<Type>, &[Arg; N]),
     ) -> Option<Inst> {
         let question = Question::new(module, op, ty, args)?;
@@ -110,14 +112,17 @@ impl Memo {
         let (_, short) = self.rows.get(question.row)?.iter().find(is_like)?;
         let cursor = match &mut self.cursor {
             Some(cursor) if cursor.revision == module.revision => cursor,
-            stale => stale.insert(module.cursor(place.get())?),
+            stale => stale.insert(look_up(module)?),
         };
-        module.insert_short(cursor, short, &question.values[..N])
+        module.insert_short(cursor, short, question.values.first_chunk::<N>()?)
     }
 
     /// Notes an instruction that has one word for each of the question's arguments.
     pub(super) fn remember(&mut self, question: &Question, encoding: &Encoding) {
         let Encoding { op, head, flags, ref words, ref tags } = *encoding;
+        if !depends_on_types(op) {
+            return;
+        }
         self.answers = self.answers.saturating_add(1);
         // The rules for memory operands look at the values of scopes.
         let has_memory_operands = matches!((op, words.len()), (Op::Load, 5..) | (Op::Store, 4..));
@@ -127,6 +132,7 @@ impl Memo {
         let len = words.len();
         let mut short = Short { op, len: len as u8, head, words: [0; _], tags: [tags[0]; _] };
         short.words[..len].copy_from_slice(words);
+        short.words[0] = (len as u32) << 16 | u32::from(op.0);
         short.tags[..len].copy_from_slice(tags);
         let operands = short.words[head.into()..].iter_mut().zip(question.values);
         operands.filter(|(_, value)| *value != 0).for_each(|(word, _)| *word = 0);

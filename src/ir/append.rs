@@ -3,6 +3,7 @@
 use super::module::Module;
 use super::node::{Node, Slot};
 use super::place::Place;
+use super::position::Position;
 use crate::grammar::Tag;
 use crate::handle::Inst;
 use crate::spv::Op;
@@ -20,6 +21,17 @@ pub(crate) struct Short {
 
 impl Short {
     pub(crate) const WORDS: usize = 9;
+
+    /// Completes a copy of the words with the result and the operands that were left zero.
+    #[inline(always)]
+    fn fill_in(&self, words: &mut [u32], head: usize, result: Slot, values: &[Slot]) {
+        if head > 1 {
+            words[head - 1] = result;
+        }
+        for (at, value) in (head..).zip(values) {
+            words[at] = self.words[at] | value;
+        }
+    }
 }
 
 /// A place among a block's instructions, looked up once for any number of insertions.
@@ -37,7 +49,7 @@ pub(crate) struct Cursor {
 
 impl Module {
     /// `None` leaves anything unusual, and every error, to [`Module::insert`].
-    pub(crate) fn cursor(&self, place: Place) -> Option<Cursor> {
+    pub(crate) fn cursor(&self, place: Place, position: Option<Position>) -> Option<Cursor> {
         let gap = self.gap(place).ok()?;
         let (block, prev) = (self.at(gap.parent).as_block()?, self.at(gap.prev));
         let function = block.function().filter(|_| !prev.op().is_terminator())?;
@@ -48,18 +60,21 @@ impl Module {
             block: block.inst(),
             is_last: block.node.link == gap.prev,
             function: function.node.link as usize,
-            position: self.store.positions.get(gap.neighbour),
+            position: match position {
+                Some(position) => self.resolve_position(position).ok()?,
+                None => self.store.positions.get(gap.neighbour),
+            },
         })
     }
 
     /// Inserts at a cursor that holds, and moves it on. `values` fills in the operands that are
     /// zero in `short`. `None` if the module is full.
     #[inline(always)]
-    pub(crate) fn insert_short(
+    pub(crate) fn insert_short<const N: usize>(
         &mut self,
         cursor: &mut Cursor,
         short: &Short,
-        values: &[Slot],
+        values: &[Slot; N],
     ) -> Option<Inst> {
         if !self.has_room(1) {
             return None;
@@ -70,7 +85,7 @@ impl Module {
         if store.words.capacity() < start + Short::WORDS {
             store.grow_for_building();
         }
-        let node = || Node {
+        let slot = store.add(id, |_| Node {
             op: short.op,
             len: len as u16,
             capacity: len as u16,
@@ -80,11 +95,7 @@ impl Module {
             next: cursor.next.slot,
             parent: cursor.block.slot,
             ..Node::BLANK
-        };
-        let slot = match store.has_free_slot() {
-            true => store.add(id, |_| node()),
-            false => store.push(id, node),
-        };
+        });
         store.positions.set(slot, cursor.position);
         store.node_mut(cursor.prev).next = slot;
         store.node_mut(cursor.next).prev = slot;
@@ -94,13 +105,11 @@ impl Module {
 
         // Copying all the words and cutting back is quicker than copying a varying number.
         store.words.extend_from_slice(&short.words);
-        let (words, head) =
-            (&mut store.words[start..][..Short::WORDS], usize::from(short.head).clamp(1, 3));
-        // Without a result this is the first word, which is written next.
-        words[head - 1] = slot;
-        words[0] = (len as u32) << 16 | u32::from(short.op.0);
-        for (at, value) in (head..).zip(values) {
-            words[at] = short.words[at] | value;
+        let words = &mut store.words[start..][..Short::WORDS];
+        // Most have a type and a result, and with a constant head no index needs a check.
+        match short.head {
+            3 => short.fill_in(words, 3, slot, values),
+            head => short.fill_in(words, head.into(), slot, values),
         }
         store.words.truncate(start + len);
         store.tags.extend_from_slice(&short.tags);

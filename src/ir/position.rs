@@ -180,7 +180,7 @@ impl Module {
     }
 
     #[inline]
-    fn resolve_position(&self, position: Position) -> Result<u32> {
+    pub(super) fn resolve_position(&self, position: Position) -> Result<u32> {
         let is_known = position.index as usize <= self.positions.records.len();
         match is_known && self.position_handle(position.index) == position {
             true => Ok(position.index),

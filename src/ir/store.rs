@@ -94,7 +94,7 @@ impl Store {
     #[cold]
     pub(crate) fn grow_for_building(&mut self) {
         const MOST_WORDS: usize = 1 << 16;
-        let more = (7 * self.words.len()).min(MOST_WORDS);
+        let more = (15 * self.words.len()).min(MOST_WORDS);
         self.words.reserve(more);
         self.tags.reserve(more);
         self.nodes.reserve(more / 4);
@@ -115,11 +115,6 @@ impl Store {
             self.reuse(slot, (bits >> 32) as u32, id);
         }
         slot
-    }
-
-    #[inline(always)]
-    pub(crate) fn has_free_slot(&self) -> bool {
-        self.nodes.len() + 1 != self.ids.len()
     }
 
     /// [`Store::add`] while no slot is free, so that the slot is one above the last.

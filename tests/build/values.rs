@@ -137,7 +137,11 @@ fn a_repeated_call_gives_what_a_first_one_does() -> Outcome {
         let function = module.declare_function("", void, &[])?;
         let (mut b, mut rng) =
             (module.begin_function(function)?, crate::support::Rng::with_seed(1));
-        for _ in 0..20_000 {
+        let line = b.edit(|module| module.position_at("a.c", 1, 1))?;
+        for step in 0..20_000 {
+            if step >= 10_000 && (is_always_new || step % 8 == 0) {
+                b.set_position(if step / 8 % 2 == 0 { line } else { Default::default() });
+            }
             let [x, y] = [(); 2].map(|()| pool[rng.usize(..pool.len())]);
             let made = match rng.u32(..12) {
                 0 => b.access(x, y),
