@@ -3,14 +3,37 @@
 use super::id_map::IdMap;
 use super::lex::{Lexer, Word};
 use super::number::{parse_unsigned, plain_decimal};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxHashSet, FxHasher};
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+/// Puts names that differ only in their last character side by side. Generated names count up, and
+/// a table of very many would otherwise miss the cache for each.
+#[derive(Default)]
+struct NameHasher(u64);
+
+impl Hasher for NameHasher {
+    #[inline(always)]
+    fn write(&mut self, name: &[u8]) {
+        let Some((last, stem)) = name.split_last() else { return };
+        let mut hasher = FxHasher::default();
+        hasher.write(stem);
+        // The table takes a place from the low bits, and tells neighbours apart by the top seven.
+        self.0 = hasher.finish().wrapping_add(u64::from(*last) << 57 | u64::from(*last));
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
 
 pub(super) struct Numbering<'a> {
     text: &'a [u8],
     preserves_numbers: bool,
     /// Most names in disassembled text are numbers, and these need no hashing. Zero is no id.
     by_number: IdMap<u32>,
-    by_name: FxHashMap<Word<'a>, u32>,
+    by_name: HashMap<Word<'a>, u32, BuildHasherDefault<NameHasher>>,
     /// The ids that the text spells as numbers; gathered when the first other name needs an id.
     preserved: Option<FxHashSet<u32>>,
     last: u32,
@@ -19,7 +42,7 @@ pub(super) struct Numbering<'a> {
 
 impl<'a> Numbering<'a> {
     pub(super) fn new(text: &'a [u8], preserves_numbers: bool) -> Numbering<'a> {
-        let (by_number, by_name) = (IdMap::new(text.len() / 4), FxHashMap::default());
+        let (by_number, by_name) = (IdMap::new(text.len() / 4), HashMap::default());
         Numbering {
             text,
             preserves_numbers,
