@@ -100,7 +100,7 @@ fn main() {
     let built = opcodes(ours().unwrap());
     assert!(built.len() >= 10_000 && built == opcodes(peer().unwrap()));
 
-    let times = race(200, || ours().unwrap(), || peer().unwrap());
+    let times = race(4000, || ours().unwrap(), || peer().unwrap());
     let row = Row::speedup("Build and write 10,000 instructions", "rspirv 0.13", times);
     Report::new("build").add(row.required(2.0));
 }
