@@ -104,6 +104,8 @@ fn check_is_text(text: &[u8]) -> Result<()> {
     let start = text.first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes));
     let (kind, message) = if text.len() > MAX_BYTES {
         (ErrorKind::Limit, "the text is over the limit of 2 GiB")
+    } else if text.is_empty() {
+        (ErrorKind::Syntax, "the text is empty")
     } else if start == binary::MAGIC || start == binary::MAGIC.swap_bytes() {
         (ErrorKind::Syntax, "this is a SPIR-V binary, not assembly text")
     } else if text.iter().take(4).any(|byte| *byte == 0) {

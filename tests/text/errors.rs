@@ -45,6 +45,7 @@ fn each_fault_is_named() {
         ("OpUnknown(9999, 3) 1 OpNop", "has 1 of its 2 operands"),
         ("OpUnknown(9999, 0)", "cannot be 0"),
         ("\x1b[34m%a\x1b[0m = OpLabel", "colour code"),
+        ("", "the text is empty"),
         ("#version 450", "GLSL source"),
         ("O\0p\0N\0o\0p\0", "UTF-16"),
         ("\x03\x02\x23\x07", "SPIR-V binary"),
