@@ -8,12 +8,13 @@ mod edits;
 use spvgen::Module;
 use std::sync::LazyLock;
 
-static MODULES: LazyLock<[Module; 4]> = LazyLock::new(|| {
+static MODULES: LazyLock<[Module; 5]> = LazyLock::new(|| {
     [
         include_str!("../../tests/cases/line_odd_places.spvasm"),
         include_str!("../../tests/cases/decoration_groups.spvasm"),
         include_str!("../../tests/cases/nonsemantic_everywhere.spvasm"),
         include_str!("../../tests/cases/forward_pointer_cycle.spvasm"),
+        include_str!("../../tests/cases/kernel_debug_scopes.spvasm"),
     ]
     .map(|text| Module::from_text(text).unwrap())
 });

@@ -240,8 +240,9 @@ fn is_doomed(view: View<'_>) -> bool {
 fn surviving_operands(list: View<'_>) -> Vec<Operand> {
     let operands: Vec<Operand> = list.operands().collect();
     let width = if list.op() == Op::GroupMemberDecorate { 2 } else { 1 };
-    let survives =
-        |entry: &&[Operand]| !entry[0].id().is_some_and(|id| is_doomed(list.module.view(id)));
+    let survives = |entry: &&[Operand]| {
+        !entry.iter().filter_map(Operand::id).any(|id| is_doomed(list.module.view(id)))
+    };
     operands[..1]
         .iter()
         .chain(operands[1..].chunks(width).filter(survives).flatten())

@@ -219,15 +219,14 @@ impl<'m> Use<'m> {
     pub fn kind(self) -> UseKind {
         let user = self.user;
         let word = (self.at - user.node.start) as usize;
+        let described = || user.operand_start(user.described_operand()?);
         match user.op() {
             _ if user.module.store.tags[self.at as usize] == Tag::Target => UseKind::Annotation,
             _ if user.node.flags.has(Flags::UNLISTED) => UseKind::Debug,
             Op::TypeForwardPointer => UseKind::Annotation,
             Op::EntryPoint if word > 2 => UseKind::Interface,
             Op::ConditionalEntryPointINTEL if word > 3 => UseKind::Interface,
-            op if op.is_ext_inst() && user.described_operand().is_some_and(|i| word == i + 3) => {
-                UseKind::Debug
-            }
+            op if op.is_ext_inst() && described() == Some(self.at as usize) => UseKind::Debug,
             _ => UseKind::Real,
         }
     }

@@ -58,6 +58,10 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<()> {
         }
         Err(refusal) => return Err(refusal),
     }
+    // Passes need new ids, and the old ones do not survive anyway.
+    if module.bound() > u32::MAX / 2 {
+        module.assign_ids()?;
+    }
     pipeline(options).run(module)?;
     module.assign_ids()
 }

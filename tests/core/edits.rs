@@ -209,3 +209,24 @@ fn a_function_stands_for_its_only_entry_point() {
     assert!(module.entry_point("shade").is_some());
     assert!(module.remove_entry_point(main).unwrap_err().to_string().contains("several"));
 }
+
+/// Found by fuzzing: erasing tidied the operands that the grammar expects, and left the others.
+#[test]
+fn erase_leaves_no_dangling_id_among_misplaced_operands() {
+    let mut module = crate::case("decoration_groups");
+    let group = module.insts().find(|view| view.op() == Op::GroupMemberDecorate).unwrap().inst();
+    let stray = module.constant(77u32);
+    module.set_operand(group, 2, stray).unwrap();
+    module.erase(stray).unwrap();
+    assert!(module.get(group).is_none());
+    module.assert_consistent();
+
+    // A wide literal moves another operand to the word of the function that is described.
+    let mut module = crate::case("kernel_debug_scopes");
+    let is_function = |view: &spvgen::ir::View| view.debug_op() == Some(DebugOp::DebugFunction);
+    let function = module.insts().find(is_function).unwrap().inst();
+    let stray = module.constant(77u32);
+    module.splice_operands(function, 9..11, operands![7u64, stray]).unwrap();
+    assert!(module.erase(stray).unwrap_err().to_string().contains("still used by"));
+    module.assert_consistent();
+}

@@ -10,8 +10,13 @@ fn snapshot(module: &Module) -> Vec<Vec<u32>> {
 
 #[test]
 fn the_graph_stays_consistent() {
-    let names =
-        ["line_odd_places", "decoration_groups", "nonsemantic_everywhere", "forward_pointer_cycle"];
+    let names = [
+        "line_odd_places",
+        "decoration_groups",
+        "nonsemantic_everywhere",
+        "forward_pointer_cycle",
+        "kernel_debug_scopes",
+    ];
     let (mut done, mut refused) = (0, 0);
     for seed in 0..60 {
         let (mut module, mut rng) =

@@ -53,3 +53,18 @@ fn labels_and_indices_out_of_place_cause_no_panic() {
         module.assert_consistent();
     }
 }
+
+/// Found by fuzzing.
+#[test]
+fn a_bound_with_no_id_above_it_changes_nothing() {
+    let text = r#"OpCapability Shader; OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %main "main" %out
+        %void = OpTypeVoid; %fn = OpTypeFunction %void; %float = OpTypeFloat 32
+        %one = OpConstant %float 1; %pout = OpTypePointer Output %float
+        %out = OpVariable %pout Output; %main = OpFunction %void None %fn; %entry = OpLabel
+        %two = OpFAdd %float %one %one; OpStore %out %two; OpReturn; OpFunctionEnd"#;
+    let mut words = spvgen::text::assemble(&text.replace(';', "\n")).unwrap();
+    let expected = crate::optimised(&words, "-O").unwrap();
+    words[3] = u32::MAX;
+    assert_eq!(crate::optimised(&words, "-O").unwrap(), expected);
+}
