@@ -43,7 +43,7 @@ impl std::fmt::Debug for Builder<'_> {
 }
 
 pub(super) struct Shared<'m> {
-    pub(super) module: RefCell<&'m mut Module>,
+    module: RefCell<&'m mut Module>,
     pub(super) place: Cell<Place>,
     /// `None` to inherit the position at the place.
     pub(super) position: Cell<Option<Position>>,

@@ -3,7 +3,7 @@
 use super::arg::{Arg, Args, list};
 use super::builder::Builder;
 use super::draft::Draft;
-use super::memo::Question;
+use super::memo::{Question, depends_on_types};
 use crate::error::{ErrorKind, Result};
 use crate::grammar::{Role, Shape};
 use crate::handle::{Inst, Type};
@@ -106,7 +106,7 @@ impl Builder<'_> {
         args: &[Arg; N],
     ) -> Option<(NonZeroU32, u64)> {
         let shared = &*self.shared;
-        let module = &mut **shared.module.try_borrow_mut().ok()?;
+        let module = &mut **self.module().ok()?;
         let look_up = |module: &Module| module.cursor(shared.place.get(), shared.position.get());
         let inst = shared.memo.borrow_mut().repeat(module, look_up, (op, ty, args))?;
         self.advance_place(inst);
@@ -154,7 +154,8 @@ impl Builder<'_> {
             carry_non_uniform(module, inst)?;
         }
         // A user's rule may look at anything.
-        if let Some(question) = Question::new(module, op, ty, args)
+        if depends_on_types(op)
+            && let Some(question) = Question::new(module, op, ty, args)
             && module.drafts.typing_rules.is_empty()
             && draft.raw_operands().0.len() == args.len()
             && (op == Op::AccessChain || !leads_to_resource)

@@ -24,7 +24,7 @@ pub(super) struct Question {
 }
 
 /// Whether the opcode's rule looks at nothing that [`Question`] leaves out.
-fn depends_on_types(op: Op) -> bool {
+pub(super) fn depends_on_types(op: Op) -> bool {
     (Op::ConvertFToU..=Op::FwidthCoarse).contains(&op)
         || (Op::VectorExtractDynamic..=Op::CompositeInsert).contains(&op)
         || matches!(op, Op::Load | Op::Store | Op::AccessChain | Op::ExtInst)
@@ -114,15 +114,13 @@ impl Memo {
             Some(cursor) if cursor.revision == module.revision => cursor,
             stale => stale.insert(look_up(module)?),
         };
-        module.insert_short(cursor, short, question.values.first_chunk::<N>()?)
+        module.insert_short(cursor, short, &question.values[..N])
     }
 
-    /// Notes an instruction that has one word for each of the question's arguments.
+    /// Notes an instruction that [`depends_on_types`] and has one word for each of the question's
+    /// arguments.
     pub(super) fn remember(&mut self, question: &Question, encoding: &Encoding) {
         let Encoding { op, head, flags, ref words, ref tags } = *encoding;
-        if !depends_on_types(op) {
-            return;
-        }
         self.answers = self.answers.saturating_add(1);
         // The rules for memory operands look at the values of scopes.
         let has_memory_operands = matches!((op, words.len()), (Op::Load, 5..) | (Op::Store, 4..));

@@ -70,11 +70,11 @@ impl Module {
     /// Inserts at a cursor that holds, and moves it on. `values` fills in the operands that are
     /// zero in `short`. `None` if the module is full.
     #[inline(always)]
-    pub(crate) fn insert_short<const N: usize>(
+    pub(crate) fn insert_short(
         &mut self,
         cursor: &mut Cursor,
         short: &Short,
-        values: &[Slot; N],
+        values: &[Slot],
     ) -> Option<Inst> {
         if !self.has_room(1) {
             return None;

@@ -118,11 +118,9 @@ impl Store {
     }
 
     /// [`Store::add`] while no slot is free, so that the slot is one above the last.
-    ///
-    /// The closure gives each caller its own copy of the arena's insertion, which is then inlined.
     #[inline(always)]
-    pub(crate) fn push(&mut self, id: u32, make: impl FnOnce() -> Node) -> Slot {
-        self.nodes.insert_with_key(|_| make());
+    pub(crate) fn push(&mut self, id: u32, node: Node) -> Slot {
+        self.nodes.insert(node);
         let slot = self.ids.len() as Slot;
         self.ids.push(id);
         slot

@@ -98,7 +98,7 @@ impl Run {
                 parent: self.parent,
                 link: 0,
             };
-            store.push(id, || node);
+            store.push(id, node);
             (at, last) = (at + len as u32, last + 1);
 
             if shape.role == Role::Terminator {
