@@ -52,6 +52,15 @@ fn base(pointer: View<'_>) -> Option<(View<'_>, bool)> {
     }
 }
 
+/// Whether an access chain may lead out of one part of an object into another.
+///
+/// That is undefined behaviour for a logical pointer, but ordinary arithmetic for an address. The
+/// first index into a variable cannot reach another part of it.
+pub(super) fn may_stray(chain: View<'_>) -> bool {
+    let starts_at_variable = || chain.arg(0).is_some_and(|base| base.op().is_variable());
+    !chain.is_logical_pointer() && !chain.stays_in_range(starts_at_variable().into())
+}
+
 impl<'m> View<'m> {
     /// The storage class of a pointer value.
     #[inline]
@@ -62,10 +71,13 @@ impl<'m> View<'m> {
     /// The root of [`View::pointer_path`], without the cost of the path.
     #[inline]
     pub fn pointer_root(self) -> View<'m> {
-        std::iter::successors(Some(self), |pointer| Some(base(*pointer)?.0))
-            .take(MOST_STEPS)
-            .last()
-            .unwrap_or(self)
+        self.pointer_sources().last().unwrap_or(self)
+    }
+
+    /// The pointer and those that it is derived from, back to its root.
+    #[inline]
+    pub(super) fn pointer_sources(self) -> impl Iterator<Item = View<'m>> {
+        std::iter::successors(Some(self), |pointer| Some(base(*pointer)?.0)).take(MOST_STEPS)
     }
 
     /// The root and indices of a pointer, through access chains, copies and casts.
@@ -133,7 +145,9 @@ impl<'m> View<'m> {
             || a.root.ty().and_then(|ty| ty.pointee()).is_some_and(|ty| ty.op() != Op::TypeStruct);
         let same_descriptor = a.indices.first() == b.indices.first()
             || !(a.root.storage_class().is_some_and(is_shared_with_host) && is_array());
+        let strays = |step: View| step.op().is_indexing() && may_stray(step);
         !(a.is_exact && b.is_exact && same_descriptor && pairs.into_iter().any(differ))
+            || self.pointer_sources().chain(other.pointer_sources()).any(strays)
     }
 }
 
@@ -161,9 +175,7 @@ fn roots_may_alias(a: View<'_>, b: View<'_>) -> bool {
         !(are_variables && (a.has(Decoration::Restrict) || b.has(Decoration::Restrict)))
     } else {
         // Workgroup variables with an explicit layout all start at the same address.
-        let is_block = |root: View| {
-            root.ty().and_then(|ty| ty.pointee()).is_none_or(|ty| ty.has(Decoration::Block))
-        };
+        let is_block = |root: View| root.op() != Op::Variable || super::memories::is_block(root);
         class_a == class_b
             && (!are_variables
                 || (class_a == StorageClass::Workgroup && is_block(a) && is_block(b)))

@@ -8,7 +8,7 @@ use super::view::View;
 use crate::error::Result;
 use crate::handle::{Inst, Type};
 use crate::operands;
-use crate::spv::{Decoration, Enumerant, Op, Section};
+use crate::spv::{Decoration, DecorationRole, Enumerant, Op, Section};
 use smallvec::SmallVec;
 
 /// A decoration with its operands, apart from any target.
@@ -201,6 +201,24 @@ impl<'m> View<'m> {
     #[inline]
     pub fn has(self, kind: Decoration) -> bool {
         self.decoration(kind).is_some()
+    }
+
+    /// Whether it, or a member, has a decoration with this role.
+    #[inline]
+    pub fn has_role(self, role: DecorationRole) -> bool {
+        self.decorations().any(|found| found.kind.role() == role)
+    }
+
+    /// What it states, if it is an `OpDecorate` or kin.
+    #[inline]
+    pub fn as_decoration(self) -> Option<DecorationView<'m>> {
+        DecorationView::of(self)
+    }
+
+    /// Whether it is a decoration whose operands are ids.
+    #[inline]
+    pub(super) fn has_id_operands(self) -> bool {
+        matches!(self.op(), Op::DecorateId | Op::MemberDecorateIdEXT)
     }
 
     /// The number that a decoration such as `Binding` or `ArrayStride` gives.

@@ -60,6 +60,7 @@ impl Module {
         }
         let view = self.at(slot);
         if !view.is_global() {
+            self.order_is_stale |= view.has_id_operands();
             self.touch(slot);
             return Ok(slot);
         }
@@ -211,7 +212,7 @@ impl Module {
     /// Records that a placed node's operands changed.
     #[inline]
     pub(super) fn rewired(&mut self, slot: Slot) {
-        self.order_is_stale |= self.at(slot).is_global();
+        self.order_is_stale |= self.at(slot).is_global() || self.at(slot).has_id_operands();
         self.touch(slot);
     }
 

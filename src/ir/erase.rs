@@ -86,7 +86,10 @@ impl Module {
             }
         }
         match self.find_mentions(&mut doomed) {
-            Ok(mentions) => self.tidy(mentions, &mut doomed)?,
+            Ok((mentions, grouped)) => {
+                grouped.into_iter().for_each(|slot| self.leave_groups(slot, &mut doomed));
+                self.tidy(mentions, &mut doomed)?
+            }
             Err(error) => {
                 doomed.iter().for_each(|slot| self.store[*slot].flags.set(Flags::DOOMED, false));
                 return Err(error);
@@ -116,9 +119,10 @@ impl Module {
         slot
     }
 
-    /// Dooms what only describes the doomed, and returns the survivors that mention them.
-    fn find_mentions(&mut self, doomed: &mut Slots) -> Result<Slots> {
-        let (mut mentions, mut dependents) = (Slots::new(), Slots::new());
+    /// Dooms what only describes the doomed, and returns the survivors that mention them, and those
+    /// of the doomed that an `OpGroupDecorate` lists.
+    fn find_mentions(&mut self, doomed: &mut Slots) -> Result<(Slots, Slots)> {
+        let (mut mentions, mut grouped, mut dependents) = <(Slots, Slots, Slots)>::default();
         let mut next = 0;
         while let Some(view) = doomed.get(next).map(|slot| self.at(*slot)) {
             next += 1;
@@ -130,15 +134,20 @@ impl Module {
                 if is_doomed(user) {
                     continue;
                 }
+                let decorates_doomed =
+                    || user.as_decoration().and(user.arg(0)).is_some_and(is_doomed);
                 let goes_too = match found.kind() {
+                    UseKind::Real if decorates_doomed() => true,
+                    UseKind::Annotation if user.op() == Op::GroupDecorate => {
+                        grouped.push(view.slot);
+                        continue;
+                    }
                     UseKind::Real => {
                         return Err(
                             view.error(ErrorKind::Edit, format!("it is still used by `{user}`"))
                         );
                     }
-                    UseKind::Annotation => {
-                        !matches!(user.op(), Op::GroupDecorate | Op::GroupMemberDecorate)
-                    }
+                    UseKind::Annotation => user.op() != Op::GroupMemberDecorate,
                     UseKind::Interface => false,
                     UseKind::Debug => match user.debug_op() {
                         _ if user.node.flags.has(Flags::UNLISTED) => false,
@@ -160,7 +169,31 @@ impl Module {
             let mut seen = rustc_hash::FxHashSet::default();
             mentions.retain(|slot| seen.insert(*slot));
         }
-        Ok(mentions)
+        Ok((mentions, grouped))
+    }
+
+    /// Takes a target off each `OpGroupDecorate` in constant time: the last one gets its place.
+    fn leave_groups(&mut self, target: Slot, doomed: &mut Slots) {
+        loop {
+            let is_list = |user: View| user.op() == Op::GroupDecorate && !is_doomed(user);
+            let entry = self.at(target).annotation_uses().find(|entry| is_list(entry.user()));
+            let Some(entry) = entry else { return };
+            let (list, at) = (entry.user().slot, entry.at as usize);
+            if entry.user().operand_count() <= 2 {
+                self.doom(list, doomed);
+                continue;
+            }
+            let (start, last) = (self.store[list].start as usize, self.store[list].words().end - 1);
+            self.unlink_uses(last..last + 1);
+            if at != last {
+                self.unlink_uses(at..at + 1);
+                self.store.words[at] = self.store.words[last];
+                self.link_uses(list, at..at + 1);
+            }
+            self.rewired(list);
+            self.store.words[start] -= 1 << 16;
+            self.store[list].len -= 1;
+        }
     }
 
     /// Rewrites each survivor so that it no longer mentions the doomed.
@@ -236,7 +269,7 @@ fn is_doomed(view: View<'_>) -> bool {
     view.node.flags.has(Flags::DOOMED)
 }
 
-/// The operands of an entry point or group decoration, less the entries for what is doomed.
+/// The operands of an entry point or `OpGroupMemberDecorate`, less the entries for what is doomed.
 fn surviving_operands(list: View<'_>) -> Vec<Operand> {
     let operands: Vec<Operand> = list.operands().collect();
     let width = if list.op() == Op::GroupMemberDecorate { 2 } else { 1 };

@@ -5,8 +5,10 @@
 
 mod annotations;
 mod append;
+mod block_bound;
 mod cache;
 mod column;
+mod constant_limits;
 mod constants;
 mod conversions;
 mod drafts;
@@ -51,6 +53,7 @@ pub use view::View;
 pub use walk::Insts;
 
 pub(crate) use append::{Cursor, Short};
+pub(crate) use block_bound::StandIns;
 pub(crate) use constants::sign_extend;
 pub(crate) use drafts::TypingRule;
 pub(crate) use module::{FunctionData, PENDING, SENTINELS};

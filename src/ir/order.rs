@@ -26,6 +26,8 @@ struct Sorter<'m> {
     forwarded: FxHashMap<Slot, Option<Slot>>,
     /// Each entry is a node, or the forward declaration that a pointer still needs.
     order: Vec<(Slot, bool)>,
+    /// The ids in each global's decorations that have not been looked at. They must come before it.
+    decorating: FxHashMap<Slot, Vec<View<'m>>>,
     /// The open nodes, each with the next of its words to look at.
     stack: Vec<(View<'m>, usize)>,
 }
@@ -36,8 +38,13 @@ impl<'m> Sorter<'m> {
         while let Some((user, at)) = self.stack.last_mut() {
             let (user, (words, tags)) = (*user, user.raw());
             let Some(word) = (*at..words.len()).find(|word| tags[*word].is_use()) else {
-                self.stack.pop();
-                self.close(user);
+                match self.decorating.get_mut(&user.slot).and_then(Vec::pop) {
+                    Some(needed) => self.open(needed),
+                    None => {
+                        self.stack.pop();
+                        self.close(user);
+                    }
+                }
                 continue;
             };
             *at = word + 1;
@@ -157,7 +164,15 @@ impl Module {
     fn sort_globals(&mut self) -> Result<()> {
         let globals = self.section(Section::Globals);
         let declarations = globals.clone().filter(|view| view.op() == Op::TypeForwardPointer);
+        let mut decorating = FxHashMap::<Slot, Vec<View>>::default();
+        for decoration in self.section(Section::Annotations).filter(|view| view.has_id_operands()) {
+            if let Some(target) = decoration.arg(0) {
+                let needed = decoration.args().skip(1).filter(|needed| needed.is_global());
+                decorating.entry(target.slot).or_default().extend(needed);
+            }
+        }
         let mut sorter = Sorter {
+            decorating,
             module: self,
             states: vec![State::Waiting; self.index_bound()],
             forwarded: declarations.filter_map(|d| Some((d.arg(0)?.slot, Some(d.slot)))).collect(),

@@ -73,6 +73,12 @@ impl Module {
             || self.capabilities().any(|declared| declared.with_implied().contains(&capability))
     }
 
+    /// Whether control flow must be structured: in a shader, and in a module that does not yet say
+    /// whether it is one.
+    pub fn is_structured(&self) -> bool {
+        self.has_capability(Capability::Shader) || !self.has_capability(Capability::Kernel)
+    }
+
     /// Declares a capability, unless it is declared.
     pub fn add_capability(&mut self, capability: Capability) -> Result<()> {
         self.state_once(Op::Capability, capability.into()).map(drop)

@@ -18,6 +18,8 @@ const CARRIED: [Decoration; 4] = [
 
 impl Module {
     /// Makes every use of `old` a use of `new`. Names and decorations stay on `old`.
+    ///
+    /// Where a user does not [accept](super::View::accepts_constant) a constant, it gets a copy.
     #[inline]
     pub fn replace_uses(&mut self, old: impl Into<Inst>, new: impl Into<Inst>) -> Result<()> {
         self.replace_uses_where(old, new, |_| true)
@@ -47,6 +49,8 @@ impl Module {
             return Ok(());
         }
         let mut places = SmallVec::<[(Slot, u32); 16]>::new();
+        let mut refusals = Vec::new();
+        let becomes_constant = new.op().is_constant() && !old.op().is_constant();
         for found in old.uses() {
             let user = found.user();
             let applies = match found.kind() {
@@ -65,12 +69,15 @@ impl Module {
                 return Err(new.error(ErrorKind::Edit, cause));
             }
             places.push((user.slot, found.at));
+            if becomes_constant && !found.accepts_constant(new) {
+                refusals.extend(found.operand().map(|index| (user.inst(), index)));
+            }
         }
         let new = new.slot;
         for (user, at) in places {
             self.rewire(user, at as usize, new);
         }
-        Ok(())
+        refusals.into_iter().try_for_each(|(user, index)| self.shield_constant(user, index))
     }
 
     /// Makes every use of `old` a use of `new`, and erases `old`.

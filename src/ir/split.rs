@@ -5,7 +5,6 @@ use crate::error::{ErrorKind, Result};
 use crate::handle::{Block, Inst};
 use crate::operands;
 use crate::spv::{DebugOp, Op, SelectionControl};
-use rustc_hash::FxHashMap;
 
 impl Module {
     pub(crate) fn append_branch(&mut self, from: Block, to: Block) -> Result<Inst> {
@@ -62,12 +61,12 @@ impl Module {
     /// Moves `first` and all after it to a new block, which the old one branches to.
     ///
     /// A loop header keeps its `OpLoopMerge`; any other merge instruction goes with the terminator.
-    /// The entry block keeps its `DebugFunctionDefinition`. An `OpSampledImage` that is parted from
-    /// a use is made again.
+    /// The entry block keeps its `DebugFunctionDefinition`. A value that is
+    /// [bound to its block](View::is_bound_to_block) and parted from a use is made again.
     pub fn split_block(&mut self, first: impl Into<Inst>) -> Result<Block> {
         let first = first.into();
         let tail = self.split_only(first)?;
-        self.localise_sampled_images(tail)?;
+        self.localise_block(tail)?;
         Ok(tail)
     }
 
@@ -116,37 +115,6 @@ impl Module {
             let merge = self.add_block(BlockPlace::After(tail))?;
             self.add_dead_edge(merge, exit)?;
             self.add_selection_merge(tail, merge)?;
-        }
-        Ok(())
-    }
-
-    /// Gives `block` its own copy of each `OpSampledImage` that it uses from another block.
-    pub(crate) fn localise_sampled_images(&mut self, block: Block) -> Result<()> {
-        let home = Some(self.view(block));
-        let is_foreign = |arg: &View| arg.op() == Op::SampledImage && arg.block() != home;
-        let users = self
-            .view(block)
-            .insts()
-            .filter(|user| user.op() != Op::Phi && user.debug_op().is_none());
-        let pairs: Vec<(Inst, Inst)> = users
-            .flat_map(|user| {
-                user.args().filter(is_foreign).map(move |image| (user.inst(), image.inst()))
-            })
-            .collect();
-        let mut copies = FxHashMap::default();
-        for (user, image) in pairs {
-            let copy = match copies.get(&image) {
-                Some(copy) => *copy,
-                None => {
-                    let is_last = self.view(user).op().is_terminator();
-                    let place =
-                        if is_last { Place::BeforeExit(block) } else { Place::Before(user) };
-                    let copy = self.copy(image, place, |same| same)?;
-                    self.copy_decorations(image, copy)?;
-                    *copies.entry(image).or_insert(copy)
-                }
-            };
-            self.remap_operands(user, |old| if old == image { copy } else { old })?;
         }
         Ok(())
     }

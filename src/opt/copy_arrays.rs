@@ -4,8 +4,11 @@
 //! read-only memory. If it is a constant, the store becomes the variable's initialiser.
 
 use super::Options;
-use super::memory::{Memories, Memory, is_indexing, is_plain_access, is_plain_local};
+use super::variables::is_plain_variable;
+use spvgen::analysis::{Dominators, Memories, Memory, PointerUseKind};
+use spvgen::ir::TypeView;
 use spvgen::pass::{Changed, Context};
+use spvgen::spv::{Decoration, StorageClass};
 use spvgen::{Inst, Module, Op, Operand, Place, Result, View, operands};
 
 /// How many extracts, constructs and copies are looked through in one function.
@@ -36,8 +39,17 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
             let memory = memories
                 .get_or_insert_with(|| Memories::new(module))
                 .of(module.view(source.variable));
+            // Where the copy was not made, the source may not be bound.
+            let follows_store = |load: View| {
+                let blocks = module.view(store).block().zip(load.block());
+                let dominators = module.analysis::<Dominators>(function);
+                blocks.is_some_and(|(first, then)| {
+                    dominators.dominates(first.handle(), then.handle())
+                })
+            };
+            let may_redirect = |load: View| fits(load, &source).is_some() && follows_store(load);
             if memory == Memory::ReadOnly
-                && loads.iter().all(|load| fits(module.view(*load), &source).is_some())
+                && loads.iter().all(|load| may_redirect(module.view(*load)))
             {
                 loads.into_iter().try_for_each(|load| redirect(module, load, &source))?;
             }
@@ -49,20 +61,15 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 /// The only store, its value, and the loads.
 fn single_store(variable: View<'_>) -> Option<(Inst, Inst, Vec<Inst>)> {
     let (mut store, mut loads) = (None, Vec::new());
-    let mut work = vec![
-        Some(variable).filter(|variable| is_plain_local(*variable) && variable.arg(1).is_none())?,
-    ];
-    while let Some(pointer) = work.pop() {
-        for user in pointer.users() {
-            match user.op() {
-                op if is_indexing(op) && user.args().skip(1).all(|index| index != pointer) => {
-                    work.push(user)
-                }
-                _ if !is_plain_access(user, pointer) => return None,
-                Op::Load => loads.push(user.inst()),
-                _ if pointer == variable && store.is_none() => store = Some(user),
-                _ => return None,
+    (is_plain_variable(variable) && variable.arg(1).is_none()).then_some(())?;
+    for found in variable.pointer_uses() {
+        match found.kind {
+            PointerUseKind::Derive | PointerUseKind::Mention => {}
+            PointerUseKind::Load => loads.push(found.user.inst()),
+            PointerUseKind::Store if found.pointer == variable && store.is_none() => {
+                store = Some(found.user)
             }
+            _ => return None,
         }
     }
     Some((store?.inst(), store?.arg(1)?.inst(), loads)).filter(|(.., loads)| !loads.is_empty())
@@ -101,19 +108,24 @@ fn source_of(value: View<'_>, level: usize, steps: &mut usize) -> Option<Source>
     }
 }
 
-/// Whether the source has the loaded type at the place that a load reads.
+/// Whether the source has the loaded type at the place that a load reads, and allows its indices.
 fn fits(load: View<'_>, source: &Source) -> Option<()> {
-    let own = load.arg(0)?.pointer_path();
-    let indices = source
-        .path
-        .iter()
-        .copied()
-        .chain(own.indices.iter().map(|index| index.constant_bits().unwrap_or(0)));
-    let mut ty = load.module().view(source.variable).ty()?.pointee()?;
-    for index in indices {
-        ty = ty.member(index.try_into().ok()?)?;
+    let (own, variable) = (load.arg(0)?.pointer_path(), load.module().view(source.variable));
+    let fixed = source.path.iter().copied().map(Some);
+    let mut ty = variable.ty()?.pointee()?;
+    let mut is_descriptor = variable.has(Decoration::Binding);
+    for index in fixed.chain(own.indices.iter().map(|index| index.constant_bits())) {
+        is_descriptor &= ty.op() != Op::TypeStruct;
+        // A local may be indexed differently by each invocation. These may not.
+        let is_uniform = is_descriptor || variable.storage_class()? == StorageClass::PushConstant;
+        let index = index.or((ty.op() != Op::TypeStruct && !is_uniform).then_some(0))?;
+        ty = member(ty, index)?;
     }
     (own.root.op() == Op::Variable && load.ty() == Some(ty) && ty.allows_phi()).then_some(())
+}
+
+fn member(ty: TypeView<'_>, index: u64) -> Option<TypeView<'_>> {
+    ty.member(index.try_into().ok().filter(|index| *index <= i32::MAX as u32)?)
 }
 
 fn redirect(module: &mut Module, load: Inst, source: &Source) -> Result<()> {
@@ -123,13 +135,17 @@ fn redirect(module: &mut Module, load: Inst, source: &Source) -> Result<()> {
     else {
         return Ok(());
     };
-    let (own, ty): (Vec<Operand>, _) =
-        (pointer.pointer_path().indices.into_iter().map(Operand::from).collect(), ty.handle());
-    let (mut operands, uint) = (vec![Operand::Id(source.variable)], module.int_type(32, false)?);
-    for index in &source.path {
-        operands.push(module.constant_from_bits(uint, *index)?.into());
+    let own = pointer.pointer_path().indices.into_iter();
+    let own: Vec<_> = own.map(|index| index.constant_bits().ok_or(index.inst())).collect();
+    let (ty, mut operands) = (ty.handle(), vec![Operand::Id(source.variable)]);
+    // A struct's member must be chosen by a constant of 32 bits, which an array's need not be.
+    let uint = module.int_type(32, false)?;
+    for index in source.path.iter().copied().map(Ok).chain(own) {
+        operands.push(Operand::Id(match index {
+            Ok(bits) => module.constant_from_bits(uint, bits)?,
+            Err(dynamic) => dynamic,
+        }));
     }
-    operands.extend(own);
     let pointer = module.pointer_type(class, ty)?;
     let chain = module.insert(Place::Before(load), Op::AccessChain, Some(pointer), &operands)?;
     module.set_operands(load, operands![chain])

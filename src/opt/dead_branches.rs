@@ -4,7 +4,7 @@ use super::Options;
 use spvgen::analysis::{Construct, ConstructKind, Constructs};
 use spvgen::ir::BlockView;
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::{Capability, SelectionControl};
+use spvgen::spv::SelectionControl;
 use spvgen::{Block, Function, Inst, Module, Op, Operand, Result, View, operands};
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
@@ -60,7 +60,7 @@ struct Once {
 
 fn dissolve_loops(module: &mut Module, function: Function) -> Result<bool> {
     let has_loops = module.view(function).blocks().any(|block| block.continue_target().is_some());
-    if !has_loops || !module.has_capability(Capability::Shader) {
+    if !has_loops || !module.is_structured() {
         return Ok(false);
     }
     let constructs = module.analysis::<Constructs>(function);
@@ -105,7 +105,12 @@ fn runs_once(module: &Module, constructs: &Constructs, own: Construct) -> Option
     };
     // A switch has one landing place, so breaks and continues cannot both be kept.
     let landing = match continue_target {
-        _ if sources(continue_target).all(falls_through) => own.merge,
+        // Invocations that come by different ways must still meet at the continue target.
+        _ if sources(continue_target).nth(1).is_none()
+            && sources(continue_target).all(falls_through) =>
+        {
+            own.merge
+        }
         _ if sources(own.merge).next().is_none() => continue_target,
         _ => return None,
     };

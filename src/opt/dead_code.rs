@@ -1,17 +1,17 @@
 //! Mark and sweep within a function.
 //!
 //! Always kept: what writes memory that outlives the function or has any other effect, volatile
-//! loads, and all that those use. A store to a variable is kept only if the variable is read. A
+//! and coherent reads, and all that those use. A store to a variable is kept only if the variable is read. A
 //! selection or loop is kept only if something kept is inside it, or a kept phi tells its paths
 //! apart; loops are taken to end.
 
 use super::Options;
-use super::memory::{Memories, Memory, only_user};
+use super::variables::only_user;
 use smallvec::SmallVec;
-use spvgen::analysis::{Construct, Constructs};
+use spvgen::analysis::{Construct, Constructs, Memories, Memory};
 use spvgen::ir::{BlockView, FunctionView, SideTable};
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::{Capability, DebugOp, Decoration, StorageClass};
+use spvgen::spv::{DebugOp, Decoration, StorageClass};
 use spvgen::{Block, Function, Inst, Module, Op, Result, View, operands};
 
 struct Marker {
@@ -29,7 +29,7 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let mut marker =
         Marker { memories: Memories::new(cx.module()), live, dependents, is_own, work };
     // In a kernel a merge instruction is a hint, and control may enter or leave anywhere.
-    let is_shader = cx.module().has_capability(Capability::Shader);
+    let is_shader = cx.module().is_structured();
     cx.each_function(|module, function| {
         let is_structured =
             is_shader && module.view(function).blocks().any(|block| block.merge_inst().is_some());
@@ -160,7 +160,7 @@ impl Marker {
         let pointer = inst.arg(0).filter(|_| matches!(inst.op(), Op::Load | Op::Store));
         if let Some(pointer) = pointer.filter(|_| effects.reads() != effects.writes()) {
             match (inst.op(), self.memories.of(pointer)) {
-                (Op::Load, _) if !self.memories.is_ordered(pointer) => {}
+                (Op::Load, _) if !self.memories.is_ordered(inst) => {}
                 (Op::Store, Memory::Variable(variable))
                     if self.is_own(inst.module().view(variable), function) =>
                 {
@@ -168,7 +168,7 @@ impl Marker {
                 }
                 _ => self.keep(inst),
             }
-        } else if effects.writes() && !is_description(inst) {
+        } else if (effects.writes() && !is_description(inst)) || self.memories.is_ordered(inst) {
             self.keep(inst);
         }
     }

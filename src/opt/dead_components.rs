@@ -1,8 +1,10 @@
 //! Finds which components of each vector are read, and stops supplying the others.
 
 use super::Options;
+use super::simplify::{Freedom, freedom};
 use spvgen::ir::SideTable;
 use spvgen::pass::{Changed, Context};
+use spvgen::spv::DecorationRole;
 use spvgen::{Function, Inst, Module, Op, Result, View};
 
 /// One bit for each component.
@@ -56,7 +58,11 @@ fn is_lanewise(inst: View<'_>) -> bool {
             | Op::BitwiseOr
             | Op::BitwiseXor
     );
-    is_listed && lanes(inst).is_some()
+    // A promise not to overflow holds for every component.
+    is_listed
+        && lanes(inst).is_some()
+        && !inst.has_role(DecorationRole::Promise)
+        && freedom(inst) != Freedom::None
 }
 
 /// What `inst` needs of each of its arguments, given what is needed of it.

@@ -6,7 +6,7 @@
 use super::Options;
 use spvgen::ir::{SideTable, UseKind};
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::{BuiltIn, DebugOp, Decoration, LinkageType, StorageClass};
+use spvgen::spv::{DebugOp, Decoration, DecorationRole, LinkageType, StorageClass};
 use spvgen::{Inst, Module, Op, Operand, Result, Section, View};
 
 pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
@@ -30,14 +30,22 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
 }
 
 pub fn constants(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
-    let module = cx.module_mut();
-    let is_constant = |inst: &View| inst.op().is_constant() || inst.op().is_spec_constant();
+    let is_constant = |inst: View| inst.op().is_constant() || inst.op().is_spec_constant();
+    erase_unused(cx.module_mut(), options, is_constant)
+}
+
+/// Erases the globals that `select` accepts, unless they are always kept or something else uses them.
+pub fn erase_unused(
+    module: &mut Module,
+    options: &Options,
+    select: impl Fn(View<'_>) -> bool,
+) -> Result<Changed> {
     let mut dead = SideTable::new();
-    // A constant comes after those that it is made of.
-    for constant in module.section(Section::Globals).rev().filter(is_constant) {
-        let mut uses = constant.uses().filter(|found| found.kind() != UseKind::Annotation);
-        if !is_root(constant, options) && uses.all(|found| dead.contains(found.user())) {
-            dead.insert(constant, ());
+    // A global comes after those that it is made of.
+    for global in module.section(Section::Globals).rev().filter(|global| select(*global)) {
+        let mut uses = global.uses().filter(|found| found.kind() != UseKind::Annotation);
+        if !is_root(global, options) && uses.all(|found| dead.contains(found.user())) {
+            dead.insert(global, ());
         }
     }
     let dead: Vec<Inst> = dead.iter().map(|(inst, ())| inst).collect();
@@ -67,10 +75,14 @@ pub fn functions(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     Ok((!dead.is_empty()).into())
 }
 
-/// Whether other modules may refer to it.
+/// Whether something outside the module may refer to it.
 fn is_linked(inst: View<'_>) -> bool {
-    inst.decoration(Decoration::LinkageAttributes)
-        .is_some_and(|found| found.operands().last() != Some(LinkageType::Import.into()))
+    inst.decorations().any(|found| match found.kind() {
+        Decoration::LinkageAttributes => {
+            found.operands().last() != Some(LinkageType::Import.into())
+        }
+        kind => kind.role() == DecorationRole::Undecided,
+    })
 }
 
 fn is_root(inst: View<'_>, options: &Options) -> bool {
@@ -104,18 +116,14 @@ fn is_debug_detail(op: DebugOp) -> bool {
 
 /// Whether a variable matters even if no instruction names it.
 fn must_stay(variable: View<'_>, options: &Options) -> bool {
-    let built_in = variable.decoration(Decoration::BuiltIn).and_then(|found| found.enumerant());
     let is_listed = || variable.uses().any(|found| found.kind() == UseKind::Interface);
     match variable.storage_class() {
         _ if options.preserve_interface && is_listed() => true,
         _ if options.preserve_bindings && variable.has(Decoration::Binding) => true,
-        // These make the shader run once for each sample.
-        Some(StorageClass::Input) => {
-            variable.has(Decoration::Sample)
-                || matches!(built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
-        }
+        _ if variable.acts_by_existing() => true,
         Some(
-            StorageClass::Private
+            StorageClass::Input
+            | StorageClass::Private
             | StorageClass::Workgroup
             | StorageClass::CrossWorkgroup
             | StorageClass::Uniform

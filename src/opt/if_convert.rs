@@ -69,7 +69,7 @@ fn find(header: BlockView<'_>) -> Option<Diamond> {
                 block.users().all(|user| user.op() == Op::Phi || user.block() == Some(last))
             })?;
             for inst in block.insts().filter(|inst| !inst.op().is_terminator()) {
-                (hoisted.len() < most && inst.is_speculatable() && inst.op() != Op::SampledImage)
+                (hoisted.len() < most && inst.is_speculatable())
                     .then(|| hoisted.push(inst.inst()))?;
             }
             (blocks.len() < MOST_BLOCKS && block != header).then(|| blocks.push(block.inst()))?;

@@ -17,7 +17,8 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     }
     let calls = module.module_analysis::<CallGraph>();
     let is_wanted = |callee: FunctionView| {
-        !callee.control().contains(FunctionControl::DontInline)
+        let kept_apart = FunctionControl::DontInline | FunctionControl::OptNoneEXT;
+        callee.control() & kept_apart == FunctionControl::None
             && !calls.is_recursive(callee.handle())
     };
     let mut changed = false;

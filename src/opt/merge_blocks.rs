@@ -3,14 +3,13 @@
 use super::Options;
 use spvgen::ir::BlockView;
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::Capability;
 use spvgen::{Block, Inst, Module, Op, Result, View};
 
 /// Looking through a switch's targets for each of its cases would be quadratic.
 const MOST_SWITCH_OPERANDS: usize = 130;
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let is_structured = cx.module().has_capability(Capability::Shader);
+    let is_structured = cx.module().is_structured();
     cx.each_function(|module, function| {
         module.merge_blocks(function)?;
         for block in module.view(function).blocks().map(BlockView::handle).collect::<Vec<_>>() {

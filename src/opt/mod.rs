@@ -24,9 +24,7 @@ mod dead_members;
 mod duplicates;
 mod if_convert;
 mod inline;
-mod memory;
 mod merge_blocks;
-mod negative_indices;
 mod options;
 mod private_to_local;
 mod promote;
@@ -38,6 +36,7 @@ mod split_aggregates;
 mod strip;
 mod table;
 mod unroll;
+mod variables;
 
 pub use options::{Goal, Options};
 pub use table::{PassInfo, pass, passes, pipeline};

@@ -1,10 +1,11 @@
 //! A private variable that only one entry point's own body uses lives as long as a local does.
 
 use super::Options;
-use super::memory::only_user;
+use super::variables::{is_plain_variable, only_user};
+use spvgen::analysis::PointerUseKind;
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::{Decoration, StorageClass};
-use spvgen::{Function, Inst, Module, Op, Place, Result, View, operands};
+use spvgen::spv::StorageClass;
+use spvgen::{Function, Inst, Module, Place, Result, View, operands};
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let module = cx.module_mut();
@@ -14,9 +15,7 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
         .map(|function| function.handle())
         .collect();
     let candidates = module.global_variables().filter(|variable| {
-        variable.op() == Op::Variable
-            && variable.storage_class() == Some(StorageClass::Private)
-            && !variable.has(Decoration::LinkageAttributes)
+        variable.storage_class() == Some(StorageClass::Private) && is_plain_variable(*variable)
     });
     let moves: Vec<(Inst, Function, Vec<Inst>)> = candidates
         .filter_map(|variable| {
@@ -34,22 +33,18 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     Ok((!moves.is_empty()).into())
 }
 
-/// The access chains from a variable, if it is only loaded and stored through them.
+/// The access chains from a variable, if nothing depends on their storage class.
 fn derived_pointers(variable: View<'_>) -> Option<Vec<Inst>> {
-    let mut pointers = vec![variable];
-    let mut next = 0;
-    while let Some(pointer) = pointers.get(next).copied() {
-        next += 1;
-        for user in pointer.users() {
-            match user.op() {
-                _ if user.args().skip(1).any(|arg| arg == pointer) => return None,
-                Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject => pointers.push(user),
-                Op::Load | Op::Store => {}
-                _ => return None,
-            }
+    let mut chains = Vec::new();
+    for found in variable.pointer_uses() {
+        match found.kind {
+            PointerUseKind::Derive => chains.push(found.user.inst()),
+            PointerUseKind::Load | PointerUseKind::Store | PointerUseKind::Mention => {}
+            PointerUseKind::Access if !found.user.op().is_atomic() => {}
+            _ => return None,
         }
     }
-    Some(pointers[1..].iter().map(|chain| chain.inst()).collect())
+    Some(chains)
 }
 
 fn make_local(

@@ -8,15 +8,11 @@ use super::dead_branches::target_for;
 use super::simplify::{Freedom, freedom};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
-use spvgen::analysis::Cfg;
-use spvgen::ir::SideTable;
+use spvgen::ir::{BlockView, SideTable, Use};
 use spvgen::pass::{Changed, Context};
-use spvgen::{Block, Function, Inst, Module, Op, Operand, Result, View};
+use spvgen::{Block, Inst, Module, Op, Operand, Result, View};
 
-/// Each sweep carries news once round the loops. A function that needs more is left alone.
-const MOST_SWEEPS: usize = 8;
-
-/// What is known of a value that has been reached.
+/// What is known of a value that has been reached. It changes at most once, to `Varying`.
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Constant(Inst),
@@ -28,8 +24,10 @@ struct Solver {
     states: SideTable<State>,
     running: SideTable<()>,
     edges: FxHashSet<(Block, Block)>,
-    /// A phi that the sweep has passed may now see something else.
-    is_unsettled: bool,
+    /// Blocks that run, and whose instructions have not been evaluated.
+    entered: Vec<Block>,
+    /// Values that were taken for constants, and whose users have not been told otherwise.
+    lost: Vec<Inst>,
 }
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
@@ -37,12 +35,13 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     cx.each_function(|module, function| {
         // Without a constant going into a phi, plain folding finds all that this would.
         let takes_constant = |phi: View| phi.args().any(|value| value.op().is_constant());
-        let may_gain = module.view(function).blocks().any(|block| block.phis().any(takes_constant));
-        if may_gain && solver.solve(module, function)? {
-            for (inst, state) in solver.states.iter() {
-                if let State::Constant(constant) = state {
-                    module.forward_value(inst, *constant)?;
-                }
+        let view = module.view(function);
+        let may_gain = view.blocks().any(|block| block.phis().any(takes_constant));
+        let Some(entry) = view.entry_block().filter(|_| may_gain) else { return Ok(()) };
+        solver.solve(module, entry.handle())?;
+        for (inst, state) in solver.states.iter() {
+            if let State::Constant(constant) = state {
+                module.forward_value(inst, *constant)?;
             }
         }
         Ok(())
@@ -50,84 +49,106 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 }
 
 impl Solver {
-    fn solve(&mut self, module: &mut Module, function: Function) -> Result<bool> {
-        let cfg = module.analysis::<Cfg>(function);
+    fn solve(&mut self, module: &mut Module, entry: Block) -> Result<()> {
         self.states.clear();
         self.running.clear();
         self.edges = FxHashSet::default();
-        self.running.insert(cfg.blocks()[0], ());
-        for sweep in 0..MOST_SWEEPS {
-            self.is_unsettled = false;
-            for block in cfg.reverse_postorder() {
-                if self.running.contains(block) {
-                    self.visit(module, block, sweep == 0)?;
-                }
-            }
-            if !self.is_unsettled {
-                return Ok(true);
+        self.running.insert(entry, ());
+        self.entered.push(entry);
+        loop {
+            if let Some(value) = self.lost.pop() {
+                module.view(value).uses().for_each(|found| self.tell_user(found));
+            } else if let Some(block) = self.entered.pop() {
+                self.enter(module, block)?;
+            } else {
+                return Ok(());
             }
         }
-        Ok(false)
     }
 
-    fn state(&self, value: View<'_>) -> Option<State> {
+    /// A value is reached before its uses are, unless the module is invalid.
+    fn state(&self, value: View<'_>) -> State {
         match value.block() {
-            Some(_) => self.states.get(value).copied(),
+            Some(_) => self.states.get(value).copied().unwrap_or(State::Varying),
             None if value.op().is_constant() || value.op() == Op::ExtInstImport => {
-                Some(State::Constant(value.inst()))
+                State::Constant(value.inst())
             }
-            None => Some(State::Varying),
+            None => State::Varying,
         }
     }
 
-    fn visit(&mut self, module: &mut Module, block: Block, is_first_sweep: bool) -> Result<()> {
+    /// Notes one more state that `value` may have.
+    fn meet(&mut self, value: View<'_>, state: State) {
+        let known = self.states.get_or_insert_with(value, || state);
+        if *known != state && std::mem::replace(known, State::Varying) != State::Varying {
+            self.lost.push(value.inst());
+        }
+    }
+
+    fn enter(&mut self, module: &mut Module, block: Block) -> Result<()> {
         let mut next = module.view(block).insts().next().map(View::inst);
         while let Some(inst) = next {
             let view = module.view(inst);
             next = view.next().map(View::inst);
-            let old = self.states.get(inst).copied();
-            if view.ty().is_none() || old == Some(State::Varying) {
-                continue;
-            }
-            let new = if view.op() == Op::Phi {
-                self.meet(view, block)
-            } else {
-                self.evaluate(module, inst)?
-            };
-            if old != Some(new) {
-                self.states.insert(inst, if old.is_none() { new } else { State::Varying });
-                self.is_unsettled |= !is_first_sweep;
+            if view.ty().is_some() && view.op() != Op::Phi {
+                let state = self.evaluate(module, inst)?;
+                self.states.insert(inst, state);
             }
         }
-        let view = module.view(block);
-        let decided = view.terminator().and_then(|last| match self.state(last.arg(0)?)? {
-            State::Constant(constant) => target_for(last, module.view(constant).constant_bits()?),
-            State::Varying => None,
-        });
-        for target in
-            view.successors().filter(|target| decided.is_none_or(|only| only == target.handle()))
-        {
-            if self.edges.insert((block, target.handle())) {
-                self.running.insert(target, ());
-                let was_passed = target.phis().next().is_some_and(|phi| self.states.contains(phi));
-                self.is_unsettled |= was_passed || !is_first_sweep;
-            }
-        }
+        self.leave(module.view(block));
         Ok(())
     }
 
-    fn meet(&self, phi: View<'_>, block: Block) -> State {
-        let taken =
-            phi.incoming().filter(|(_, source)| self.edges.contains(&(source.handle(), block)));
-        let states = taken.map(|(value, _)| self.state(value).unwrap_or(State::Varying));
-        states.reduce(|a, b| if a == b { a } else { State::Varying }).unwrap_or(State::Varying)
+    /// Takes the edges that the block's branch may choose.
+    fn leave(&mut self, block: BlockView<'_>) {
+        let decided = block.terminator().and_then(|last| match self.state(last.arg(0)?) {
+            State::Constant(constant) => {
+                target_for(last, block.module().view(constant).constant_bits()?)
+            }
+            State::Varying => None,
+        });
+        let targets = block.successors().map(BlockView::handle);
+        for target in targets.filter(|target| decided.is_none_or(|only| only == *target)) {
+            self.edges.insert((block.handle(), target));
+            if self.running.insert(target, ()).is_none() {
+                self.entered.push(target);
+            }
+        }
+        for found in block.uses().filter(|found| found.user().op() == Op::Phi) {
+            self.feed_phi(found);
+        }
+    }
+
+    /// Lets a phi see the entry that this use is half of, if its edge is taken.
+    fn feed_phi(&mut self, found: Use<'_>) -> Option<()> {
+        let (phi, at) = (found.user(), found.operand()? & !1);
+        let edge = (phi.arg(at + 1)?.as_block()?.handle(), phi.block()?.handle());
+        let state = match freedom(phi) {
+            Freedom::None => State::Varying,
+            _ => self.state(phi.arg(at)?),
+        };
+        self.edges.contains(&edge).then(|| self.meet(phi, state))
+    }
+
+    /// Follows up a use of a value that has turned out to vary.
+    fn tell_user(&mut self, found: Use<'_>) {
+        let user = found.user();
+        match user.block() {
+            _ if user.op() == Op::Phi => _ = self.feed_phi(found),
+            _ if self.states.contains(user) => self.meet(user, State::Varying),
+            Some(block) if user.op().is_terminator() && self.has_left(block) => self.leave(block),
+            _ => {}
+        }
+    }
+
+    fn has_left(&self, block: BlockView<'_>) -> bool {
+        block.successors().any(|next| self.edges.contains(&(block.handle(), next.handle())))
     }
 
     fn evaluate(&self, module: &mut Module, inst: Inst) -> Result<State> {
         let view = module.view(inst);
-        let is_constant = |arg: View| matches!(self.state(arg), Some(State::Constant(_)));
         let ty = view.ty().filter(|_| {
-            view.args().all(is_constant)
+            view.args().all(|arg| self.state(arg) != State::Varying)
                 && view.effects().is_pure()
                 && freedom(view) != Freedom::None
         });

@@ -3,30 +3,30 @@
 //! Vectors and matrices stay whole: promotion handles their components.
 
 use super::Options;
-use super::memory::{is_indexing, is_plain_access, is_plain_local};
-use rustc_hash::FxHashMap;
-use spvgen::ir::UseKind;
-use spvgen::pass::{Changed, Context};
+use super::variables::is_plain_variable;
+use rustc_hash::{FxHashMap, FxHashSet};
+use spvgen::analysis::PointerUseKind;
+use spvgen::pass::{Budget, Changed, Context};
 use spvgen::spv::{DebugOp, Decoration, StorageClass};
 use spvgen::{Inst, Module, Op, Operand, Place, Result, Type, View, operands};
 
-/// A load or store of the whole becomes one for each member, so those are split only up to here.
+/// A load of the whole becomes one for each member, so those are split only up to here.
 const MOST_MEMBERS: u32 = 256;
 /// Types can nest without end, or in a cycle.
 const MOST_LEVELS: usize = 16;
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    let budget = cx.budget();
     cx.each_function(|module, function| {
         let candidates =
             module.view(function).variables().filter(|variable| member_count(*variable).is_some());
         let mut work: Vec<(Inst, usize)> =
             candidates.map(|variable| (variable.inst(), 0)).collect();
         while let Some((variable, level)) = work.pop() {
-            if let Some(mut split) =
-                Split::plan(module.view(variable)).filter(|_| level < MOST_LEVELS)
-            {
+            let view = Some(module.view(variable)).filter(|_| level < MOST_LEVELS);
+            if let Some(mut split) = view.and_then(|view| Split::plan(view, &budget)) {
                 split.apply(module)?;
-                work.extend(split.order.iter().map(|member| (*member, level + 1)));
+                work.extend(split.order.iter().map(|(_, member)| (*member, level + 1)));
             }
         }
         Ok(())
@@ -41,74 +41,96 @@ fn member_count(variable: View<'_>) -> Option<u32> {
         .member_count()
 }
 
+#[derive(Default)]
+struct Uses {
+    /// Each access chain with the member that it selects.
+    chains: Vec<(Inst, u32)>,
+    loads: Vec<Inst>,
+    stores: Vec<Inst>,
+    declarations: Vec<Inst>,
+}
+
+impl Uses {
+    /// The uses of the variable itself, if each stays within one member or takes the whole.
+    fn of(variable: View<'_>, count: u32) -> Option<Uses> {
+        let mut uses = Uses::default();
+        for found in variable.pointer_uses() {
+            let user = found.user;
+            match found.kind {
+                PointerUseKind::Escape => return None,
+                _ if found.pointer != variable => {}
+                PointerUseKind::Derive => {
+                    let index = user.arg(1)?.constant_bits().filter(|at| *at < count.into())?;
+                    uses.chains.push((user.inst(), index as u32));
+                }
+                PointerUseKind::Load => uses.loads.push(user.inst()),
+                PointerUseKind::Store => uses.stores.push(user.inst()),
+                PointerUseKind::Mention => {
+                    let declares =
+                        user.debug_op() == Some(DebugOp::DebugDeclare) && user.is_non_semantic();
+                    uses.declarations.extend(declares.then(|| user.inst()));
+                }
+                _ => return None,
+            }
+        }
+        Some(uses)
+    }
+}
+
 struct Split {
     variable: Inst,
     ty: Type,
     count: u32,
-    users: Vec<Inst>,
-    declarations: Vec<Inst>,
+    uses: Uses,
     members: FxHashMap<u32, Inst>,
-    order: Vec<Inst>,
+    order: Vec<(u32, Inst)>,
 }
 
 impl Split {
-    fn plan(variable: View<'_>) -> Option<Split> {
-        let count = member_count(variable).filter(|_| is_plain_local(variable))?;
-        let ty = variable.ty()?.pointee()?;
+    fn plan(variable: View<'_>, budget: &Budget) -> Option<Split> {
+        let count = member_count(variable).filter(|_| is_plain_variable(variable))?;
+        let ty = variable.ty()?.pointee()?.handle();
         let is_expandable = |value: View| {
             matches!(
                 value.op(),
                 Op::ConstantComposite | Op::ConstantNull | Op::SpecConstantComposite
             )
         };
-        let (mut users, mut declarations, mut is_indexed) = (Vec::new(), Vec::new(), false);
-        for found in variable.uses() {
-            let user = found.user();
-            if found.kind() == UseKind::Debug {
-                declarations.extend(
-                    (user.debug_op() == Some(DebugOp::DebugDeclare) && user.is_non_semantic())
-                        .then(|| user.inst()),
-                );
-                continue;
-            }
-            if is_indexing(user.op()) && found.operand() == Some(0) {
-                user.arg(1)?.constant_bits().filter(|index| *index < count.into())?;
-                is_indexed = true;
-            } else if !is_plain_access(user, variable) || count > MOST_MEMBERS {
-                return None;
-            }
-            users.push(user.inst());
-        }
+        let uses = Uses::of(variable, count)
+            .filter(|uses| !uses.chains.is_empty() && variable.arg(1).is_none_or(is_expandable))?;
+        let parts = match uses.loads[..] {
+            [] => uses.chains.iter().map(|(_, index)| index).collect::<FxHashSet<_>>().len(),
+            _ => Some(count).filter(|count| *count <= MOST_MEMBERS)? as usize,
+        };
+        let growth = parts * (uses.loads.len() + 2 * uses.stores.len() + uses.declarations.len());
         let (members, order) = Default::default();
-        let split = Split {
+        budget.spend(growth).then_some(Split {
             variable: variable.inst(),
-            ty: ty.handle(),
+            ty,
             count,
-            users,
-            declarations,
+            uses,
             members,
             order,
-        };
-        (is_indexed && variable.arg(1).is_none_or(is_expandable)).then_some(split)
+        })
     }
 
     fn apply(&mut self, module: &mut Module) -> Result<()> {
-        for user in std::mem::take(&mut self.users) {
-            let view = module.view(user);
-            match (view.op(), view.arg(1)) {
-                (Op::Load, _) => self.split_load(module, user)?,
-                (Op::Store, Some(value)) => self.split_store(module, user, value.inst())?,
-                (_, index) => {
-                    let is_last_index = view.operand_count() == 2;
-                    let (member, _) = self
-                        .member(module, index.and_then(View::constant_bits).unwrap_or(0) as u32)?;
-                    if is_last_index && module.view(member).ty() == module.view(user).ty() {
-                        module.replace_uses(user, member)?;
-                        module.erase(user)?;
-                    } else {
-                        module.splice_operands(user, 0..2, operands![member])?;
-                    }
-                }
+        for (chain, index) in std::mem::take(&mut self.uses.chains) {
+            let (member, _) = self.member(module, index)?;
+            let view = module.view(chain);
+            if view.operand_count() == 2 && module.view(member).ty() == view.ty() {
+                module.replace_uses(chain, member)?;
+                module.erase(chain)?;
+            } else {
+                module.splice_operands(chain, 0..2, operands![member])?;
+            }
+        }
+        for load in std::mem::take(&mut self.uses.loads) {
+            self.split_load(module, load)?;
+        }
+        for store in std::mem::take(&mut self.uses.stores) {
+            if let Some(value) = module.view(store).arg(1).map(View::inst) {
+                self.split_store(module, store, value)?;
             }
         }
         module.erase(self.variable)
@@ -126,7 +148,9 @@ impl Split {
     }
 
     fn split_store(&mut self, module: &mut Module, store: Inst, value: Inst) -> Result<()> {
-        for index in 0..self.count {
+        // A member that has no variable by now is never read.
+        for at in 0..self.order.len() {
+            let index = self.order[at].0;
             let (member, ty) = self.member(module, index)?;
             let whole = module.view(value);
             let part = match whole
@@ -164,7 +188,7 @@ impl Split {
         let member =
             module.insert(Place::Before(self.variable), Op::Variable, Some(pointer), &operands)?;
         self.decorate(module, member, ty)?;
-        for declaration in &self.declarations {
+        for declaration in &self.uses.declarations {
             let int = module.int_type(32, true)?;
             let index = module.constant_from_bits(int, index.into())?;
             let copy = module.copy(*declaration, Place::Before(*declaration), |old| {
@@ -173,7 +197,7 @@ impl Split {
             module.push_operands(copy, operands![index])?;
         }
         self.members.insert(index, member);
-        self.order.push(member);
+        self.order.push((index, member));
         Ok((member, ty))
     }
 

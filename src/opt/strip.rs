@@ -1,13 +1,44 @@
 //! Removing what does not affect execution.
 
-use super::Options;
+use super::{Options, dead_globals};
 use spvgen::ir::SideTable;
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::Decoration;
+use spvgen::spv::DecorationRole;
 use spvgen::{Inst, Module, Op, Result, Section, View};
 
-pub fn debug(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let module = cx.module_mut();
+pub fn debug(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
+    with_leftovers(cx.module_mut(), options, erase_debug)
+}
+
+pub fn non_semantic(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
+    with_leftovers(cx.module_mut(), options, erase_non_semantic)
+}
+
+/// Runs `strip`, and removes the constants, types and extensions that only the stripped part needed.
+fn with_leftovers(
+    module: &mut Module,
+    options: &Options,
+    strip: fn(&mut Module) -> Result<Changed>,
+) -> Result<Changed> {
+    let mut was_used = SideTable::new();
+    for global in module.section(Section::Globals) {
+        let is_plain = global.op().is_constant()
+            || matches!(global.op(), Op::Undef | Op::TypeVoid | Op::TypeBool | Op::TypeInt);
+        if is_plain && global.uses().next().is_some() {
+            was_used.insert(global, ());
+        }
+    }
+    let mut changed = strip(module)?;
+    changed |= dead_globals::erase_unused(module, options, |global| was_used.contains(global))?;
+    if !module.section(Section::Imports).any(View::is_non_semantic) {
+        for extension in ["SPV_KHR_non_semantic_info", "SPV_KHR_relaxed_extended_instruction"] {
+            changed |= module.remove_extension(extension).into();
+        }
+    }
+    Ok(changed)
+}
+
+fn erase_debug(module: &mut Module) -> Result<Changed> {
     let had_positions = module.insts().any(|inst| inst.markers().next().is_some());
     module.clear_positions();
     let is_debug = |inst: View| {
@@ -20,21 +51,11 @@ pub fn debug(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     Ok(erase_unneeded(module, is_debug)? | had_positions.into())
 }
 
-pub fn non_semantic(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let module = cx.module_mut();
+fn erase_non_semantic(module: &mut Module) -> Result<Changed> {
     let is_reflection = |inst: View| {
-        let at =
-            usize::from(matches!(inst.op(), Op::MemberDecorate | Op::MemberDecorateString)) + 1;
-        let kind = inst.enumerant(at).filter(|_| inst.op().section() == Some(Section::Annotations));
-        matches!(
-            kind,
-            Some(Decoration::UserSemantic | Decoration::UserTypeGOOGLE | Decoration::CounterBuffer)
-        )
+        inst.as_decoration().is_some_and(|found| found.kind().role() == DecorationRole::Reflection)
     };
     let mut changed = erase_unneeded(module, |inst| inst.is_non_semantic() || is_reflection(inst))?;
-    if !module.section(Section::Imports).any(View::is_non_semantic) {
-        changed |= module.remove_extension("SPV_KHR_non_semantic_info").into();
-    }
     if !module
         .section(Section::Annotations)
         .any(|inst| matches!(inst.op(), Op::DecorateString | Op::MemberDecorateString))

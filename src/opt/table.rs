@@ -112,11 +112,7 @@ impl Pass for Configured {
             log::warn!("{}: {refusal}", self.info.name);
             return Ok(Changed::No);
         }
-        let changed = (self.info.run)(cx, &self.options)?;
-        if changed == Changed::Yes {
-            negative_indices::mend(cx.module_mut())?;
-        }
-        Ok(changed)
+        (self.info.run)(cx, &self.options)
     }
 }
 

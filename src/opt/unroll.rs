@@ -9,12 +9,33 @@ use super::simplify::{Freedom, freedom};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvgen::analysis::{Construct, Constructs};
 use spvgen::ir::{BlockPlace, BlockView, SideTable};
-use spvgen::pass::{Changed, Context};
+use spvgen::pass::{Budget, Changed, Context};
 use spvgen::spv::LoopControl;
 use spvgen::{Block, Function, Inst, Module, Op, Operand, Result, View, operands};
 
 /// The most instructions that one loop may become.
 const MOST_INSTRUCTIONS: usize = 16_384;
+/// Each sweep takes the innermost marked loops, and costs as much as the function is long.
+const MOST_SWEEPS: usize = 8;
+/// How many instructions may be run, in all, for loops that turn out not to unroll.
+const MOST_WASTED: usize = 1 << 18;
+/// After that, loops are tried only as far as this.
+const MOST_INSTRUCTIONS_AFTER_WASTE: usize = 256;
+
+/// What the module's loops may still cost.
+struct Limits {
+    growth: Budget,
+    wasted: usize,
+}
+
+impl Limits {
+    /// The most instructions that the next loop may become.
+    fn instructions(&self) -> usize {
+        let is_thrifty = self.wasted > MOST_WASTED;
+        let most = if is_thrifty { MOST_INSTRUCTIONS_AFTER_WASTE } else { MOST_INSTRUCTIONS };
+        most.min(self.growth.remaining())
+    }
+}
 
 struct Loop<'a> {
     header: Block,
@@ -30,9 +51,12 @@ struct Loop<'a> {
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let mut copies = SideTable::new();
+    let mut limits = Limits { growth: cx.budget(), wasted: 0 };
     cx.each_function(|module, function| {
-        // Each sweep takes the innermost marked loops.
-        while sweep(module, function, &mut copies)? {
+        for _ in 0..MOST_SWEEPS {
+            if !sweep(module, function, &mut copies, &mut limits)? {
+                break;
+            }
             module.remove_unreachable_blocks(function)?;
         }
         Ok(())
@@ -47,10 +71,13 @@ fn is_marked(header: BlockView<'_>) -> bool {
     control.is_some_and(|control: LoopControl| control.contains(LoopControl::Unroll))
 }
 
-fn sweep(module: &mut Module, function: Function, copies: &mut SideTable<Inst>) -> Result<bool> {
-    if !module.view(function).blocks().any(is_marked)
-        || !module.has_capability(spvgen::spv::Capability::Shader)
-    {
+fn sweep(
+    module: &mut Module,
+    function: Function,
+    copies: &mut SideTable<Inst>,
+    limits: &mut Limits,
+) -> Result<bool> {
+    if !module.view(function).blocks().any(is_marked) || !module.is_structured() {
         return Ok(false);
     }
     module.remove_unreachable_blocks(function)?;
@@ -70,10 +97,21 @@ fn sweep(module: &mut Module, function: Function, copies: &mut SideTable<Inst>) 
         else {
             continue;
         };
-        let Some(found) = Loop::of(module, &constructs, own, blocks) else { continue };
-        if let Some(repeats) = found.count_repeats(module)? {
-            found.unroll(module, repeats, copies)?;
-            first_unrolled = rank;
+        let most = limits.instructions();
+        let size =
+            blocks.iter().flat_map(|block| module.view(*block).insts()).take(most + 1).count();
+        let found = (size <= most).then(|| Loop::of(module, &constructs, own, blocks)).flatten();
+        let mut steps = size;
+        let repeats = match &found {
+            Some(found) => found.count_repeats(module, most / size.max(1), &mut steps)?,
+            None => None,
+        };
+        match found.zip(repeats).filter(|(_, repeats)| limits.growth.spend(size * repeats)) {
+            Some((found, repeats)) => {
+                found.unroll(module, repeats, copies)?;
+                first_unrolled = rank;
+            }
+            None => limits.wasted += steps,
         }
     }
     Ok(first_unrolled < order.len())
@@ -111,7 +149,11 @@ impl<'a> Loop<'a> {
         let continue_target = own.continue_target?;
         let continues_once = continue_target == own.header
             || only(cfg.predecessors(continue_target)).is_some_and(falls_through);
+        // Without the loop, only a merge block or a continue target may be entered by several ways.
+        let is_entered_once = cfg.predecessors(own.header).len() == 2
+            || header.users().any(|user| user.op().is_merge() && user.block() != Some(header));
         if !(continues_once
+            && is_entered_once
             && falls_through(own.header)
             && falls_through(tested)
             && blocks.iter().all(|block| constructs.contains(own, *block)))
@@ -136,19 +178,22 @@ impl<'a> Loop<'a> {
         })
     }
 
-    /// How often the back edge is taken, found by running what the test depends on.
-    fn count_repeats(&self, module: &mut Module) -> Result<Option<usize>> {
+    /// How often the back edge is taken, if that is less than `most`, found by running what the
+    /// test depends on. Adds the instructions that it ran to `cost`.
+    fn count_repeats(
+        &self,
+        module: &mut Module,
+        most: usize,
+        cost: &mut usize,
+    ) -> Result<Option<usize>> {
         let insts = self.blocks.iter().flat_map(|block| module.view(*block).insts());
-        let most = MOST_INSTRUCTIONS / insts.clone().count().max(1);
+        let own: FxHashSet<Inst> = insts.clone().map(View::inst).collect();
         let back_values: FxHashMap<Inst, Inst> =
             self.phis.iter().map(|(phi, _, next)| (*phi, *next)).collect();
         let (mut needed, mut work) =
             (FxHashSet::default(), Vec::from_iter(module.view(self.test).arg(0)));
         while let Some(value) = work.pop() {
-            if value.block().is_some()
-                && needed.len() < MOST_INSTRUCTIONS
-                && needed.insert(value.inst())
-            {
+            if own.contains(&value.inst()) && needed.insert(value.inst()) {
                 match back_values.get(&value.inst()) {
                     Some(next) => work.push(module.view(*next)),
                     None => work.extend(value.args()),
@@ -166,6 +211,7 @@ impl<'a> Loop<'a> {
             values.get(&value).copied().unwrap_or(value)
         };
         for repeats in 0..most {
+            *cost += steps.len() + self.phis.len();
             for step in &steps {
                 let view = module.view(*step);
                 let operands: Vec<Operand> = view

@@ -1,6 +1,6 @@
 //! What a running pass is given.
 
-use super::Changed;
+use super::{Budget, Changed};
 use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::handle::Function;
@@ -14,13 +14,29 @@ pub struct Context<'a> {
     module: &'a mut Module,
     scratch: &'a Bump,
     /// The module's revision when this pass last began, if a pipeline is repeating it.
-    pub(super) last_run: Option<u64>,
+    last_run: Option<u64>,
+    budget: Budget,
 }
 
 impl<'a> Context<'a> {
     /// A context for running a pass without a pipeline.
     pub fn new(module: &'a mut Module, scratch: &'a Bump) -> Context<'a> {
-        Context { module, scratch, last_run: None }
+        let budget = Budget::for_module(module);
+        Context::resume(module, scratch, None, budget)
+    }
+
+    pub(super) fn resume(
+        module: &'a mut Module,
+        scratch: &'a Bump,
+        last_run: Option<u64>,
+        budget: Budget,
+    ) -> Context<'a> {
+        Context { module, scratch, last_run, budget }
+    }
+
+    /// How much the module may still grow in this run of the pipeline.
+    pub fn budget(&self) -> Budget {
+        self.budget.clone()
     }
 
     /// The module.

@@ -15,10 +15,12 @@
 //! # Ok::<(), spvgen::Error>(())
 //! ```
 
+mod budget;
 mod context;
 mod pipeline;
 mod report;
 
+pub use budget::Budget;
 pub use context::Context;
 pub use pipeline::Pipeline;
 pub use report::{PassReport, Report};

@@ -1,6 +1,6 @@
 //! Running passes in order or to a fixed point. Checking, printing and timing belong here.
 
-use super::{Changed, Context, Pass, PassReport, Report};
+use super::{Budget, Changed, Context, Pass, PassReport, Report};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::Module;
 use bumpalo::Bump;
@@ -25,6 +25,7 @@ pub struct Pipeline<'a> {
 #[derive(Default)]
 struct Driver<'a> {
     scratch: Bump,
+    budget: Budget,
     verifies: bool,
     measures: bool,
     print_before: Option<Box<dyn Write + 'a>>,
@@ -116,6 +117,7 @@ impl<'a> Pipeline<'a> {
     /// Runs the passes. After an error, the module is as the failing pass left it.
     pub fn run(&mut self, module: &mut Module) -> Result<Report> {
         self.driver.verify(module).map_err(|error| error.context("before the first pass"))?;
+        self.driver.budget = Budget::for_module(module);
         let mut passes = Vec::new();
         let changed = self.driver.run_steps(&mut self.steps, 1, module, &mut passes)?;
         Ok(Report { changed, passes })
@@ -187,8 +189,7 @@ impl Driver<'_> {
             writeln!(out, "; before {:?}\n{module}", pass.name())?;
         }
         let start = self.measures.then(|| (module.insts().count(), Instant::now()));
-        let mut cx = Context::new(module, &self.scratch);
-        cx.last_run = last_run;
+        let mut cx = Context::resume(module, &self.scratch, last_run, self.budget.clone());
         let outcome = pass.run(&mut cx);
         self.scratch.reset();
         let changed =

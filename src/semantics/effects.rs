@@ -1,7 +1,7 @@
 //! What executing an instruction does besides producing its result.
 
-use crate::ir::View;
-use crate::spv::{GlslOp, ImageOperands, MemoryAccess, Op, OpenClOp};
+use crate::ir::{TypeView, View};
+use crate::spv::{DecorationRole, GlslOp, ImageOperands, MemoryAccess, Op, OpenClOp};
 
 /// The effects of an instruction. What the library does not know has all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +48,10 @@ fn within(op: Op, first: Op, last: Op) -> bool {
 }
 
 impl View<'_> {
-    /// What executing it does. A call has every effect; `analysis::MemoryUse` looks inside.
+    /// What executing it does, going by its opcode and operands.
+    ///
+    /// A call has every effect; `analysis::MemoryUse` looks inside. `analysis::Memories` knows
+    /// which memory is volatile or coherent.
     #[inline]
     pub fn effects(self) -> Effects {
         match self.op() {
@@ -71,6 +74,7 @@ impl View<'_> {
         match op {
             Op::Nop | Op::Undef | Op::Phi | Op::Label | Op::FunctionParameter => Effects::NONE,
             Op::Variable | Op::UntypedVariableKHR => Effects::NONE,
+            _ if self.is_ordered_image_access() => Effects::ALL,
             _ if op.has_implicit_lod() => Effects::SAMPLES,
             // A bias makes a gather depend on derivatives.
             Op::ImageGather | Op::ImageSparseGather
@@ -78,14 +82,7 @@ impl View<'_> {
             {
                 Effects::SAMPLES
             }
-            Op::ImageRead | Op::ImageSparseRead => {
-                let ordered = ImageOperands::VolatileTexel | ImageOperands::MakeTexelVisible;
-                if self.image_operands() & ordered == ImageOperands::None {
-                    Effects::READS
-                } else {
-                    Effects::MEMORY
-                }
-            }
+            Op::ImageRead | Op::ImageSparseRead => Effects::READS,
             Op::ImageSampleExplicitLod
             | Op::ImageSampleDrefExplicitLod
             | Op::ImageSampleProjExplicitLod
@@ -126,6 +123,17 @@ impl View<'_> {
         }
     }
 
+    fn is_ordered_image_access(self) -> bool {
+        let ordered = ImageOperands::VolatileTexel
+            | ImageOperands::MakeTexelVisible
+            | ImageOperands::NonPrivateTexel;
+        let op = self.op();
+        (within(op, Op::ImageSampleImplicitLod, Op::ImageRead)
+            || within(op, Op::ImageSparseSampleImplicitLod, Op::ImageSparseDrefGather)
+            || op == Op::ImageSparseRead)
+            && self.image_operands() & ordered != ImageOperands::None
+    }
+
     fn image_operands(self) -> ImageOperands {
         ImageOperands(self.literals().next().unwrap_or(0))
     }
@@ -158,7 +166,8 @@ impl View<'_> {
         }
     }
 
-    /// Whether it may run where it did not before: it is pure, and defined for all operands.
+    /// Whether it may run where it did not before: it is pure, defined for all operands, free to
+    /// leave its block, and touches no descriptor.
     pub fn is_speculatable(self) -> bool {
         let divisor = || self.arg(1).and_then(View::splat_bits);
         let is_minus_one = |bits: u64| {
@@ -166,27 +175,52 @@ impl View<'_> {
                 .and_then(|ty| ty.scalar().width())
                 .is_none_or(|width| bits.count_ones() == width)
         };
+        let is_data = |value: View| value.ty().is_none_or(|ty| !is_reference(ty));
+        let is_undemanding = |role| {
+            use DecorationRole::{Conversion, Exactness, Value};
+            matches!(role, Value | Exactness | Conversion)
+        };
         self.effects().is_pure()
             && match self.op() {
                 Op::UDiv | Op::UMod => divisor().is_some_and(|bits| bits != 0),
                 Op::SDiv | Op::SRem | Op::SMod => {
                     divisor().is_some_and(|bits| bits != 0 && !is_minus_one(bits))
                 }
-                Op::VectorExtractDynamic | Op::VectorInsertDynamic | Op::ImageTexelPointer => false,
-                op if within(op, Op::ImageQueryFormat, Op::ImageQuerySamples) => false,
-                op if op.is_access_chain() => {
-                    self.args().skip(1).all(|index| index.constant_bits().is_some())
-                }
+                // An index or a value that is out of range is undefined behaviour.
+                Op::VectorExtractDynamic | Op::VectorInsertDynamic => false,
+                Op::ConvertFToU | Op::ConvertFToS => false,
+                op if op.is_indexing() => self.stays_in_range(0),
                 op => {
-                    let promises = [
-                        crate::spv::Decoration::NoSignedWrap,
-                        crate::spv::Decoration::NoUnsignedWrap,
-                    ];
                     (is_computation(op) || op.is_ext_inst())
-                        && !self.decorations().any(|d| promises.contains(&d.kind()))
+                        && is_data(self)
+                        && self.args().all(is_data)
                 }
             }
+            && self.decorations().all(|found| is_undemanding(found.kind().role()))
     }
+
+    /// Whether an access chain's indices, after the first `skipped`, are constants within bounds.
+    pub(crate) fn stays_in_range(self, skipped: usize) -> bool {
+        let base = self.arg(0).and_then(|base| base.ty()?.pointee());
+        let reached = self.args().skip(1).enumerate().try_fold(base, |ty, (at, index)| {
+            let (ty, index) = (ty?, index.constant_bits().and_then(|bits| bits.try_into().ok()));
+            let is_within = index.zip(ty.member_count()).is_some_and(|(at, count)| at < count);
+            (is_within || at < skipped).then(|| ty.member(index.unwrap_or(0)))
+        });
+        reached.is_some()
+    }
+}
+
+/// Whether a value of the type refers to memory or to a descriptor.
+fn is_reference(ty: TypeView<'_>) -> bool {
+    ty.storage_class().is_some()
+        || matches!(
+            ty.op(),
+            Op::TypeImage
+                | Op::TypeSampler
+                | Op::TypeSampledImage
+                | Op::TypeAccelerationStructureKHR
+        )
 }
 
 /// The opcodes that compute a value from their operands alone.

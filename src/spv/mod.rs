@@ -14,10 +14,12 @@
 
 #[macro_use]
 mod vocabulary;
+mod decoration_role;
 mod op;
 mod target;
 mod version;
 
+pub use decoration_role::DecorationRole;
 pub use op::{Op, Section};
 pub use target::{Environment, Target, UnknownTarget};
 pub use version::Version;

@@ -165,6 +165,12 @@ impl Op {
         matches!(self, Op::Variable | Op::UntypedVariableKHR)
     }
 
+    /// Whether this is `OpAccessChain` or `OpInBoundsAccessChain`: a base, and then only indices.
+    #[inline]
+    pub const fn is_indexing(self) -> bool {
+        matches!(self, Op::AccessChain | Op::InBoundsAccessChain)
+    }
+
     /// Whether this is `OpExtInst` or `OpExtInstWithForwardRefsKHR`.
     #[inline]
     pub const fn is_ext_inst(self) -> bool {

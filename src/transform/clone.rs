@@ -5,6 +5,7 @@ use crate::handle::{Block, Function, Inst, Type};
 use crate::ir::{Annotation, BlockPlace, BlockView, Module, Place, SideTable, View};
 use crate::operands;
 use crate::spv::{DebugOp, Decoration, Op};
+use smallvec::SmallVec;
 
 impl Module {
     /// Copies blocks, with their decorations and positions, to `place` in the order given.
@@ -45,6 +46,7 @@ impl Module {
                     copies.get(old).copied().unwrap_or(old)
                 })?;
                 self.copy_decorations(inst, copy)?;
+                self.shield_new_constants(inst, copy)?;
                 copies.insert(inst, copy);
                 looking_ahead.extend(looks_ahead.then_some(copy));
             }
@@ -53,6 +55,17 @@ impl Module {
             self.remap_operands(copy, |old| copies.get(old).copied().unwrap_or(old))?;
         }
         Ok(clones)
+    }
+
+    fn shield_new_constants(&mut self, original: Inst, copy: Inst) -> Result<()> {
+        let (original, view) = (self.view(original), self.view(copy));
+        let is_new = |(old, new): (View, View)| old != new && new.op().is_constant();
+        if view.op() == Op::Phi || !original.args().zip(view.args()).any(is_new) {
+            return Ok(());
+        }
+        let changed = (0..view.operand_count()).filter(|at| original.arg(*at) != view.arg(*at));
+        let changed: SmallVec<[usize; 4]> = changed.collect();
+        changed.into_iter().try_for_each(|index| self.shield_constant(copy, index))
     }
 
     /// Adds a copy of a function that has a body, with its name and decorations but no linkage.

@@ -7,7 +7,7 @@ use crate::error::{ErrorKind, Result};
 use crate::handle::{Block, Function, Inst};
 use crate::ir::{BlockPlace, BlockView, Module, Place, View};
 use crate::operands;
-use crate::spv::{Capability, Op};
+use crate::spv::Op;
 use std::sync::Arc;
 
 /// How an edge gets its block.
@@ -41,11 +41,6 @@ impl<'m> BlockView<'m> {
 }
 
 impl Module {
-    /// Whether control flow must be structured, as in shaders.
-    pub(super) fn is_structured(&self) -> bool {
-        self.has_capability(Capability::Shader) || !self.has_capability(Capability::Kernel)
-    }
-
     /// The function that holds `from`, and its terminator, if that branches to `to`.
     pub(super) fn edge(&self, from: Block, to: Block) -> Result<(Function, Inst)> {
         let (from, to) = (self.try_view(from)?, self.try_view(to)?);

@@ -83,8 +83,8 @@ impl Module {
             };
             self.carry_out(value, otherwise, diamond)?;
         }
-        self.localise_sampled_images(guarded)?;
-        self.localise_sampled_images(merge)?;
+        self.localise_block(guarded)?;
+        self.localise_block(merge)?;
         Ok(guarded)
     }
 

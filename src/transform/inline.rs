@@ -6,7 +6,9 @@ use crate::error::{ErrorKind, Result};
 use crate::handle::{Block, Function, Inst};
 use crate::ir::{BlockPlace, BlockView, FunctionView, Module, Place, SideTable, View};
 use crate::operands;
-use crate::spv::{DebugOp, Decoration, FunctionControl, FunctionParameterAttribute, Op};
+use crate::spv::{
+    DebugOp, Decoration, DecorationRole, FunctionControl, FunctionParameterAttribute, Op,
+};
 use rustc_hash::FxHashMap;
 
 /// What [`Module::inline_calls`] does with one call.
@@ -31,6 +33,29 @@ fn aborts(last: &View<'_>) -> bool {
 
 fn terminators(function: FunctionView<'_>) -> impl Iterator<Item = View<'_>> {
     function.blocks().filter_map(BlockView::terminator)
+}
+
+/// Whether a decoration that matters would go with the call, the callee or its parameters.
+fn loses_decoration(call: View<'_>, callee: FunctionView<'_>) -> bool {
+    let is_lost = |(parameter, argument): (View, View)| {
+        parameter.decorations().any(|found| {
+            let root = argument.pointer_root();
+            match found.kind() {
+                Decoration::FuncParamAttr => {
+                    found.enumerant() == Some(FunctionParameterAttribute::ByVal)
+                }
+                Decoration::Aliased => {
+                    root.has(Decoration::Binding) && !root.has(Decoration::Aliased)
+                }
+                kind if kind.role() == DecorationRole::Ordering => !root.has(kind),
+                kind => {
+                    matches!(kind.role(), DecorationRole::Conversion | DecorationRole::Undecided)
+                }
+            }
+        })
+    };
+    let pairs = callee.parameters().zip(call.args().skip(1));
+    pairs.chain([(*callee, call), (call, call)]).any(is_lost)
 }
 
 /// The deepest that the specification lets constructs nest.
@@ -76,7 +101,7 @@ struct Inliner {
     copies: SideTable<Inst>,
     /// For each terminator that a continue construct may not hold, a function that holds it.
     wrappers: FxHashMap<Op, Function>,
-    /// A sampled image crossed a call, so it may now be used outside its block.
+    /// An image or sampler crossed a call, so it may now be used outside its block.
     moved_images: bool,
     /// A continue construct gained an `OpUnreachable`, which it may not keep.
     has_dead_ends: bool,
@@ -139,12 +164,6 @@ impl Module {
         else {
             return refuse("it is not a call");
         };
-        let is_harmless = |found: crate::ir::DecorationView| match found.kind() {
-            Decoration::FuncParamAttr => {
-                found.enumerant() != Some(FunctionParameterAttribute::ByVal)
-            }
-            kind => kind.info().is_some_and(|info| info.availability().first_version().is_some()),
-        };
         let types = |values: &mut dyn Iterator<Item = View<'_>>| {
             values.map(|value| value.ty().map(|ty| ty.handle())).collect::<Vec<_>>()
         };
@@ -159,13 +178,8 @@ impl Module {
             {
                 refuse("its types differ from the callee's")
             }
-            _ if !callee
-                .parameters()
-                .chain([*callee])
-                .flat_map(View::decorations)
-                .all(is_harmless) =>
-            {
-                refuse("a decoration of the callee or a parameter would be lost")
+            _ if loses_decoration(view, callee) => {
+                refuse("a decoration of the call, the callee or a parameter would be lost")
             }
             _ if depth + callee.blocks().count() + 2 > MOST_NESTED
                 && depth + self.nesting(callee) > MOST_NESTED =>
@@ -244,7 +258,7 @@ impl Inliner {
             .collect();
         self.copies.clear();
         for (parameter, mut argument) in pairs {
-            self.moved_images |= module.view(argument).op() == Op::SampledImage;
+            self.moved_images |= module.view(argument).is_bound_to_block();
             if module.view(parameter).has(Decoration::NonUniform)
                 && !module.view(argument).has(Decoration::NonUniform)
             {
@@ -294,7 +308,7 @@ impl Inliner {
                 .terminator()
                 .map(View::inst)
                 .map_or(Ok(()), |branch| module.set_operand(branch, 0, first))?;
-            module.localise_sampled_images(tail)?;
+            module.localise_block(tail)?;
             match exit {
                 Some(exit) => module.redefine(exit, Op::Branch, None, operands![tail])?,
                 None => self.keep_reachable(module, home, first, tail)?,
@@ -307,7 +321,11 @@ impl Inliner {
         }
         match value {
             Some(value) => {
-                self.moved_images |= module.view(value).op() == Op::SampledImage;
+                let view = module.view(value);
+                // Only a phi computes nothing that a lower precision could change.
+                if view.op() == Op::Phi && !view.is_used() && blocks.len() > 1 {
+                    module.copy_value_decorations(call, value)?;
+                }
                 module.forward_value(call, value).map(drop)
             }
             None => module.erase(call),
@@ -413,6 +431,6 @@ impl Inliner {
         }
         let blocks = module.view(caller).blocks().take_while(|_| self.moved_images);
         let blocks: Vec<Block> = blocks.map(BlockView::handle).collect();
-        blocks.into_iter().try_for_each(|block| module.localise_sampled_images(block))
+        blocks.into_iter().try_for_each(|block| module.localise_block(block))
     }
 }

@@ -13,6 +13,20 @@ fn naming_merge(block: BlockView<'_>) -> Option<View<'_>> {
     block.users().find(|user| user.op().is_merge())
 }
 
+/// Whether `block`, the only way to the merge block of its construct, may run after it instead.
+///
+/// After a loop it would run for the invocations of all iterations together. That changes subgroup
+/// operations, the order of atomics, and whether an index that the loop made uniform still is.
+fn may_follow(block: BlockView<'_>, merge: View<'_>) -> bool {
+    let mut body = block.insts().filter(|inst| {
+        !inst.op().is_terminator() && inst.op() != Op::Phi && inst.debug_op().is_none()
+    });
+    match merge.op() {
+        Op::LoopMerge => body.all(View::is_speculatable),
+        _ => body.all(|inst| !inst.effects().depends_on_invocations()),
+    }
+}
+
 /// The block that can be joined to the end of `block`. `constructs` is asked for only if needed.
 fn joinable<'m>(
     block: BlockView<'m>,
@@ -43,13 +57,12 @@ fn joinable<'m>(
                 && role.is_none_or(|role| role == own && closes_loop())
         }
         (None, None) => true,
-        // `block` takes over the role. As a merge block it would run with more invocations.
+        // `block` takes over the role.
         (None, Some(role)) => {
             naming_merge(block).is_none()
                 && constructs(block.handle()).map(|around| around.header)
                     == role.block().map(BlockView::handle)
-                && (role.arg(1) == Some(*next)
-                    || block.insts().all(|inst| !inst.effects().depends_on_invocations()))
+                && (role.arg(1) == Some(*next) || may_follow(block, role))
         }
     };
     fits.then_some(next)

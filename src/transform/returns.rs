@@ -179,7 +179,12 @@ impl Module {
         {
             operands.extend([value.map_or_else(|| self.undef(ty), Ok)?.into(), block.into()]);
         }
-        self.insert(Place::StartOf(target), Op::Phi, Some(ty), &operands).map(Some)
+        let phi = self.insert(Place::StartOf(target), Op::Phi, Some(ty), &operands)?;
+        // A function's decorations describe its result.
+        if let Some(function) = self.view(target).function().map(|function| function.inst()) {
+            self.copy_value_decorations(function, phi)?;
+        }
+        Ok(Some(phi))
     }
 
     /// Gives a loop or switch a new merge block, which both returns and ordinary exits pass.

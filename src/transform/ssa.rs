@@ -202,7 +202,7 @@ impl Module {
             let users: Vec<Inst> = broken.map(|found| found.user().inst()).collect();
             if users.is_empty() {
                 continue;
-            } else if view.ty().is_some_and(|ty| ty.allows_phi()) {
+            } else if view.ty().is_some_and(|ty| ty.allows_phi()) && !view.is_only_for_storing() {
                 self.repair_ssa(value, &[])?;
                 continue;
             }
@@ -230,10 +230,7 @@ impl Module {
 /// Whether computing the value again elsewhere gives the same.
 pub(super) fn is_repeatable(value: View<'_>) -> bool {
     match value.op() {
-        Op::Load => {
-            value.arg(0).and_then(View::storage_class)
-                == Some(crate::spv::StorageClass::UniformConstant)
-        }
+        Op::Load => value.loads_uniform_constant(),
         Op::Phi => false,
         _ => value.effects().is_pure(),
     }

@@ -1,6 +1,6 @@
 //! Removing the inputs and outputs that do nothing between two stages.
 
-use crate::analysis::{CallGraph, Locations};
+use crate::analysis::{CallGraph, Locations, PointerUseKind};
 use crate::error::{ErrorKind, Result};
 use crate::handle::Inst;
 use crate::ir::{EntryPoint, Module, SideTable, UseKind, View};
@@ -48,7 +48,8 @@ impl Reads {
             let counts = Locations::of(module, &Defaults::of(module));
             let calls = module.module_analysis::<CallGraph>();
             let used = calls.reachable_variables([stage.function().handle()]);
-            let inputs = used.into_iter().map(|variable| module.view(variable));
+            let active = stage.interface().filter(|variable| variable.acts_by_existing());
+            let inputs = used.into_iter().map(|variable| module.view(variable)).chain(active);
             for input in inputs.filter(|view| view.storage_class() == Some(StorageClass::Input)) {
                 for Slots { locations, components } in slots(input, stage.model(), &counts) {
                     let lists = all.iter_mut().zip(0..).filter(|(_, at)| components.contains(at));
@@ -73,20 +74,18 @@ impl Reads {
 
 /// The variable with its pointers and the stores to them, if nothing else uses one.
 fn with_stores(variable: View<'_>) -> Option<Vec<Inst>> {
-    let (mut found, mut pointers) = (vec![variable.inst()], vec![variable]);
-    while let Some(pointer) = pointers.pop() {
-        for each in pointer.uses().filter(|each| each.kind() == UseKind::Real) {
-            let user = each.user();
-            match user.op() {
-                _ if each.operand() != Some(0) => return None,
-                Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject => pointers.push(user),
-                Op::Store | Op::CopyMemory => {}
-                _ => return None,
-            }
-            found.push(user.inst());
+    let mut insts = vec![variable.inst()];
+    for found in variable.pointer_uses() {
+        let is_target = found.user.arg(1) != Some(found.pointer);
+        match (found.kind, found.user.op()) {
+            (PointerUseKind::Mention, _) => continue,
+            (PointerUseKind::Derive | PointerUseKind::Store, _) => {}
+            (PointerUseKind::Access, Op::Store | Op::CopyMemory) if is_target => {}
+            _ => return None,
         }
+        insts.push(found.user.inst());
     }
-    Some(found)
+    Some(insts)
 }
 
 fn is_captured(output: View<'_>) -> bool {
@@ -101,6 +100,7 @@ fn can_be_private(output: View<'_>, stage: ExecutionModel) -> bool {
     ![ExecutionModel::TessellationControl, ExecutionModel::MeshEXT, ExecutionModel::MeshNV]
         .contains(&stage)
         && inner.is_some_and(|ty| ty.op() != Op::TypeStruct && ty.allows_arithmetic())
+        && !output.pointer_uses().any(|found| found.user.args().any(View::is_only_for_storing))
 }
 
 impl Module {
@@ -143,6 +143,7 @@ impl Module {
             if slots.is_empty()
                 || slots.iter().any(|slots| reads.touch(slots))
                 || is_captured(output)
+                || output.acts_by_existing()
             {
                 continue;
             }
@@ -167,7 +168,7 @@ impl Module {
     /// Takes the inputs that an entry point never names off its interface, and erases those that
     /// nothing else uses. Returns whether there were any.
     ///
-    /// Built-ins stay, and so do inputs that turn on shading for each sample.
+    /// Built-ins stay, and so do inputs that [act by existing](View::acts_by_existing).
     pub fn remove_unused_inputs(&mut self, entry_point: impl Into<Inst>) -> Result<bool> {
         let entry_point = self.entry_point_at(entry_point.into())?.inst();
         self.refuse_opaque("remove inputs")?;
@@ -183,8 +184,8 @@ impl Module {
                 input.decorations().chain(block.into_iter().flat_map(|ty| ty.decorations()));
             input.storage_class() == Some(StorageClass::Input)
                 && !used.contains(*input)
-                && !all
-                    .any(|found| matches!(found.kind(), Decoration::BuiltIn | Decoration::Sample))
+                && !input.acts_by_existing()
+                && !all.any(|found| found.kind() == Decoration::BuiltIn)
         };
         let kept: Vec<Inst> =
             entry.interface().filter(|view| !is_idle(view)).map(View::inst).collect();

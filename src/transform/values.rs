@@ -2,9 +2,9 @@
 
 use crate::error::Result;
 use crate::handle::Inst;
-use crate::ir::{Module, Place, TypeView};
+use crate::ir::{Module, Place, StandIns, TypeView, Use, UseKind, View};
 use crate::operands;
-use crate::spv::{AddressingModel, Decoration, Op, StorageClass};
+use crate::spv::{AddressingModel, Decoration, DecorationRole, Op, StorageClass};
 
 impl TypeView<'_> {
     /// Whether a phi, a select or an `OpUndef` may have this type without further capabilities.
@@ -55,27 +55,64 @@ impl TypeView<'_> {
     }
 }
 
+impl View<'_> {
+    /// Whether it may be used only as the object of a store to 16-bit memory, as a shader's
+    /// conversion with a rounding mode must.
+    pub fn is_only_for_storing(self) -> bool {
+        self.has(Decoration::FPRoundingMode) && self.module().is_structured()
+    }
+}
+
+/// Whether a use of a copy would be invalid as a use of the original, and could not be mended.
+fn needs_copy(found: Use<'_>, original: View<'_>) -> bool {
+    let is_parted = || {
+        original.op() == Op::Load
+            && !original.loads_uniform_constant()
+            && found.kind() == UseKind::Real
+            && found.user().block() != original.block()
+    };
+    !found.accepts_constant(original) || (original.is_bound_to_block() && is_parted())
+}
+
 impl Module {
-    /// Replaces `old`, which is known to equal `value`, and erases it.
+    /// Replaces `old`, which is known to equal `value`, and erases it. Returns what took its place.
     ///
     /// Unlike [`Module::replace`] it never decorates `value`, which may matter to its other users.
-    /// If only `old` is `NonUniform`, a decorated copy of `value` takes its place. Returns what did.
+    /// If only `old` is `NonUniform`, a decorated copy of `value` takes its place. A value that is
+    /// [bound to its block](View::is_bound_to_block) is made again in the blocks that use it. If
+    /// `old` is a copy of `value` that some use needs, it stays for that use.
     pub fn forward_value(&mut self, old: impl Into<Inst>, value: impl Into<Inst>) -> Result<Inst> {
-        let (old, value) = (old.into(), value.into());
+        let (old, mut value) = (old.into(), value.into());
         let (view, source) = (self.try_view(old)?, self.try_view(value)?);
-        let mut value = value;
-        if view.has(Decoration::NonUniform)
-            && !source.has(Decoration::NonUniform)
-            && !source.op().is_constant()
+        if view.views_of(Op::CopyObject) == Some([source])
+            && view.uses().any(|found| needs_copy(found, source))
         {
+            let source = source.inst();
+            self.replace_uses_where(old, value, |found| {
+                !needs_copy(found, found.user().module().view(source))
+            })?;
+            return Ok(old);
+        }
+        let (is_bound, home) = (source.is_bound_to_block(), source.block());
+        let is_marked_alone = view.has(Decoration::NonUniform)
+            && !source.has(Decoration::NonUniform)
+            && !source.op().is_constant();
+        let mut parted = Vec::new();
+        if is_marked_alone {
             let place = match (view.op(), view.block()) {
                 (Op::Phi, Some(block)) => Place::BodyOf(block.handle()),
                 _ => Place::Before(old),
             };
             value = self.non_uniform_copy(value, place)?;
+            parted.extend(is_bound.then_some(value));
+        } else if is_bound {
+            parted.extend(view.users().filter(|user| user.block() != home).map(View::inst));
         }
         self.replace_uses(old, value)?;
         self.erase(old)?;
+        for user in parted {
+            self.localise_operands(user, &mut StandIns::default())?;
+        }
         Ok(value)
     }
 
@@ -88,11 +125,9 @@ impl Module {
 
     /// Gives a phi that stands for `value` the decorations that describe both.
     pub(super) fn copy_value_decorations(&mut self, value: Inst, phi: Inst) -> Result<()> {
-        for decoration in [Decoration::RelaxedPrecision, Decoration::NonUniform] {
-            if self.view(value).has(decoration) {
-                self.decorate(phi, decoration, &[])?;
-            }
-        }
-        Ok(())
+        let kinds = self.view(value).decorations().map(|found| found.kind());
+        let kinds: Vec<Decoration> =
+            kinds.filter(|kind| kind.role() == DecorationRole::Value).collect();
+        kinds.into_iter().try_for_each(|kind| self.decorate(phi, kind, &[]))
     }
 }

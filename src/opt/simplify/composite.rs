@@ -1,6 +1,5 @@
 //! Rules for extracts, inserts and constructs of any composite, and for access chains.
 
-use super::super::memory::is_indexing;
 use super::algebra::has_one_use;
 use super::vector::{Lane, lane_of};
 use super::{Freedom, Operands, Rewrite, freedom};
@@ -38,7 +37,7 @@ pub(super) fn rule(inst: View<'_>) -> Option<Rewrite> {
             })
         }
         Op::CopyLogical => Rewrite::same_as(inst, inst.arg(0)?.views_of::<1>(Op::CopyLogical)?[0]),
-        op if is_indexing(op) => chain(inst),
+        op if op.is_indexing() => chain(inst),
         _ => None,
     }
 }
@@ -173,7 +172,7 @@ fn chain(inst: View<'_>) -> Option<Rewrite> {
     }
     let keeps_uniformity = || !base.has(Decoration::NonUniform) || inst.has(Decoration::NonUniform);
     let is_short = base.operand_count() + inst.operand_count() <= MOST_INDICES;
-    if !is_indexing(base.op())
+    if !base.op().is_indexing()
         || base == inst
         || !is_short
         || freedom(base) != Freedom::Rewrite

@@ -4,9 +4,8 @@
 //! still in memory if its access dominates, no write that the walk has met since may overlap it,
 //! and no loop has begun since while writes to that memory are still to come.
 
-use super::super::memory::{Memories, Memory, is_indexing};
 use smallvec::SmallVec;
-use spvgen::analysis::Dominators;
+use spvgen::analysis::{Dominators, Memories, Memory};
 use spvgen::ir::SideTable;
 use spvgen::spv::{Decoration, StorageClass};
 use spvgen::{Block, Inst, Module, Op, Place, Result, View, operands};
@@ -100,7 +99,7 @@ impl Forwarding {
                 self.variables.get_or_insert_with(variable, History::default)
             }
             Memory::Buffers => &mut self.buffers,
-            Memory::ReadOnly | Memory::Unknown => &mut self.anything,
+            _ => &mut self.anything,
         }
     }
 
@@ -188,8 +187,9 @@ impl Forwarding {
             };
             let is_coarser =
                 value.has(Decoration::RelaxedPrecision) && !load.has(Decoration::RelaxedPrecision);
-            Some(value)
-                .filter(|value| value.op() != Op::SampledImage && !(is_coarser && *value == access))
+            let is_out_of_reach = value.is_bound_to_block() && known?.block != this.block;
+            let is_no_gain = value == access && (is_coarser || is_out_of_reach);
+            Some(value).filter(|value| !is_no_gain && !value.is_only_for_storing())
         };
         let is_plain = super::freedom(load) == super::Freedom::Rewrite;
         if let Some(value) = value_of(earlier).filter(|value| is_plain && value.ty() == load.ty()) {
@@ -197,7 +197,7 @@ impl Forwarding {
         }
         // A part of what is known whole is an extract.
         let part =
-            load.arg(0).filter(|chain| is_plain && is_indexing(chain.op())).and_then(|chain| {
+            load.arg(0).filter(|chain| is_plain && chain.op().is_indexing()).and_then(|chain| {
                 let whole =
                     value_of(self.still_valid(chain.arg(0)?, memory, this.block, dominators))?;
                 let index = u32::try_from(
@@ -232,7 +232,7 @@ impl Forwarding {
         let load = module.view(this.access);
         let chain = load
             .arg(0)
-            .filter(|chain| is_indexing(chain.op()) && load.decorations().next().is_none());
+            .filter(|chain| chain.op().is_indexing() && load.decorations().next().is_none());
         let Some([input, index]) = chain.and_then(|chain| chain.views_of(chain.op())) else {
             return Ok(());
         };

@@ -10,13 +10,12 @@ mod numbering;
 mod vector;
 
 use super::Options;
-use super::memory::{Memories, Memory};
 use forwarding::Forwarding;
 use numbering::Numbering;
 use smallvec::SmallVec;
-use spvgen::analysis::Dominators;
+use spvgen::analysis::{Dominators, Memories, Memory};
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::{Capability, Decoration};
+use spvgen::spv::{Capability, Decoration, DecorationRole};
 use spvgen::{Block, Function, Inst, Module, Op, Operand, Result, View};
 
 type Operands = SmallVec<[Operand; 4]>;
@@ -109,21 +108,16 @@ pub(super) enum Freedom {
 
 #[inline]
 pub(super) fn freedom(inst: View<'_>) -> Freedom {
-    inst.decorations().fold(Freedom::Rewrite, |most, found| match found.kind() {
-        Decoration::RelaxedPrecision | Decoration::NonUniform => most,
+    inst.decorations().fold(Freedom::Rewrite, |most, found| match found.kind().role() {
+        DecorationRole::Value => most,
         // The order of a sum of products is not defined, and with this it must not be chosen here.
-        Decoration::NoContraction
-            if inst.op().is_ext_inst()
-                || (Op::VectorTimesMatrix..=Op::Dot).contains(&inst.op()) =>
+        _ if found.kind() == Decoration::NoContraction
+            && (inst.op().is_ext_inst()
+                || (Op::VectorTimesMatrix..=Op::Dot).contains(&inst.op())) =>
         {
             Freedom::None
         }
-        Decoration::NoContraction
-        | Decoration::NoSignedWrap
-        | Decoration::NoUnsignedWrap
-        | Decoration::FPFastMathMode
-            if most != Freedom::None =>
-        {
+        DecorationRole::Exactness | DecorationRole::Promise if most != Freedom::None => {
             Freedom::Evaluate
         }
         _ => Freedom::None,
@@ -180,7 +174,7 @@ impl Walk {
                             .arg(0)
                             .is_some_and(|pointer| self.memories.of(pointer) == Memory::ReadOnly)
                 }
-                op => numbering::repeats_its_result(op),
+                op => numbering::repeats_its_result(op) && !effects.writes(),
             };
             if self.rules.forwarding
                 && self.forwarding.visit(module, inst, block, dominators, &mut self.memories)?
@@ -231,7 +225,7 @@ impl Walk {
         {
             let operands: Operands = view.operands().collect();
             if let Some(constant) = module.evaluate(op, ty, &operands)? {
-                return module.forward_value(inst, constant).map(|_| true);
+                return module.forward_value(inst, constant).map(|new| new != inst);
             }
         }
         if freedom != Freedom::Rewrite {
@@ -250,10 +244,6 @@ impl Walk {
             .or_else(|| self.rules.composites.then(|| composite::rule(view))?)
         {
             None => return Ok(false),
-            // A sampled image may not reach users in other blocks.
-            Some(Rewrite::Value(value)) if module.view(value).op() == Op::SampledImage => {
-                return Ok(false);
-            }
             Some(Rewrite::Value(value)) => value,
             Some(Rewrite::Splat(bits)) => module.constant_splat_from_bits(ty, bits)?,
             Some(Rewrite::Undefined) if module.view(ty).allows_phi() => module.undef(ty)?,
@@ -270,6 +260,6 @@ impl Walk {
                     .map(|()| true);
             }
         };
-        module.forward_value(inst, value).map(|_| true)
+        module.forward_value(inst, value).map(|new| new != inst)
     }
 }

@@ -1,11 +1,12 @@
 //! Value numbering.
 //!
 //! Two instructions are the same value if they have the same opcode, type, operands and
-//! decorations, and their result depends on nothing else. Phis, sampled images and what depends on
+//! decorations, and their result depends on nothing else. Phis, images, samplers and what depends on
 //! other invocations must also be in the same block.
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spvgen::analysis::Dominators;
+use spvgen::spv::DecorationRole;
 use spvgen::{Block, Inst, Op, View};
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -41,8 +42,8 @@ pub(super) fn is_commutative(op: Op) -> bool {
     )
 }
 
-fn is_bound_to_block(inst: View<'_>) -> bool {
-    matches!(inst.op(), Op::Phi | Op::SampledImage) || inst.effects().depends_on_invocations()
+fn is_local(inst: View<'_>) -> bool {
+    inst.op() == Op::Phi || inst.is_bound_to_block() || inst.effects().depends_on_invocations()
 }
 
 fn are_equal(a: View<'_>, b: View<'_>) -> bool {
@@ -53,6 +54,7 @@ fn are_equal(a: View<'_>, b: View<'_>) -> bool {
         && (a.operands().eq(b.operands())
             || (is_commutative(a.op()) && a.args().eq(b.args().rev())))
         && decorations(a) == decorations(b)
+        && !a.has_role(DecorationRole::Undecided)
 }
 
 impl Numbering {
@@ -87,7 +89,7 @@ impl Numbering {
             inst.args().for_each(|arg| hasher.write_usize(arg.index()));
             inst.literals().for_each(|word| hasher.write_u32(word));
         }
-        let is_local = is_bound_to_block(inst);
+        let is_local = is_local(inst);
         is_local.then_some(block).hash(&mut hasher);
 
         let (earlier, home) = self.latest.entry(hasher.finish()).or_insert((inst.inst(), block));

@@ -1,13 +1,16 @@
 //! Removes the members of a struct that no access chain selects. The others keep their offsets.
 //!
-//! A struct stays whole if there is a value of it, or if a pointer to it goes anywhere but into an
-//! access chain, or if another stage or module shares it.
+//! A struct stays whole if there is a value of it, or if a pointer into it escapes, or if another
+//! stage or module shares it.
+
+mod debug_types;
 
 use super::Options;
-use super::memory::is_indexing;
+use debug_types::DebugTypes;
+use spvgen::analysis::PointerUseKind;
 use spvgen::ir::{SideTable, TypeView};
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::{Decoration, StorageClass};
+use spvgen::spv::{DebugOp, Decoration, DecorationRole, StorageClass};
 use spvgen::{Inst, Module, Op, Operand, Result, Type, View};
 
 /// An operand that names a member: the instruction, the operand, the struct and the member.
@@ -24,6 +27,9 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let module = cx.module_mut();
     let mut usage = Usage::default();
     module.insts().for_each(|inst| usage.visit(inst, options));
+    let debug_types = DebugTypes::of(module);
+    debug_types.fixed.iter().for_each(|ty| usage.keep_whole(Some(*ty)));
+    let composites = debug_types.composites();
 
     let mut numbers = SideTable::<Vec<Option<u32>>>::new();
     for ty in module.types().filter(|ty| ty.op() == Op::TypeStruct && !usage.whole.contains(*ty)) {
@@ -47,6 +53,9 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     for (ty, numbers) in numbers.iter() {
         shrink(module, ty, numbers)?;
     }
+    for (composite, ty) in composites {
+        numbers.get(ty).map_or(Ok(()), |own| debug_types::shrink(module, composite, own))?;
+    }
     Ok((!numbers.is_empty()).into())
 }
 
@@ -58,11 +67,12 @@ impl Usage {
         match inst.op() {
             Op::Name | Op::MemberName | Op::Decorate | Op::MemberDecorate | Op::EntryPoint => {}
             Op::DecorateString | Op::MemberDecorateString | Op::DecorateId => {}
+            Op::TypeStruct if is_placed_by_rule(inst) => self.keep_whole(inst.as_type()),
             op if op.is_type() => {}
-            Op::Variable if is_private_layout(inst, options) => {
+            Op::Variable if is_private_layout(inst, options) && is_contained(inst) => {
                 inst.args().for_each(|initial| self.keep_whole(initial.ty()))
             }
-            op if is_indexing(op) && inst.arg(0).is_some_and(|base| is_followed(base)) => {
+            op if op.is_indexing() && inst.arg(0).is_some_and(|base| is_followed(base)) => {
                 let mut ty = inst.arg(0).and_then(pointee).map(|ty| module.view(ty));
                 for (operand, index) in inst.args().enumerate().skip(1) {
                     let member = index.constant_bits().unwrap_or(0) as u32;
@@ -110,12 +120,29 @@ impl Usage {
 }
 
 fn is_followed(base: View<'_>) -> bool {
-    base.op() == Op::Variable || is_indexing(base.op())
+    base.op() == Op::Variable || base.op().is_indexing()
+}
+
+/// Whether removing a member might move the others, or change something that is not known.
+fn is_placed_by_rule(ty: View<'_>) -> bool {
+    let has_offsets = ty.decorations().any(|found| found.kind() == Decoration::Offset);
+    (ty.has_role(DecorationRole::Layout) && !has_offsets) || ty.has_role(DecorationRole::Undecided)
+}
+
+/// Whether every use of the variable's pointers is known, and a debugger is told of none but its own.
+fn is_contained(variable: View<'_>) -> bool {
+    variable.pointer_uses().all(|found| match found.kind {
+        PointerUseKind::Mention => {
+            found.user.debug_op().is_none_or(|op| op == DebugOp::DebugGlobalVariable)
+        }
+        kind => kind != PointerUseKind::Escape,
+    })
 }
 
 /// Whether the variable's members are placed by their offsets alone, or by nothing outside.
 fn is_private_layout(variable: View<'_>, options: &Options) -> bool {
     !variable.has(Decoration::LinkageAttributes)
+        && !variable.has_role(DecorationRole::Undecided)
         && match variable.storage_class() {
             Some(
                 StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant,

@@ -1,0 +1,21 @@
+//! Questions about variables that several passes ask.
+
+use spvgen::ir::FunctionView;
+use spvgen::spv::DecorationRole;
+use spvgen::{Op, View};
+
+/// The one function that holds every use of a global, if there is one.
+pub fn only_user(variable: View<'_>) -> Option<FunctionView<'_>> {
+    let mut functions = variable.users().map(View::function);
+    let first = functions.next()??;
+    functions.all(|other| other == Some(first)).then_some(first)
+}
+
+/// Whether a variable has no decoration that gives its memory a meaning.
+pub fn is_plain_variable(variable: View<'_>) -> bool {
+    use DecorationRole::{Exactness, MemoryHint, Value};
+    variable.op() == Op::Variable
+        && variable
+            .decorations()
+            .all(|found| matches!(found.kind().role(), Value | Exactness | MemoryHint))
+}
