@@ -18,7 +18,7 @@ fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty())
 }
 
-/// Where a line goes. The entry function's variables are 7, its body 8, and other functions 10.
+/// Where a line goes. The entry function starts at 7 and ends at 10; other functions are 11.
 fn rank(line: &str) -> u8 {
     let op = line.split(' ').find(|word| word.starts_with("Op")).unwrap();
     match op {
@@ -26,12 +26,13 @@ fn rank(line: &str) -> u8 {
         "OpExtension" => 1,
         "OpExtInstImport" => 2,
         "OpMemoryModel" => 3,
-        "OpEntryPoint" | "OpExecutionMode" | "OpExecutionModeId" | "OpString" | "OpName" => 4,
+        "OpEntryPoint" | "OpExecutionMode" | "OpExecutionModeId" | "OpString" | "OpSource" => 4,
+        "OpName" | "OpMemberName" => 4,
         _ if op.contains("Decorat") => 5,
-        "OpVariable" if line.split(' ').nth(4) == Some("Function") => 7,
+        "OpVariable" if line.split(' ').nth(4) == Some("Function") => 8,
         "OpVariable" | "OpUntypedVariableKHR" | "OpUndef" => 6,
         _ if op.starts_with("OpType") || op.contains("Constant") => 6,
-        _ => 8,
+        _ => 9,
     }
 }
 
@@ -40,10 +41,15 @@ fn rank(line: &str) -> u8 {
 /// Lines end at `;` too, and may come in any order of sections. From an `OpFunction` on they stay
 /// as they are. The entry point is a compute shader unless one is given or `%main` is exported.
 pub fn text(sketch: &str) -> String {
+    text_with(STOCK, sketch)
+}
+
+/// [`text`] with another stock, which may also hold decorations and lines of the body.
+pub fn text_with(stock: &str, sketch: &str) -> String {
     let mut all: Vec<(u8, &str)> = Vec::new();
     for line in lines(sketch) {
-        let is_other = line.contains("OpFunction ") || all.last().is_some_and(|last| last.0 == 10);
-        all.push((if is_other { 10 } else { rank(line) }, line));
+        let is_other = line.contains("OpFunction ") || all.last().is_some_and(|last| last.0 == 11);
+        all.push((if is_other { 11 } else { rank(line) }, line));
     }
     if !sketch.contains("OpEntryPoint") && !sketch.contains("Export") {
         all.insert(0, (4, "OpEntryPoint GLCompute %main \"main\""));
@@ -51,16 +57,13 @@ pub fn text(sketch: &str) -> String {
             all.insert(1, (4, "OpExecutionMode %main LocalSize 1 1 1"));
         }
     }
-    let variables = all.iter().position(|line| line.0 == 7).unwrap_or(all.len());
-    all.splice(
-        variables..variables,
-        [(7, "%main = OpFunction %void None %fn"), (7, "%entry = OpLabel")],
-    );
-    all.extend([(9, "OpReturn"), (9, "OpFunctionEnd")]);
-    for line in lines(STOCK).rev() {
-        let name = line.split(' ').next().unwrap();
-        if all.iter().any(|(_, user)| user.split(' ').any(|word| word == name)) {
-            all.insert(0, (6, line));
+    all.extend([(7, "%main = OpFunction %void None %fn"), (7, "%entry = OpLabel")]);
+    all.extend([(10, "OpReturn"), (10, "OpFunctionEnd")]);
+    for line in lines(stock).rev() {
+        let name = line.split(' ').find(|word| word.starts_with('%')).unwrap();
+        let is_own = lines(sketch).any(|own| own.split(' ').next() == Some(name));
+        if !is_own && all.iter().any(|(_, user)| user.split(' ').any(|word| word == name)) {
+            all.insert(0, (rank(line), line));
         }
     }
     all.sort_by_key(|line| line.0);
