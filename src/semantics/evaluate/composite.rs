@@ -93,6 +93,10 @@ impl Module {
                 for id in ids {
                     match if is_vector { self.few_members(id)? } else { None } {
                         Some(lanes) => members.extend(lanes),
+                        // A vector that is too long to list, or whose length is specialised.
+                        None if is_vector && self.view(id).ty() != self.view(ty).member(0) => {
+                            return Ok(None);
+                        }
                         None => members.push(id),
                     }
                 }

@@ -3,7 +3,6 @@
 //! All widths compute in `f64` and round once more. For the basic operations that gives the
 //! correctly rounded result, because `f64` has more than twice the digits of the narrower types.
 
-use crate::ir::sign_extend;
 use crate::spv::Op;
 use half::f16;
 
@@ -67,25 +66,10 @@ pub(super) fn evaluate(op: Op, args: &[u64], from: u32, to: u32) -> Option<u64> 
 }
 
 fn unary(op: Op, a: u64, from: u32, to: u32) -> Option<u64> {
-    let limit = |bits: u32| 2f64.powi(bits as i32);
     match op {
         Op::FNegate => encode(-decode(a, from)?, to),
-        Op::FConvert => encode(decode(a, from)?, to),
         Op::IsNan => Some(decode_any(a, from)?.is_nan().into()),
         Op::IsInf => Some(decode_any(a, from)?.is_infinite().into()),
-        Op::ConvertFToU => {
-            Some(decode(a, from)?).filter(|x| *x > -1.0 && *x < limit(to)).map(|x| x as u64)
-        }
-        Op::ConvertFToS => {
-            let whole = decode(a, from)?.trunc();
-            (-limit(to - 1)..limit(to - 1)).contains(&whole).then_some(whole as i64 as u64)
-        }
-        // Straight to `f32`: by way of `f64` a 64-bit integer would be rounded twice.
-        Op::ConvertUToF => encode(if to == 32 { (a as f32).into() } else { a as f64 }, to),
-        Op::ConvertSToF => {
-            let a = sign_extend(a, from);
-            encode(if to == 32 { (a as f32).into() } else { a as f64 }, to)
-        }
         Op::QuantizeToF16 => round(decode(a, from)?, 16).and_then(|value| encode(value, to)),
         _ => None,
     }

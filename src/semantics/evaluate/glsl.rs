@@ -102,7 +102,8 @@ fn unary(op: GlslOp, x: f64) -> Option<f64> {
         GlslOp::Cosh => libm::cosh(x),
         GlslOp::Tanh => libm::tanh(x),
         GlslOp::Asinh => libm::asinh(x),
-        GlslOp::Acosh => libm::acosh(x),
+        // `libm` gives a number for some negative operands.
+        GlslOp::Acosh if x >= 1.0 => libm::acosh(x),
         GlslOp::Atanh => libm::atanh(x),
         GlslOp::Exp => libm::exp(x),
         GlslOp::Exp2 => libm::exp2(x),

@@ -35,8 +35,6 @@ fn unary(op: Op, a: u64, width: u32) -> Option<u64> {
         Op::SNegate => a.wrapping_neg(),
         Op::Not => !a,
         Op::LogicalNot => a ^ 1,
-        Op::UConvert => a,
-        Op::SConvert => sign_extend(a, width) as u64,
         Op::BitReverse => a.reverse_bits() >> (64 - width),
         Op::BitCount => a.count_ones().into(),
         _ => return None,

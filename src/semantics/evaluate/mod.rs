@@ -5,6 +5,7 @@
 //! module that can ask for another rounding mode. Nor is anything whose result is undefined.
 
 mod composite;
+mod conversion;
 mod float;
 mod glsl;
 mod integer;
@@ -15,6 +16,8 @@ use crate::handle::{Inst, Type};
 use crate::ir::{Module, Operand, TypeKind, TypeView, View};
 use crate::spv::{Capability, Op};
 use smallvec::SmallVec;
+
+pub(crate) use conversion::Conversion;
 
 /// The bits of each component of a scalar or vector, or of a matrix column by column.
 type Lanes = SmallVec<[u64; 4]>;
@@ -166,6 +169,32 @@ impl Module {
     /// # Ok::<(), spvgen::Error>(())
     /// ```
     pub fn evaluate(&mut self, op: Op, ty: Type, operands: &[Operand]) -> Result<Option<Inst>> {
+        self.evaluate_with(op, ty, operands, Conversion::default())
+    }
+
+    /// [`Module::evaluate`] for an instruction of the module, or for the operation of an
+    /// `OpSpecConstantOp`. A conversion follows its `SaturatedConversion` and `FPRoundingMode`.
+    pub fn evaluate_inst(&mut self, inst: impl Into<Inst>) -> Result<Option<Inst>> {
+        let view = self.try_view(inst.into())?;
+        let (op, skipped) = match view.op() {
+            Op::SpecConstantOp => (view.enumerant(0), 1),
+            op => (Some(op), 0),
+        };
+        let Some((op, ty)) = op.zip(view.ty()) else { return Ok(None) };
+        let operands: Vec<Operand> = view.operands().skip(skipped).collect();
+        self.evaluate_with(op, ty.handle(), &operands, Conversion::of(view))
+    }
+
+    pub(crate) fn evaluate_with(
+        &mut self,
+        op: Op,
+        ty: Type,
+        operands: &[Operand],
+        conversion: Conversion,
+    ) -> Result<Option<Inst>> {
+        if !conversion::is_conversion(op) && conversion != Conversion::default() {
+            return Ok(None);
+        }
         for id in operands.iter().filter_map(Operand::id) {
             let op = self.try_view(id)?.op();
             if !op.is_constant() && op != Op::ExtInstImport {
@@ -178,11 +207,17 @@ impl Module {
         if let Some(found) = self.evaluate_composite(op, ty, operands)? {
             return Ok(Some(found));
         }
-        let lanes = self.evaluate_numbers(op, self.view(ty), operands);
+        let lanes = self.evaluate_numbers(op, self.view(ty), operands, conversion);
         lanes.map(|lanes| self.constant_from_lanes(ty, &lanes)).transpose()
     }
 
-    fn evaluate_numbers(&self, op: Op, ty: TypeView<'_>, operands: &[Operand]) -> Option<Lanes> {
+    fn evaluate_numbers(
+        &self,
+        op: Op,
+        ty: TypeView<'_>,
+        operands: &[Operand],
+        conversion: Conversion,
+    ) -> Option<Lanes> {
         let (scalar, count) = shape(ty)?;
         let width = scalar_width(scalar)?;
         let (glsl_op, rest) = match (op, operands) {
@@ -203,6 +238,7 @@ impl Module {
                 Capability::RoundingModeRTZ
                     | Capability::RoundToInfinityINTEL
                     | Capability::FloatingPointModeINTEL
+                    | Capability::FunctionFloatControlINTEL
             )
         };
         let rounds =
@@ -215,6 +251,9 @@ impl Module {
             (_, Op::Bitcast) => regroup(first, width),
             (_, Op::Any) => Lanes::from_slice(&[first.lanes.contains(&1).into()]),
             (_, Op::All) => Lanes::from_slice(&[(!first.lanes.contains(&0)).into()]),
+            _ if conversion::is_conversion(op) => {
+                lanewise(&args, count, |bits| conversion.evaluate(op, bits[0], first.width, width))?
+            }
             _ if linear::is_product(op) => {
                 linear::evaluate(op, &args, ty.member(0).map_or(1, |c| c.lanes()), count)?
             }
@@ -240,8 +279,11 @@ impl Module {
     }
 
     /// The scalar with these bits, or the vector or matrix with them in every component.
+    ///
+    /// Refuses more than 64 components, and components of more than 64 bits.
     pub fn constant_splat_from_bits(&mut self, ty: Type, bits: u64) -> Result<Inst> {
-        match shape(self.try_view(ty)?).filter(|(scalar, _)| scalar_width(*scalar).is_some()) {
+        let is_scalar = |ty: TypeView| ty.is_bool() || ty.width().is_some();
+        match shape(self.try_view(ty)?).filter(|(scalar, _)| is_scalar(*scalar)) {
             Some((_, count)) => self.constant_from_lanes(ty, &Lanes::from_elem(bits, count)),
             None => self.constant_from_bits(ty, bits),
         }
