@@ -3,14 +3,42 @@
 
 use super::{Freedom, Rewrite, freedom};
 use spvgen::analysis::Dominators;
-use spvgen::spv::{Decoration, GlslOp};
+use spvgen::ir::TypeView;
+use spvgen::spv::{Capability, Decoration, GlslOp};
 use spvgen::{Inst, Module, Op, Operand, Result, View};
+
+/// The most components that `Module::constant_splat_from_bits` fills.
+const MOST_SPLAT_LANES: u32 = 64;
 
 pub(super) fn rule(
     inst: View<'_>,
     flushes_denormals: bool,
     dominators: &Dominators,
 ) -> Option<Rewrite> {
+    let found = identity(inst, flushes_denormals, dominators)?;
+    (!matches!(found, Rewrite::Splat(_)) || can_splat(inst.ty()?)).then_some(found)
+}
+
+/// False for cooperative matrices too, and for vectors whose length may be specialised.
+fn can_splat(ty: TypeView<'_>) -> bool {
+    ty.lanes() <= MOST_SPLAT_LANES
+        && (ty.scalar().is_bool() || ty.scalar().width().is_some_and(|width| width <= 64))
+}
+
+/// Whether the module may round down, where `0 + -0` is `-0`, or give a function its own modes.
+fn has_vendor_float_modes(module: &Module) -> bool {
+    module.capabilities().any(|capability| {
+        matches!(
+            capability,
+            Capability::RoundToInfinityINTEL
+                | Capability::FloatingPointModeINTEL
+                | Capability::FunctionFloatControlINTEL
+        )
+    })
+}
+
+fn identity(inst: View<'_>, flushes_denormals: bool, dominators: &Dominators) -> Option<Rewrite> {
+    let has_usual_floats = |_: &Rewrite| !has_vendor_float_modes(inst.module());
     match inst.op() {
         Op::Phi => phi(inst, dominators),
         Op::Undef => Some(Rewrite::Undefined),
@@ -24,7 +52,7 @@ pub(super) fn rule(
         Op::Select => select(inst, inst.views_of(Op::Select)?),
         Op::Bitcast => bitcast(inst, inst.arg(0)?),
         Op::Not | Op::SNegate | Op::LogicalNot => negation(inst, inst.arg(0)?),
-        Op::FNegate if !flushes_denormals => negation(inst, inst.arg(0)?),
+        Op::FNegate if !flushes_denormals => negation(inst, inst.arg(0)?).filter(has_usual_floats),
         op @ (Op::FAdd
         | Op::FSub
         | Op::FMul
@@ -36,6 +64,7 @@ pub(super) fn rule(
             let [a, b] = inst.views_of(op)?;
             float(inst, a, b)
                 .or_else(|| matches!(op, Op::FAdd | Op::FMul).then(|| float(inst, b, a))?)
+                .filter(has_usual_floats)
         }
         Op::ExtInst => extended(inst),
         op if (Op::IAdd..=Op::BitwiseAnd).contains(&op) => {
@@ -206,18 +235,15 @@ fn with_itself(inst: View<'_>, a: View<'_>) -> Option<Rewrite> {
         Op::BitwiseAnd | Op::BitwiseOr | Op::LogicalAnd | Op::LogicalOr => {
             Rewrite::same_as(inst, a)
         }
-        Op::ISub | Op::BitwiseXor
-            if inst.ty()?.scalar().width().is_some_and(|width| width <= 64) =>
-        {
-            Some(Rewrite::Splat(0))
-        }
         Op::IEqual
         | Op::LogicalEqual
         | Op::ULessThanEqual
         | Op::SLessThanEqual
         | Op::UGreaterThanEqual
         | Op::SGreaterThanEqual => Some(Rewrite::Splat(1)),
-        Op::INotEqual
+        Op::ISub
+        | Op::BitwiseXor
+        | Op::INotEqual
         | Op::LogicalNotEqual
         | Op::ULessThan
         | Op::SLessThan

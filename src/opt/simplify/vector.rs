@@ -59,8 +59,9 @@ impl<'m> Lane<'m> {
     }
 }
 
+/// `None` for a vector whose length may be specialised.
 fn lanes(value: View<'_>) -> Option<u32> {
-    value.ty().map(TypeView::lanes)
+    value.ty().filter(|ty| ty.op() != Op::TypeVectorIdEXT).map(TypeView::lanes)
 }
 
 /// Follows one component back through shuffles, inserts and constructs.
