@@ -16,15 +16,17 @@ pub fn set(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
         else {
             continue;
         };
-        let Some((op, literal)) = parse(text, ty) else {
-            return Err(Error::new(
-                ErrorKind::Type,
-                format!(
-                    "{text:?} is not a value for specialisation constant {id}, whose type is `{}`",
-                    *ty
-                ),
-            ));
-        };
+        let (op, literal) = parse(text, ty).map_err(|fault| {
+            let fault = match fault {
+                Fault::NotAValue => "not a value",
+                Fault::OutOfRange => "out of range",
+            };
+            let message = format!(
+                "{text:?} is {fault} for specialisation constant {id}, whose type is `{}`",
+                *ty
+            );
+            Error::new(ErrorKind::Type, message)
+        })?;
         edits.push((constant.inst(), *id, op, ty.handle(), literal));
     }
     for id in options.spec_constants.keys().filter(|id| edits.iter().all(|edit| edit.1 != **id)) {
@@ -36,31 +38,64 @@ pub fn set(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     Ok((!edits.is_empty()).into())
 }
 
-fn parse(text: &str, ty: TypeView<'_>) -> Option<(Op, Option<Operand>)> {
-    let bits = match ty.kind() {
-        TypeKind::Bool => match text {
-            "true" | "1" => return Some((Op::SpecConstantTrue, None)),
-            "false" | "0" => return Some((Op::SpecConstantFalse, None)),
-            _ => return None,
-        },
-        TypeKind::Int { width: width @ 1..=64, signed } => match text.strip_prefix("0x") {
-            Some(digits) => u64::from_str_radix(digits, 16)
-                .ok()
-                .filter(|bits| bits.unbounded_shr(width) == 0)?,
-            None => {
-                let low = if signed { -(1i128 << (width - 1)) } else { 0 };
-                text.parse().ok().filter(|value| (low..low + (1 << width)).contains(value))? as u64
-            }
-        },
-        TypeKind::Float { width: 16, encoding: None } => {
-            half::f16::from_f32(text.parse().ok()?).to_bits().into()
-        }
-        TypeKind::Float { width: 32, encoding: None } => text.parse::<f32>().ok()?.to_bits().into(),
-        TypeKind::Float { width: 64, encoding: None } => text.parse::<f64>().ok()?.to_bits(),
-        _ => return None,
-    };
-    Some((Op::SpecConstant, Some(ty.literal_for(bits)?)))
+enum Fault {
+    NotAValue,
+    OutOfRange,
 }
+
+fn parse(text: &str, ty: TypeView<'_>) -> Result<(Op, Option<Operand>), Fault> {
+    let bits = match (ty.kind(), text) {
+        (TypeKind::Bool, "true" | "1") => return Ok((Op::SpecConstantTrue, None)),
+        (TypeKind::Bool, "false" | "0") => return Ok((Op::SpecConstantFalse, None)),
+        (TypeKind::Int { width: width @ 1..=64, signed }, _) => {
+            parse_int(text, width, signed).ok_or(Fault::NotAValue)?
+        }
+        (TypeKind::Float { width, encoding: None }, _) => parse_float(text, width)?,
+        _ => return Err(Fault::NotAValue),
+    };
+    Ok((Op::SpecConstant, Some(ty.literal_for(bits).ok_or(Fault::NotAValue)?)))
+}
+
+fn parse_int(text: &str, width: u32, signed: bool) -> Option<u64> {
+    if let Some(digits) = text.strip_prefix("0x") {
+        return u64::from_str_radix(digits, 16).ok().filter(|bits| bits.unbounded_shr(width) == 0);
+    }
+    let low = if signed { -(1i128 << (width - 1)) } else { 0 };
+    Some(text.parse().ok().filter(|value| (low..low + (1 << width)).contains(value))? as u64)
+}
+
+/// The nearest value, unless that turns a finite number that is not zero into zero or infinity.
+fn parse_float(text: &str, width: u32) -> Result<u64, Fault> {
+    let (Ok(single), Ok(double)) = (text.parse::<f32>(), text.parse::<f64>()) else {
+        return Err(Fault::NotAValue);
+    };
+    let (bits, held) = match width {
+        16 => {
+            // Rounding to odd on the way keeps the second rounding from meeting a false tie.
+            let towards_zero = single.to_bits() - u32::from(f64::from(single).abs() > double.abs());
+            let odd = f32::from_bits(towards_zero | u32::from(f64::from(single) != double));
+            let half = half::f16::from_f32(odd);
+            (half.to_bits().into(), half.to_f64())
+        }
+        32 => (single.to_bits().into(), single.into()),
+        64 => (double.to_bits(), double),
+        _ => return Err(Fault::NotAValue),
+    };
+    let mut significand = text.chars().take_while(|c| !matches!(c, 'e' | 'E'));
+    let is_lost =
+        (held == 0.0 || held.is_infinite()) && significand.any(|c| matches!(c, '1'..='9'));
+    if is_lost { Err(Fault::OutOfRange) } else { Ok(bits) }
+}
+
+/// The decorations that say how to compute a value, which a plain constant may not have.
+const OF_OPERATIONS: [Decoration; 6] = [
+    Decoration::SaturatedConversion,
+    Decoration::FPRoundingMode,
+    Decoration::FPFastMathMode,
+    Decoration::NoContraction,
+    Decoration::NoSignedWrap,
+    Decoration::NoUnsignedWrap,
+];
 
 pub fn freeze(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let module = cx.module_mut();
@@ -74,17 +109,17 @@ pub fn freeze(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
         let view = module.view(constant);
         let is_fixed =
             view.args().all(|arg| !arg.op().is_spec_constant() && !arg.op().is_variable());
-        let op = match (view.op(), view.ty(), view.enumerant(0)) {
-            (Op::SpecConstant, ..) => Op::Constant,
-            (Op::SpecConstantTrue, ..) => Op::ConstantTrue,
-            (Op::SpecConstantFalse, ..) => Op::ConstantFalse,
-            (Op::SpecConstantComposite, ..) if is_fixed => Op::ConstantComposite,
-            (Op::SpecConstantCompositeReplicateEXT, ..) if is_fixed => {
-                Op::ConstantCompositeReplicateEXT
-            }
-            (Op::SpecConstantOp, Some(ty), Some(inner)) => {
-                let operands: Vec<Operand> = view.operands().skip(1).collect();
-                let Some(value) = module.evaluate(inner, ty.handle(), &operands)? else { continue };
+        let op = match view.op() {
+            Op::SpecConstant => Op::Constant,
+            Op::SpecConstantTrue => Op::ConstantTrue,
+            Op::SpecConstantFalse => Op::ConstantFalse,
+            Op::SpecConstantComposite if is_fixed => Op::ConstantComposite,
+            Op::SpecConstantCompositeReplicateEXT if is_fixed => Op::ConstantCompositeReplicateEXT,
+            Op::SpecConstantOp => {
+                let Some(value) = module.evaluate_inst(constant)? else { continue };
+                module.remove_decorations_where(constant, |found| {
+                    OF_OPERATIONS.contains(&found.kind())
+                })?;
                 // In place, because it may be decorated as a built-in.
                 let value = module.view(value);
                 let (op, ty, operands): (_, _, Vec<Operand>) =
