@@ -2,7 +2,7 @@
 
 use crate::model::{Device, Kind, Program, Scalar, Value};
 use crate::{notation, samples};
-use spvgen::pass::Pipeline;
+use spvgen::pass::{Changed, Pipeline};
 use spvgen::{Module, Op, View, opt};
 
 #[derive(Clone)]
@@ -15,8 +15,9 @@ pub struct Setting {
     verifies: bool,
 }
 
-pub fn run_pass(name: &str, module: &mut Module) {
-    Pipeline::new().then(opt::pass(name, &opt::Options::new()).unwrap()).run(module).unwrap();
+pub fn run_pass(name: &str, module: &mut Module) -> Changed {
+    let pass = opt::pass(name, &opt::Options::new()).unwrap();
+    Pipeline::new().then(pass).run(module).unwrap().changed()
 }
 
 impl Setting {
@@ -62,6 +63,9 @@ impl Setting {
                 );
                 if expected.is_some() {
                     self.compare(&before, &after, &context);
+                } else {
+                    // Rewriting an instruction as itself would keep a pipeline from settling.
+                    assert_eq!(run_pass(self.pass, &mut before.clone()), Changed::No, "{context}");
                 }
             }
         }

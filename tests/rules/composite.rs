@@ -150,3 +150,12 @@ fn joining_stays_within_the_limit_on_indices() {
         |count| format!("Load(AccessChain(AccessChain(&u:{ty}{}){}))", zeros(250), zeros(count));
     assert!(joins(chain(3)) && !joins(chain(6)));
 }
+
+#[test]
+fn a_chain_of_inserts_longer_than_the_rules_follow_keeps_its_meaning() {
+    for ty in ["Sx4", "Sa4"] {
+        let start = format!("Insert(r, u:{ty}, 3)");
+        let chain = (0..70).fold(start, |chain, i| format!("Insert({i}, {chain}, {})", i % 2));
+        assert!(composites().keeps_meaning(&format!("Extract({chain}, 3); Extract({chain}, 2)")));
+    }
+}

@@ -113,7 +113,9 @@ pub fn for_conversion(from: Kind, to: Kind) -> Vec<Scalar> {
     let near = |mark: f64| {
         let bits =
             if let Kind::Float(_) = from { real(from, mark).unsigned() } else { mark as i128 };
-        [-1, 0, 1].map(|offset| from.wrap(bits.saturating_add(offset)))
+        // The last is a little more than a step of `f32`, through which a narrowing may pass.
+        let beyond = if from == Kind::Float(64) { (1 << 29) + 1 } else { 2 };
+        [-1, 0, 1, beyond].map(|offset| from.wrap(bits.saturating_add(offset)))
     };
     let marks = marks.into_iter().flat_map(|mark| [mark, -mark]).flat_map(near);
     edges(from).into_iter().chain(marks).chain((0..40).map(|_| any(from, &mut rng))).collect()

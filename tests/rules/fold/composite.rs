@@ -1,6 +1,7 @@
 //! Composite constants, and what the pass `fold-constants` adds to evaluation.
 
 use crate::case::Setting;
+use crate::notation;
 use spvgen::{ErrorKind, Module, Op, operands};
 
 fn folding(types: &[&'static str]) -> Setting {
@@ -102,4 +103,37 @@ fn members_of_constants() {
     assert_eq!(evaluate(Op::CompositeExtract, int, operands![repeated, 1u32]), Some(two));
     assert_eq!(evaluate(Op::CompositeExtract, int, operands![mixed, 0u32]), None);
     assert_eq!(evaluate(Op::CompositeInsert, pair, operands![two, repeated, 2u32]), None);
+}
+
+#[test]
+fn an_instruction_of_a_function_is_evaluated_as_decorated() {
+    let text = notation::assembly(
+        "SConvert(-200:i32):T!SaturatedConversion; ISub(7, 2); Not(x)",
+        "i8",
+        "",
+    );
+    let mut module = Module::from_text(&text).unwrap();
+    let stores = module.insts().filter(|inst| inst.op() == Op::Store);
+    let stored: Vec<_> = stores.map(|store| store.arg(1).unwrap().inst()).collect();
+    let mut bits =
+        |inst| module.evaluate_inst(inst).unwrap().and_then(|c| module.view(c).constant_bits());
+    assert_eq!(stored.into_iter().map(&mut bits).collect::<Vec<_>>(), [Some(0x80), Some(5), None]);
+}
+
+#[test]
+fn matrices_are_not_splats_and_other_encodings_are_not_computed_with() {
+    let mut module = Module::from_text(
+        "%float = OpTypeFloat 32 %column = OpTypeVector %float 2 %matrix = OpTypeMatrix %column 2
+         %brain = OpTypeFloat 16 BFloat16KHR %members = OpTypeStruct %float %float",
+    )
+    .unwrap();
+    let types: Vec<_> =
+        module.insts().filter_map(|inst| inst.as_type()).map(|ty| ty.handle()).collect();
+    let [_, column, matrix, brain, members] = types[..] else { panic!("there are five types") };
+    let [column, matrix] =
+        [column, matrix].map(|ty| module.constant_splat_from_bits(ty, 7).unwrap());
+    assert_eq!([column, matrix].map(|c| module.view(c).splat_bits()), [Some(7), None]);
+    assert_eq!(module.constant_members(matrix).unwrap(), Some(vec![column; 2]));
+    assert!(module.constant_splat_from_bits(members, 7).is_err());
+    assert!(!module.view(brain).allows_arithmetic());
 }

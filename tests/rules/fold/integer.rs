@@ -4,7 +4,7 @@ use super::{Folder, vector};
 use crate::model::{Device, Kind, Operation, Value, apply_to_scalars};
 use crate::samples::{self, FLOATS, INTEGERS};
 use spvgen::spv::{Capability, GlslOp};
-use spvgen::{Inst, Op, Operand};
+use spvgen::{Inst, Module, Op};
 
 const BYTE: Kind = Kind::Int(8);
 const ARITHMETIC: [Op; 8] =
@@ -25,26 +25,33 @@ const COMPARISONS: [Op; 10] = [
     Op::SGreaterThanEqual,
 ];
 
-/// `Folder::check` for all 65,536 pairs, with the constants made only once.
+/// `Folder::check` for all 65,536 pairs. For speed, runs of defined results go as one vector.
 fn check_every_pair_of_bytes(ops: &[impl Into<Operation> + Copy], to: Kind) {
+    const RUN: usize = 64;
     let (mut folder, device, bytes) = (Folder::new(), Device::default(), samples::all(BYTE));
-    let mut constants = |kind| -> Vec<Inst> {
-        samples::all(kind).into_iter().map(|value| folder.constant(&value.into())).collect()
+    let mut constants = |values: Vec<Value>| -> Vec<Inst> {
+        values.iter().map(|value| folder.constant(value)).collect()
     };
-    let (arguments, results) = (constants(BYTE), constants(to));
-    let ty = folder.ty(&to.undefined().into());
+    let [scalars, results] =
+        [BYTE, to].map(|kind| constants(samples::all(kind).into_iter().map(Value::from).collect()));
+    let runs = constants(bytes.chunks(RUN).map(|run| run.iter().copied().collect()).collect());
+    let splats = constants(bytes.iter().map(|byte| [*byte; RUN].into_iter().collect()).collect());
+    let (scalar, run_type) = (folder.ty(&to.undefined().into()), folder.ty(&vector(to, RUN)));
     for op in ops.iter().map(|op| (*op).into()) {
-        let (opcode, mut operands) = folder.opening(op);
-        let first = operands.len();
-        operands.resize(first + 2, Operand::Literal(0));
-        for a in 0..256 {
-            operands[first] = Operand::Id(arguments[a]);
-            for b in 0..256 {
-                operands[first + 1] = Operand::Id(arguments[b]);
-                let expected = apply_to_scalars(op, &[bytes[a], bytes[b]], to, &device).bits;
-                let found = folder.module.evaluate(opcode, ty, &operands).unwrap();
-                assert_eq!(found, expected.map(|bits| results[bits as usize]), "{op:?} {a} {b}");
-            }
+        let (opcode, opening) = folder.opening(op);
+        let fold = |module: &mut Module, ty, a: Inst, b: Inst| {
+            module.evaluate(opcode, ty, &[&opening[..], &[a.into(), b.into()]].concat()).unwrap()
+        };
+        for (b, run) in (0..256).flat_map(|b| (0..runs.len()).map(move |run| (b, run))) {
+            let (module, lefts) = (&mut folder.module, run * RUN..(run + 1) * RUN);
+            let model = |a: usize| apply_to_scalars(op, &[bytes[a], bytes[b]], to, &device).bits;
+            let expected: Vec<_> =
+                lefts.clone().map(|a| Some(results[model(a)? as usize])).collect();
+            let found: Vec<_> = match fold(module, run_type, runs[run], splats[b]) {
+                Some(whole) => module.view(whole).operands().map(|lane| lane.id()).collect(),
+                None => lefts.map(|a| fold(module, scalar, scalars[a], scalars[b])).collect(),
+            };
+            assert_eq!(found, expected, "{op:?} of the {RUN} bytes from {} with {b}", run * RUN);
         }
     }
 }
