@@ -271,10 +271,16 @@ impl Module {
         else {
             return self.constant_from_bits(ty, lanes[0]);
         };
-        let parts = lanes
-            .chunks(lanes.len() / count as usize)
-            .map(|lanes| self.constant_from_lanes(part, lanes));
-        let parts: SmallVec<[Inst; 4]> = parts.collect::<Result<_>>()?;
+        let (mut parts, mut last) = (SmallVec::<[Inst; 4]>::new(), None);
+        for lanes in lanes.chunks(lanes.len() / count as usize) {
+            // Finding a constant is most of the cost, and neighbours are often equal.
+            let constant = match last {
+                Some((same, constant)) if same == lanes => constant,
+                _ => self.constant_from_lanes(part, lanes)?,
+            };
+            last = Some((lanes, constant));
+            parts.push(constant);
+        }
         self.constant_composite(ty, &parts)
     }
 
