@@ -1,14 +1,15 @@
-//! The Vulkan runner, checked with GLSL whose results are known.
+//! The runners and the comparison of their results, checked with code whose results are known.
 
 mod support;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use support::Outcome;
+use support::kernels::Kernel;
+use support::opencl::{Argument, Launch};
 use support::programs::{self, Program};
+use support::stage::Stage;
 use support::vulkan::{
     Descriptor, Draw, Format, Image, Job, Place, Sampler, Scalar, Shader, View, bytes,
 };
+use support::{Outcome, Rng};
 
 const R32F: Format = Format::vector(Scalar::Float, 1);
 
@@ -194,22 +195,12 @@ fn a_store_is_seen_through_another_binding_of_its_buffer() -> Outcome {
 #[test]
 #[ignore = "needs the reference tools"]
 fn random_programs_keep_their_results_through_spirv_opt() {
-    let seeds = programs::seeds(24);
-    let compared = AtomicUsize::new(0);
-    support::for_each(seeds.clone(), |seed| {
+    support::for_each_except("programs_through_spirv_opt", programs::seeds(24), |seed| {
         let program = Program::new(seed);
         assert_eq!(program.source, Program::new(seed).source);
-        let words = program.compile(&[])?;
-        support::validate(&words, program.env)?;
-        // spirv-opt makes invalid control flow of a few programs. Those are just run twice.
-        let optimised = support::opt(&words, &["-O"]).ok();
-        let optimised = optimised.filter(|words| support::validate(words, program.env).is_ok());
-        compared.fetch_add(optimised.is_some().into(), Ordering::Relaxed);
-        program.check(|_| Ok(optimised.unwrap_or(words)))
+        support::validate(&program.compile(&[])?, program.env).unwrap();
+        program.check(|words| Ok(support::opt(words, &["-O"])?))
     });
-    let (compared, total) = (compared.into_inner(), seeds.count());
-    println!("spirv-opt gave a valid result for {compared} of {total}");
-    assert!(compared * 4 >= total * 3);
 }
 
 #[test]
@@ -224,4 +215,100 @@ fn random_programs_notice_a_wrong_rewrite() {
         verdict.is_err_and(|error| error.to_string().starts_with("results differ"))
     };
     assert!((0..8).any(notices));
+}
+
+/// What the comparison says of two compute shaders that store to a block of mixed types.
+fn verdict_on_stores(before: &str, after: &str) -> Result<(), String> {
+    let [before, after] = [before, after].map(|stores| {
+        let block = "struct Item { float x; uint n; };
+            layout(binding = 0) buffer Data { uint n; float x; double d; mat3 m; Item items[]; };";
+        compile("comp", &format!("{block} void main() {{ {stores}; }}"))
+    });
+    let stage = Stage::new(&before, &mut Rng::with_seed(0)).unwrap().unwrap();
+    stage.compare(&stage.run(&before).unwrap(), &stage.run(&after).unwrap())
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn only_floats_have_a_tolerance() {
+    for float in ["x", "d", "m[2][2]", "items[7].x"] {
+        let verdict = |new| verdict_on_stores(&format!("{float} = 3"), &format!("{float} = {new}"));
+        assert_eq!(verdict("3.0001"), Ok(()), "{float}");
+        assert!(verdict("3.1").is_err() && verdict("1.0 / 0.0").is_err(), "{float}");
+    }
+    // As floats, these would be neighbours, two NaNs and two zeros.
+    let pairs = [(0x4000_0000u32, 0x4000_0001u32), (u32::MAX, u32::MAX - 1), (0, 1 << 31)];
+    for integer in ["n", "items[7].n"] {
+        for (old, new) in pairs {
+            let [old, new] = [old, new].map(|value| format!("{integer} = {value}u"));
+            assert!(verdict_on_stores(&old, &new).is_err(), "{old} passes for {new}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn integer_outputs_of_a_draw_are_compared_exactly() -> Outcome {
+    let corner = "gl_Position = vec4(gl_VertexIndex & 1, gl_VertexIndex & 2, 0.5, 1);";
+    for (kind, rest) in [("vert", corner), ("frag", "")] {
+        let [before, after] = [0x4000_0000, 0x4000_0001].map(|value| {
+            let output = "layout(location = 0) out uint n;";
+            compile(kind, &format!("{output} void main() {{ n = {value}u; {rest} }}"))
+        });
+        let stage = Stage::new(&before, &mut Rng::with_seed(0))?.unwrap();
+        let expected = stage.run(&before)?;
+        stage.compare(&expected, &stage.run(&before)?)?;
+        assert!(stage.compare(&expected, &stage.run(&after)?).is_err(), "{kind}");
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn a_kernel_that_hangs_is_an_error_and_the_next_one_runs() -> Outcome {
+    let waits_for_one = "OpCapability Addresses
+        OpCapability Kernel
+        OpMemoryModel Physical64 OpenCL
+        OpEntryPoint Kernel %main \"main\"
+        %void = OpTypeVoid
+        %bool = OpTypeBool
+        %uint = OpTypeInt 32 0
+        %one = OpConstant %uint 1
+        %pointer = OpTypePointer CrossWorkgroup %uint
+        %signature = OpTypeFunction %void %pointer %uint
+        %main = OpFunction %void None %signature
+        %word = OpFunctionParameter %pointer
+        %result = OpFunctionParameter %uint
+        %entry = OpLabel
+        OpBranch %wait
+        %wait = OpLabel
+        %seen = OpLoad %uint %word Volatile
+        %is_one = OpIEqual %bool %seen %one
+        OpBranchConditional %is_one %done %wait
+        %done = OpLabel
+        OpStore %word %result
+        OpReturn
+        OpFunctionEnd";
+    let kernel = support::assemble(waits_for_one, "opencl1.2")?;
+    let launch = |first| Launch::new([Argument::Buffer(vec![first, 5]), Argument::Word(9)]);
+    let error = Launch { seconds: 2, ..launch(0) }.run(&kernel).unwrap_err();
+    assert!(error.contains("did not end in time"), "{error}");
+    assert_eq!(launch(1).run(&kernel)?, [[9, 5]]);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn random_kernels_notice_a_wrong_rewrite() {
+    support::for_each(0..4, |seed| {
+        let kernel = Kernel::new(seed);
+        assert_eq!(kernel.source, Kernel::new(seed).source);
+        let words = kernel.assemble()?;
+        let expected = kernel.run(&words)?;
+        kernel.expect(&expected, &words)?;
+        let wrong = kernel.source.replace("OpConstant %uint 31\n", "OpConstant %uint 33\n");
+        let verdict = kernel.expect(&expected, &support::assemble(&wrong, "opencl2.0")?);
+        assert!(verdict.unwrap_err().to_string().starts_with("results differ"));
+        Ok(())
+    });
 }

@@ -96,7 +96,7 @@ fn results_are_no_larger_than_those_of_spirv_opt() {
             tools::cached(("spirv-opt", flag, &entry.words), run)
                 .map(|bytes| support::to_words(&bytes))
         };
-        let (Ok(fast), Ok(small)) = (peer("-O"), peer("-Os")) else { return Ok(()) };
+        let (fast, small) = (peer("-O")?, peer("-Os")?);
         let ours = instructions_in_functions(&optimised(&entry.words, "-O")?);
         let sizes = [
             ours,
@@ -120,9 +120,9 @@ fn results_are_no_larger_than_those_of_spirv_opt() {
     });
     let totals = totals.into_inner().unwrap();
     println!("{totals:?}");
-    let [ours, theirs, our_words, their_words] = totals["all"];
-    assert!(ours <= theirs && our_words <= their_words);
+    let [.., our_words, their_words] = totals["all"];
+    assert!(our_words <= their_words);
     for (producer, [ours, theirs, ..]) in totals {
-        assert!(ours * 100 <= theirs * 102, "{producer}");
+        assert!(ours <= theirs, "{producer}");
     }
 }

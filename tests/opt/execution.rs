@@ -173,8 +173,8 @@ fn a_broken_pass_is_caught() {
     let difference = compare(&before, &after.unwrap()).unwrap_err().to_string();
     assert_eq!(difference, "invocation 1, result 0: 0x0 became 0x80000000");
 
-    let caught = (0..20).filter(|seed| {
-        let outcome = support::programs::Program::new(*seed).check(|words| {
+    support::for_each_except("exclusive_or_unnoticed", 0..20, |seed| {
+        let outcome = support::programs::Program::new(seed).check(|words| {
             broken(words, |module, inst| {
                 if module.view(inst).op() == Op::BitwiseXor {
                     module.set_op(inst, Op::BitwiseOr)
@@ -183,9 +183,10 @@ fn a_broken_pass_is_caught() {
                 }
             })
         });
-        outcome.is_err()
+        let difference = outcome.err().ok_or("the results are the same")?.to_string();
+        assert!(difference.starts_with("results differ"), "{difference}");
+        Ok(())
     });
-    assert!(caught.count() >= 5);
 }
 
 #[test]

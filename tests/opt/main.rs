@@ -7,8 +7,10 @@ mod corpus;
 mod corpus_execution;
 mod execution;
 mod hostile;
+mod known_results;
 mod passes;
 mod random_flow;
+mod random_kernels;
 mod random_programs;
 
 use spvgen::opt::{self, Goal, Options};

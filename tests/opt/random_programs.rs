@@ -1,14 +1,29 @@
 use crate::optimised;
 use crate::support::programs::{Program, seeds};
-use crate::support::{for_each, opt};
+use crate::support::{Outcome, for_each, opt};
+
+/// `prepare` makes the optimiser's input of what glslang wrote.
+fn check_both_goals(program: &Program, prepare: impl Fn(Vec<u32>) -> Outcome<Vec<u32>>) -> Outcome {
+    let input = prepare(program.compile(&[])?)?;
+    let expected = program.run(&input)?;
+    let (fast, small) = (optimised(&input, "-O")?, optimised(&input, "-Os")?);
+    program.expect(&expected, &fast).map_err(|fault| format!("-O: {fault}"))?;
+    if small != fast {
+        program.expect(&expected, &small).map_err(|fault| format!("-Os: {fault}"))?;
+    }
+    Ok(())
+}
 
 #[test]
 #[ignore = "needs the reference tools"]
 fn random_programs_compute_the_same_after_optimising() {
-    for_each(seeds(100), |seed| {
-        let steps = if seed % 4 == 0 { "-Os" } else { "-O" };
-        Program::new(seed).check(|words| Ok(optimised(words, steps)?))
-    });
+    for_each(seeds(100), |seed| check_both_goals(&Program::new(seed), Ok));
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn divergent_programs_compute_the_same_after_optimising() {
+    for_each(seeds(100), |seed| check_both_goals(&Program::divergent(seed), Ok));
 }
 
 /// Another optimiser leaves shapes that no front end makes.
@@ -21,7 +36,6 @@ fn random_programs_compute_the_same_after_both_optimisers() {
         &["--merge-return", "--inline-entry-points-exhaustive", "--merge-blocks"],
     ];
     for_each(seeds(30), |seed| {
-        let program = Program::new(seed);
-        program.check(|words| Ok(optimised(&opt(words, flags[seed as usize % 3])?, "-O")?))
+        check_both_goals(&Program::new(seed), |words| Ok(opt(&words, flags[seed as usize % 3])?))
     });
 }

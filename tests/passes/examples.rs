@@ -204,18 +204,11 @@ fn lower_keeps_ids_and_offsets_aliases_structs_and_expands_nulls() -> Outcome {
 #[test]
 #[ignore = "needs the corpus and the reference tools"]
 fn lower_takes_the_corpus_or_says_what_it_cannot_represent() {
-    let refused = AtomicUsize::new(0);
-    support::for_each(corpus::valid(), |entry| {
+    support::for_each_except("lower", corpus::valid(), |entry| {
         let mut module = Module::from_words(&entry.words)?;
-        match lower::lower(&mut module) {
-            Ok(program) => assert_eq!(program.types.len(), module.types().count()),
-            Err(error) if error.kind() == ErrorKind::Unsupported => {
-                _ = refused.fetch_add(1, Relaxed)
-            }
-            Err(error) => return Err(error.into()),
-        }
+        let program = lower::lower(&mut module)
+            .inspect_err(|error| assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}"))?;
+        assert_eq!(program.types.len(), module.types().count());
         Ok(())
     });
-    println!("lower refused {refused:?}");
-    assert!(refused.into_inner() * 20 < corpus::valid().count());
 }

@@ -229,15 +229,15 @@ fn change_storage_class(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
     })
 }
 
-/// Whether the edit was made. `None` if there was no place for it.
-fn attempt(module: &mut Module, rng: &mut Rng, choose: Choose) -> Outcome<Option<bool>> {
+/// Whether the edit was made or refused. `None` if there was no place for it.
+fn attempt(module: &mut Module, rng: &mut Rng, choose: Choose) -> Outcome<Option<Result<()>>> {
     let Some(edit) = choose(module, rng) else { return Ok(None) };
     let (before, functions) =
         (module.to_words()?, Vec::from_iter(module.functions().map(|f| f.handle())));
     functions.iter().for_each(|function| drop(module.analysis::<Cfg>(*function)));
     if let Err(refusal) = edit(module) {
         assert!(module.to_words()? == before, "it changed the module and said: {refusal}");
-        return Ok(Some(false));
+        return Ok(Some(Err(refusal)));
     }
     for function in functions {
         let cached = module.analysis::<Cfg>(function);
@@ -245,60 +245,79 @@ fn attempt(module: &mut Module, rng: &mut Rng, choose: Choose) -> Outcome<Option
         assert_eq!(cached.blocks(), fresh.blocks(), "the cache is stale");
         assert!(fresh.blocks().iter().all(|b| cached.successors(*b).eq(fresh.successors(*b))));
     }
-    Ok(Some(true))
+    Ok(Some(Ok(())))
 }
 
-fn sweep(choose: Choose, least_percent: usize) {
+/// An edit may be refused only for one of these reasons, which are parts of its message.
+fn sweep(choose: Choose, reasons: &[&str]) {
     let (made, tried) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let entries = corpus::valid().filter(|entry| !entry.name.starts_with("libclc/"));
     support::for_each(entries, |entry: &Entry| {
         let (mut module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(6));
         for _ in 0..4 {
-            let Some(is_made) = attempt(&mut module, &mut rng, choose)? else { break };
+            let Some(outcome) = attempt(&mut module, &mut rng, choose)? else { break };
             tried.fetch_add(1, Relaxed);
-            if is_made {
-                made.fetch_add(1, Relaxed);
-                entry.validate(&module.to_words()?)?;
+            match outcome {
+                Ok(()) => {
+                    made.fetch_add(1, Relaxed);
+                    entry.validate(&module.to_words()?)?;
+                }
+                Err(refusal) if reasons.iter().any(|why| refusal.to_string().contains(why)) => {}
+                Err(refusal) => return Err(refusal.into()),
             }
         }
         Ok(())
     });
     let (made, tried) = (made.into_inner(), tried.into_inner());
     println!("{:?}: made {made} of {tried}", std::thread::current().name());
-    assert!(made > 0 && made * 100 >= tried * least_percent, "only {made} of {tried} were made");
+    assert!(made > 0, "none of {tried} was made");
 }
 
 macro_rules! sweeps {
-    ($($edit:ident: $least_percent:literal,)*) => {
+    ($($edit:ident: $reasons:expr,)*) => {
         const ALL: &[(&str, Choose)] = &[$((stringify!($edit), $edit)),*];
 
         mod corpus_stays_valid_after {$(
             #[test]
             #[ignore = "needs the corpus and the reference tools"]
             fn $edit() {
-                super::sweep(super::$edit, $least_percent);
+                super::sweep(super::$edit, &$reasons);
             }
         )*}
     };
 }
 
 sweeps! {
-    split_block: 100,
-    split_edge: 100,
-    redirect_edge: 40,
-    guard: 80,
-    fold_branch: 90,
-    remove_unreachable_blocks: 100,
-    merge_with_successor: 55,
-    clone_function: 100,
-    add_parameter: 90,
-    remove_parameter: 80,
-    inline_call: 90,
-    merge_returns: 90,
-    repair_ssa: 100,
-    add_member: 50,
-    change_variable_type: 50,
-    change_storage_class: 75,
+    split_block: [],
+    split_edge: [],
+    redirect_edge: [
+        "the new edge would break the structure",
+        "the new edge would reach a use without passing it",
+        "it already has another value from that block",
+        "its loop needs the other edge",
+    ],
+    guard: ["it is used after the guarded range, and cannot pass through a phi"],
+    fold_branch: ["its loop needs the other edge"],
+    remove_unreachable_blocks: [],
+    merge_with_successor: ["it cannot be merged with a successor"],
+    clone_function: [],
+    add_parameter: ["its signature is fixed"],
+    remove_parameter: ["its signature is fixed", "it is still used by"],
+    inline_call: ["the callee has no body"],
+    merge_returns: [],
+    repair_ssa: [],
+    add_member: [
+        "it is an input or output",
+        "its runtime array must stay last",
+        "the other type would no longer match",
+        "this instruction fixes the members of its result",
+        "this type's layout fixes the struct's size",
+    ],
+    change_variable_type: ["it needs the data to keep its type", "its initialiser has the old type"],
+    change_storage_class: [
+        "it meets a pointer that does not change with it",
+        "it is not used by exactly one function",
+    ],
 }
 
 /// The edits that keep the meaning.
@@ -324,7 +343,7 @@ fn mixed_edits_keep_random_programs_valid() {
         let mut module = Module::from_words(&support::opt(&words, &["--ssa-rewrite"])?)?;
         for _ in 0..40 {
             let (name, choose) = ALL[rng.usize(..ALL.len())];
-            if attempt(&mut module, &mut rng, choose)? == Some(true) {
+            if let Some(Ok(())) = attempt(&mut module, &mut rng, choose)? {
                 let outcome = support::validate(&module.to_words()?, program.env);
                 outcome.map_err(|fault| format!("after {name}: {fault}"))?;
             }

@@ -1,28 +1,9 @@
 //! The whole corpus, judged by `spirv-val`.
 
 use crate::strip;
-use crate::support::{Entry, Outcome, corpus, for_each, validate};
+use crate::support::{Entry, Outcome, corpus, for_each, for_each_except, validate};
 use spvgen::spv::Capability;
 use spvgen::{Module, Target, Version};
-use std::sync::Mutex;
-
-/// Checks every entry, and allows this share of them to be refused or to fail.
-fn at_least(
-    share: f64,
-    entries: impl Iterator<Item = &'static Entry> + Clone,
-    check: impl Fn(&Entry) -> Outcome + Sync,
-) {
-    let failures = Mutex::new(Vec::new());
-    for_each(entries.clone(), |entry| {
-        if let Err(error) = check(entry) {
-            failures.lock().unwrap().push(format!("{entry}: {error:.400}"));
-        }
-        Ok(())
-    });
-    let (failures, total) = (failures.into_inner().unwrap(), entries.count());
-    println!("{} of {total} failed\n{}", failures.len(), failures.join("\n"));
-    assert!(failures.len() as f64 <= ((1.0 - share) * total as f64).max(1.0));
-}
 
 fn shaders() -> impl Iterator<Item = &'static Entry> + Clone {
     corpus::valid().filter(|entry| !entry.kernel)
@@ -31,7 +12,7 @@ fn shaders() -> impl Iterator<Item = &'static Entry> + Clone {
 #[test]
 #[ignore = "needs the corpus and the tools"]
 fn stripped_modules_become_valid_again() {
-    at_least(0.998, corpus::valid(), |entry| {
+    for_each(corpus::valid(), |entry| {
         let mut module = Module::from_words(&entry.words)?;
         strip(&mut module);
         module.finalize()?;
@@ -104,7 +85,7 @@ fn the_header_may_name_either_end_of_the_range() {
     });
 }
 
-/// The retargeted module must be valid. Only a refusal counts against the share.
+/// The retargeted module must be valid. Only a refusal can be excused.
 fn retarget(entry: &Entry, env: &str) -> Outcome {
     let mut module = Module::from_words(&entry.words)?;
     if let Err(refusal) = module.retarget(env.parse::<Target>()?) {
@@ -120,14 +101,14 @@ fn retarget(entry: &Entry, env: &str) -> Outcome {
 #[test]
 #[ignore = "needs the corpus and the tools"]
 fn shaders_move_up_to_1_6() {
-    at_least(0.995, shaders(), |entry| retarget(entry, "spv1.6"));
+    for_each(shaders(), |entry| retarget(entry, "spv1.6"));
 }
 
 #[test]
 #[ignore = "needs the corpus and the tools"]
 fn shaders_move_up_to_vulkan_1_3() {
     let shaders = shaders().filter(|entry| entry.env().starts_with("vulkan"));
-    at_least(0.985, shaders, |entry| retarget(entry, "vulkan1.3"));
+    for_each_except("move_up_to_vulkan_1_3", shaders, |entry| retarget(entry, "vulkan1.3"));
 }
 
 #[test]
@@ -135,7 +116,7 @@ fn shaders_move_up_to_vulkan_1_3() {
 fn modules_move_down_or_name_the_obstacle() {
     let newer = corpus::valid()
         .filter(|entry| Version::new(entry.version.0, entry.version.1) > Version::V1_0);
-    at_least(0.5, newer, |entry| {
+    for_each_except("move_down", newer, |entry| {
         retarget(entry, if entry.version.1 > 3 { "spv1.3" } else { "spv1.0" })
     });
 }

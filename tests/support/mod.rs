@@ -7,19 +7,25 @@
 pub mod corpus;
 pub mod damage;
 pub mod edits;
+mod exceptions;
 pub mod flow;
+pub mod kernels;
 pub mod named;
 pub mod native;
+pub mod opencl;
 pub mod programs;
 pub mod shapes;
 pub mod sketch;
 pub mod stage;
 mod sweep;
+pub mod tolerance;
 pub mod tools;
 pub mod trace;
+pub mod uniformity;
 pub mod vulkan;
 
 pub use corpus::{Entry, Producer};
+pub use exceptions::for_each_except;
 pub use fastrand::Rng;
 pub use sweep::{Outcome, for_each};
 pub use tools::{assemble, disassemble, glslang, link, opt, validate};

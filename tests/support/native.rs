@@ -23,14 +23,15 @@ pub fn build(source: &str, libraries: &[&str]) -> PathBuf {
         .collect();
     let program = tools::cache().join(format!("program-{:016x}", hash((inputs, libraries))));
     if !program.exists() {
-        let prefix = tools::find("spirv-tools");
+        let uses = |start| libraries.iter().any(|name| name.starts_with(start));
+        let prefix = tools::find(if uses("OpenCL") { "pocl" } else { "spirv-tools" });
         let scratch = tempfile::tempdir_in(tools::cache()).unwrap();
         let built = scratch.path().join("program");
         let mut cc = Command::new("cc");
         cc.args(["-O1", "-Wall", "-Wextra", "-o"]).arg(&built).arg(&source);
         cc.arg("-I").arg(prefix.join("include"));
-        // Only programs that use SPIRV-Tools may see its C++ runtime: the driver has its own.
-        if libraries.iter().any(|name| name.starts_with("SPIRV")) {
+        // Only programs that use a tool's library may see its C++ runtime: lavapipe has its own.
+        if uses("SPIRV") || uses("OpenCL") {
             let lib = prefix.join("lib");
             cc.arg("-L").arg(&lib).arg(format!("-Wl,-rpath,{}", lib.display()));
         }

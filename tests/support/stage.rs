@@ -1,5 +1,6 @@
 //! Runs any compute, vertex or fragment shader on seeded data, with resources made from reflection.
 
+use super::tolerance::Tolerance;
 use super::vulkan::{
     Descriptor, Draw, Format, Image, Job, Output, Place, Sampler, Scalar, Shader, View, bytes,
 };
@@ -8,7 +9,7 @@ use spvgen::Module;
 use spvgen::reflect::{
     BaseType, Binding, DataType, DescriptorType, EntryPoint, InterfaceVariable, Member, Reflection,
 };
-use spvgen::spv::{BuiltIn, Dim, ExecutionModel, ImageFormat};
+use spvgen::spv::{BuiltIn, Dim, ExecutionModel};
 
 /// Bytes after a block's fixed part, for its runtime array.
 const TAIL: usize = 4096;
@@ -22,8 +23,8 @@ pub struct Stage {
     partner: Vec<u32>,
     attributes: Vec<(u32, Format, Vec<u8>)>,
     targets: Vec<Format>,
-    /// The sets and bindings of the images that have 8-bit normalised channels.
-    eight_bit: Vec<(u32, u32)>,
+    /// The bindings that the entry point uses.
+    bindings: Vec<Binding>,
 }
 
 fn scalar(ty: &DataType) -> Option<Scalar> {
@@ -69,8 +70,12 @@ fn fill(words: &mut [u32], members: &[Member], base: usize, rng: &mut Rng) {
     }
 }
 
-fn block_data(members: &[Member], size: usize, rng: &mut Rng) -> Vec<u32> {
+/// A vertex shader gets floats of both signs: positive matrices put every vertex in one spot.
+fn block_data(members: &[Member], size: usize, stage: ExecutionModel, rng: &mut Rng) -> Vec<u32> {
     let mut words = values(Scalar::Float, size.div_ceil(4), rng);
+    if stage == ExecutionModel::Vertex {
+        words.iter_mut().for_each(|word| *word |= u32::from(rng.bool()) << 31);
+    }
     fill(&mut words, members, 0, rng);
     words
 }
@@ -98,7 +103,7 @@ fn image(binding: &Binding, rng: &mut Rng) -> Option<Image> {
     Some(image.with_data(&bytes(&texels)[..size]))
 }
 
-fn descriptor(binding: &Binding, rng: &mut Rng) -> Option<Descriptor> {
+fn descriptor(binding: &Binding, stage: ExecutionModel, rng: &mut Rng) -> Option<Descriptor> {
     let sampler = Sampler {
         linear: binding.image.as_ref().is_none_or(|info| info.sampled_type.base == BaseType::Float),
         ..Sampler::default()
@@ -107,7 +112,7 @@ fn descriptor(binding: &Binding, rng: &mut Rng) -> Option<Descriptor> {
         binding
             .block
             .as_ref()
-            .map(|block| block_data(&block.members, block.size as usize + tail, rng))
+            .map(|block| block_data(&block.members, block.size as usize + tail, stage, rng))
     };
     Some(match binding.descriptor_type {
         DescriptorType::UniformBuffer => {
@@ -132,12 +137,13 @@ fn resources(reflection: &Reflection, entry: &EntryPoint, rng: &mut Rng) -> Opti
             && binding.set < 4
             && (1..=16).contains(&binding.count))
         .then_some(())?;
-        let all: Vec<Descriptor> =
-            (0..binding.count).map(|_| descriptor(binding, rng)).collect::<Option<_>>()?;
+        let all: Vec<Descriptor> = (0..binding.count)
+            .map(|_| descriptor(binding, entry.stage, rng))
+            .collect::<Option<_>>()?;
         job = job.bind_array(binding.set, binding.binding, all);
     }
     Some(match entry.push_constants.map(|index| &reflection.push_constants[index].block) {
-        Some(block) => job.push_constants(&block_data(&block.members, 128, rng)),
+        Some(block) => job.push_constants(&block_data(&block.members, 128, entry.stage, rng)),
         None => job,
     })
 }
@@ -199,11 +205,13 @@ fn fragment_partner(outputs: &[(u32, Scalar, u32)]) -> Outcome<Vec<u32>> {
     let (mut declarations, mut body) =
         ("layout(location = 0) out vec4 depth;\n".to_string(), "depth = gl_FragCoord;".to_string());
     for ((location, kind, count), target) in outputs.iter().zip(1..MOST_TARGETS) {
+        let texel = glsl_type(*kind, 4);
         declarations += &format!(
-            "layout(location = {location}) flat in {} v{location}; layout(location = {target}) out vec4 t{target};\n",
+            "layout(location = {location}) flat in {} v{location}; layout(location = {target}) out {texel} t{target};\n",
             glsl_type(*kind, *count)
         );
-        body += &format!("t{target} = vec4(v{location}{});\n", ", 0".repeat(4 - *count as usize));
+        body +=
+            &format!("t{target} = {texel}(v{location}{});\n", ", 0".repeat(4 - *count as usize));
     }
     Ok(super::glslang(
         &format!("#version 450\n{declarations}void main() {{ {body} }}"),
@@ -213,21 +221,21 @@ fn fragment_partner(outputs: &[(u32, Scalar, u32)]) -> Outcome<Vec<u32>> {
 }
 
 impl Stage {
-    /// `None` if the shader needs something that the runner lacks.
+    /// `None` if the module is not a compute, vertex or fragment shader. It is an error if the
+    /// shader needs something that the runner lacks.
     pub fn new(words: &[u32], rng: &mut Rng) -> Outcome<Option<Stage>> {
         let reflection = Module::from_words(words)?.reflect()?;
-        let Some(entry) = reflection
-            .entry_points
-            .first()
-            .filter(|_| reflection.buffer_references.is_empty())
-            .cloned()
-        else {
+        let entry = reflection.entry_points.first().cloned();
+        let models = [ExecutionModel::GLCompute, ExecutionModel::Vertex, ExecutionModel::Fragment];
+        let Some(entry) = entry.filter(|entry| models.contains(&entry.stage)) else {
             return Ok(None);
         };
-        let parts = resources(&reflection, &entry, rng)
-            .zip(located(&entry.inputs))
-            .zip(located(&entry.outputs));
-        let Some(((job, inputs), outputs)) = parts else { return Ok(None) };
+        if !reflection.buffer_references.is_empty() {
+            return Err("the runner lacks buffer references".into());
+        }
+        let job = resources(&reflection, &entry, rng).ok_or("the runner lacks a resource")?;
+        let interface = located(&entry.inputs).zip(located(&entry.outputs));
+        let (inputs, outputs) = interface.ok_or("the runner lacks a kind of input or output")?;
         let (mut attributes, mut targets) = (Vec::new(), Vec::new());
         let partner = match entry.stage {
             ExecutionModel::GLCompute => Vec::new(),
@@ -241,7 +249,8 @@ impl Stage {
                         bytes(&values(kind, (Stage::VERTICES * count) as usize, rng)),
                     ));
                 }
-                targets = vec![Format::RGBA32F; MOST_TARGETS.min(outputs.len() + 1)];
+                let shown = outputs.iter().map(|(_, kind, _)| Format::vector(*kind, 4));
+                targets.extend([Format::RGBA32F].into_iter().chain(shown).take(MOST_TARGETS));
                 fragment_partner(&outputs)?
             }
             ExecutionModel::Fragment
@@ -254,28 +263,40 @@ impl Stage {
                 }
                 vertex_partner(&inputs)?
             }
-            _ => return Ok(None),
+            _ => return Err("the runner lacks views or targets".into()),
         };
-        let is_eight_bit = |binding: &&Binding| {
-            binding.image.as_ref().is_some_and(|image| image.format == ImageFormat::Rgba8)
-        };
-        let eight_bit = reflection
-            .bindings
-            .iter()
-            .filter(is_eight_bit)
-            .map(|found| (found.set, found.binding))
-            .collect();
-        Ok(Some(Stage { job, entry, partner, attributes, targets, eight_bit }))
+        let bindings = entry.bindings.iter().map(|used| reflection.bindings[used.index].clone());
+        let bindings = bindings.collect();
+        Ok(Some(Stage { job, entry, partner, attributes, targets, bindings }))
     }
 
     const VERTICES: u32 = 48;
 
-    pub fn is_eight_bit(&self, place: Place) -> bool {
-        matches!(place, Place::Descriptor { set, binding, .. } if self.eight_bit.contains(&(set, binding)))
+    /// Checks that two runs agree: in floats nearly, and in everything else exactly.
+    pub fn compare(&self, before: &Output, after: &Output) -> Result<(), String> {
+        before.0.iter().try_for_each(|(place, old)| {
+            let verdict = self.tolerance(*place, old.len()).compare(old, &after.0[place]);
+            verdict.map_err(|difference| format!("in {place:?}, {difference}"))
+        })
     }
 
-    pub fn model(&self) -> ExecutionModel {
-        self.entry.stage
+    fn tolerance(&self, place: Place, size: usize) -> Tolerance {
+        let declared = match place {
+            Place::Target(at) if !self.targets[at as usize].is_of_floats() => {
+                return Tolerance::default();
+            }
+            Place::Target(_) | Place::Depth => return Tolerance::of_floats(size),
+            Place::Descriptor { set, binding, .. } => {
+                self.bindings.iter().find(|own| (own.set, own.binding) == (set, binding)).unwrap()
+            }
+        };
+        match (&declared.block, &declared.image) {
+            (Some(block), _) => Tolerance::of_block(&block.members, size),
+            (_, Some(image)) if image.sampled_type.base == BaseType::Float => {
+                Tolerance::of_texels(image.format, size)
+            }
+            _ => Tolerance::default(),
+        }
     }
 
     pub fn run(&self, words: &[u32]) -> Result<Output, String> {

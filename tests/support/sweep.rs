@@ -10,6 +10,8 @@ use std::thread;
 pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 const FAILURES_SHOWN: usize = 8;
+/// After those, this many get one line each.
+const FAILURES_LISTED: usize = 1000;
 const CHARACTERS_SHOWN: usize = 1500;
 
 thread_local! {
@@ -50,7 +52,11 @@ pub fn for_each<T: Display + Copy + Send>(
     let mut failures = failures.into_inner().unwrap();
     failures.sort();
     let first: Vec<_> = failures.iter().take(FAILURES_SHOWN).map(|(_, text)| &**text).collect();
-    assert!(failures.is_empty(), "{} of {total} failed\n\n{}", failures.len(), first.join("\n\n"));
+    let rest = failures.iter().skip(FAILURES_SHOWN).take(FAILURES_LISTED);
+    let rest: String =
+        rest.map(|(_, text)| format!("\n{:.200}", text.replace('\n', " "))).collect();
+    let first = first.join("\n\n");
+    assert!(failures.is_empty(), "{} of {total} failed\n\n{first}\n{rest}", failures.len());
 }
 
 /// A fault that every module hits would otherwise print thousands of messages.

@@ -2,7 +2,8 @@
 
 use crate::support::{self, corpus};
 use spvgen::ir::{TypeKind, TypeView};
-use spvgen::{Module, Op, Section};
+use spvgen::spv::Capability;
+use spvgen::{Module, Op, Section, View};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Whether two types differ only in ways that the specification leaves to the producer of `op`.
@@ -30,6 +31,26 @@ fn is_equally_allowed(op: Op, written: TypeView, inferred: TypeView) -> bool {
     }
 }
 
+/// The instructions whose result type the operands do not decide.
+fn may_go_uninferred(view: View) -> bool {
+    let operand_is = |op| view.arg(0).and_then(View::ty).is_some_and(|ty| ty.op() == op);
+    match view.op() {
+        // No operand has the type.
+        Op::Variable | Op::FunctionParameter | Op::Undef => true,
+        Op::BufferPointerEXT | Op::CooperativeMatrixLoadKHR => true,
+        Op::Load => operand_is(Op::TypeUntypedPointerKHR),
+        // Many types have the same parts.
+        Op::CompositeConstruct | Op::CompositeConstructReplicateEXT | Op::CopyLogical => true,
+        // The type is what the conversion asks for.
+        Op::Bitcast | Op::FConvert | Op::SConvert | Op::UConvert => true,
+        Op::ConvertUToPtr | Op::ConvertPtrToU | Op::ConvertUToAccelerationStructureKHR => true,
+        // The images of a kernel have no sampled type.
+        Op::ImageSampleExplicitLod => view.module().has_capability(Capability::Kernel),
+        // There are no rules for SPV_INTEL_shader_integer_functions2.
+        op => (Op::UCountLeadingZerosINTEL..=Op::UMul32x16INTEL).contains(&op),
+    }
+}
+
 #[test]
 #[ignore = "needs the corpus"]
 fn every_valid_instruction_passes_and_is_inferred_as_written() {
@@ -40,7 +61,14 @@ fn every_valid_instruction_passes_and_is_inferred_as_written() {
         for inst in module.section(Section::Functions).handles() {
             let Some(written) = module.view(inst).ty().map(|ty| ty.handle()) else { continue };
             typed.fetch_add(1, Relaxed);
-            let Some(inferred) = module.infer_type(inst)? else { continue };
+            let Some(inferred) = module.infer_type(inst)? else {
+                assert!(
+                    may_go_uninferred(module.view(inst)),
+                    "`{}` has no rule",
+                    module.view(inst)
+                );
+                continue;
+            };
             inferred_count.fetch_add(1, Relaxed);
             exact.fetch_add(usize::from(inferred == written), Relaxed);
             let (view, inferred) = (module.view(inst), module.view(inferred));
@@ -52,5 +80,5 @@ fn every_valid_instruction_passes_and_is_inferred_as_written() {
     });
     let [typed, inferred, exact] = [typed, inferred_count, exact].map(AtomicUsize::into_inner);
     println!("{typed} results, {inferred} inferred, {exact} exactly as written");
-    assert!(inferred > typed / 2);
+    assert!(inferred > 0);
 }

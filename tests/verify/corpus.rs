@@ -3,7 +3,7 @@
 use crate::corrupt::{self, corrupt};
 use crate::support::{corpus, for_each, glslang, opt, validate};
 use spvgen::{Module, Op, Section, Target};
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 #[test]
 #[ignore = "needs the corpus and the tools"]
@@ -42,13 +42,39 @@ fn a_missing_declaration_is_a_fault_exactly_where_the_validator_says_so() {
     });
 }
 
+/// Rules that the validator checks and `verify` does not, by a part of the validator's message.
+const UNCHECKED: &[&str] = &[
+    // The uses of the operands of a cooperative matrix product.
+    "Cooperative matrix type must be",
+    // The operand of a conversion to an acceleration structure.
+    "Expected 64-bit uint scalar or 2-component 32-bit uint vector as input",
+    // The rules of descriptor heaps.
+    "OpBufferPointerEXT's buffer must be an untyped pointer into a variable",
+    "must be a Descriptor type",
+    // The interface of a mesh shader.
+    "all Output Variables must contain an Array",
+    // The nesting of blocks.
+    "cannot be nested within another Block",
+    // The operands of a debug type, which may name a value inside a function.
+    " DebugTypeBasic ",
+];
+
+/// Rules of the specification that the validator leaves unchecked, by a part of our message.
+const STRICTER: &[&str] = &[
+    // The Element of a pointer access chain is an integer.
+    "the operand Element is",
+    // A loop header dominates its continue target.
+    "can be reached without passing it",
+    // A logical pointer is stored only with variable pointers.
+    "it needs the capability VariablePointersStorageBuffer",
+];
+
 #[test]
 #[ignore = "needs the corpus and the tools"]
 fn corruptions_are_caught_and_harmless_changes_are_not() {
     let seed = std::env::var("SPVGEN_SEED").map_or(0, |seed| seed.parse().unwrap());
-    // For each kind of damage: how many the validator rejects, and those of them that we miss.
-    let tally = Mutex::new(corrupt::ALL.map(|_| (0, Vec::new())));
-    let false_alarms = Mutex::new((0, Vec::new()));
+    let caught = corrupt::ALL.map(|_| AtomicUsize::new(0));
+    let is_among = |rules: &[&str], message: &str| rules.iter().any(|rule| message.contains(rule));
     for_each(corpus::valid().filter(|entry| entry.words.len() < 20_000), |entry| {
         let (module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(seed));
         for (kind, damage) in corrupt::ALL.into_iter().enumerate().cycle().take(8) {
@@ -57,38 +83,20 @@ fn corruptions_are_caught_and_harmless_changes_are_not() {
             };
             let ours = Module::from_words(&words).and_then(|module| module.verify());
             match (validate(&words, &module.target().to_string()), ours) {
-                (Err(theirs), ours) => {
-                    let (rejected, missed) = &mut tally.lock().unwrap()[kind];
-                    *rejected += 1;
-                    missed.extend(
-                        ours.ok()
-                            .map(|()| format!("{entry}: {what}: {}", theirs.replace('\n', " "))),
-                    );
+                (Err(_), Err(_)) => _ = caught[kind].fetch_add(1, Relaxed),
+                (Err(theirs), Ok(())) if !is_among(UNCHECKED, &theirs) => {
+                    return Err(format!("{what}: missed: {theirs}").into());
                 }
-                (Ok(()), ours) => {
-                    let (accepted, alarms) = &mut *false_alarms.lock().unwrap();
-                    *accepted += 1;
-                    alarms.extend(ours.err().map(|error| {
-                        format!("{entry}: {what}: {}", error.to_string().replace('\n', " "))
-                    }));
+                (Ok(()), Err(ours)) if !is_among(STRICTER, &ours.to_string()) => {
+                    return Err(format!("{what}: only we refuse it: {ours}").into());
                 }
+                _ => {}
             }
         }
         Ok(())
     });
-    let (tally, (accepted, alarms)) =
-        (tally.into_inner().unwrap(), false_alarms.into_inner().unwrap());
-    for (damage, (rejected, missed)) in corrupt::ALL.iter().zip(&tally) {
-        println!("{damage:?}: missed {} of {rejected}\n{}", missed.len(), missed.join("\n"));
-    }
-    println!(
-        "Refused {} of {accepted} that the validator accepts\n{}",
-        alarms.len(),
-        alarms.join("\n")
-    );
-    assert!(tally.iter().all(|(rejected, missed)| missed.len() * 50 <= *rejected));
-    // The validator leaves some rules of the specification unchecked.
-    assert!(alarms.len() * 50 <= accepted);
+    println!("caught {caught:?} of the kinds {:?}", corrupt::ALL);
+    assert!(caught.iter().all(|count| count.load(Relaxed) > 0));
 }
 
 /// Another producer's shapes of control flow, and of debug information.

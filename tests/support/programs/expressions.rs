@@ -95,7 +95,10 @@ impl Generator {
         if depth == 0 {
             return self.leaf(ty, 0);
         }
-        let (depth, cost) = (depth - 1, self.cost);
+        if *ty == Ty::UINT && self.may_use_subgroup() && self.one_in(6) {
+            return self.subgroup_operation(depth - 1);
+        }
+        let (depth, cost, subgroup_uses) = (depth - 1, self.cost, self.subgroup_uses);
         let text = match self.below(16) {
             0 | 1 => return self.leaf(ty, depth),
             2 | 3 => return self.earlier(ty).unwrap_or_else(|| self.leaf(ty, depth)),
@@ -106,7 +109,8 @@ impl Generator {
             9 if !self.constant => self.constant_expression(ty, depth + 1),
             _ => self.operation(ty, depth),
         };
-        if self.cost == cost && text.len() < 200 {
+        // Written again, a subgroup operation could land in a switch.
+        if self.cost == cost && self.subgroup_uses == subgroup_uses && text.len() < 200 {
             self.introduce(text.clone(), ty.clone(), Role::Expression);
         }
         text
@@ -138,6 +142,7 @@ impl Generator {
         let fits = |function: &&Function| {
             result.is_none_or(|ty| function.result.as_ref().is_some_and(|own| own.contains(ty)))
                 && self.cost + function.cost * repeats <= CALL_BUDGET
+                && (!function.uses_subgroup || self.may_use_subgroup())
         };
         let candidates: Vec<_> = self.functions.iter().filter(fits).cloned().collect();
         if candidates.is_empty() || self.constant {
@@ -145,6 +150,7 @@ impl Generator {
         }
         let function = self.pick(&candidates);
         self.cost += function.cost * repeats;
+        self.subgroup_uses += u32::from(function.uses_subgroup);
         let mut arguments = Vec::new();
         for (qualifier, ty) in &function.parameters {
             arguments.push(match *qualifier {
@@ -161,7 +167,7 @@ impl Generator {
             _ if self.constant => &[Role::Known],
             0 => &[],
             1 => &[Role::Known],
-            _ => &[Role::Variable, Role::Counter],
+            _ => &[Role::Variable, Role::Counter, Role::Copy],
         };
         self.place(ty, roles, depth).unwrap_or_else(|| match ty {
             _ if roles.is_empty() => self.literal(ty),

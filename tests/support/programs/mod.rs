@@ -5,18 +5,22 @@
 //! Every float that is stored or compared is a multiple of 1/4 within ±16, so arithmetic on a few
 //! of them is exact in any order. The sign of a zero is never observed.
 
+mod copies;
 mod expressions;
 mod statements;
+mod subgroups;
 mod types;
 
 use std::ops::Range;
 
 use types::{Kind, Ty};
 
-use super::vulkan::{Descriptor, Job, Output};
-use super::{Outcome, Rng, tools};
+use super::vulkan::{Descriptor, Job, Output, Place};
+use super::{Outcome, Rng, tools, uniformity};
 
 const RESULTS: usize = 16;
+/// The invocations in a work group of a divergent program.
+const LANES: u32 = 8;
 
 /// The seeds `0..count`, unless `SPVGEN_SEEDS` gives another range, as in `100..5000`.
 pub fn seeds(count: u64) -> Range<u64> {
@@ -31,22 +35,29 @@ pub struct Program {
     /// The environment that it is compiled for.
     pub env: &'static str,
     job: Job,
-    invocations: u32,
+    groups: u32,
 }
 
 impl Program {
+    /// A program whose invocations are each alone in their work group.
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let env = rng.choice(["vulkan1.0", "vulkan1.1", "vulkan1.3"]).unwrap();
         // With one invocation, addresses in the buffers can be constants.
-        let invocations = if rng.u8(..4) == 0 { 1 } else { 8 };
-        let first = input(&mut rng, invocations);
-        let second =
-            if rng.bool() { Descriptor::Alias(0, 0) } else { input(&mut rng, invocations) };
-        let results = Descriptor::storage(&vec![0u32; RESULTS * invocations as usize]);
-        let job = Job::new().bind(0, 0, first).bind(0, 1, second).bind(0, 2, results);
-        let slot = if invocations == 1 { "0" } else { "gl_WorkGroupID.x" };
-        Program { source: Generator::new(rng, slot).program(), env, job, invocations }
+        let groups = if rng.u8(..4) == 0 { 1 } else { 8 };
+        let job = buffers(&mut rng, groups);
+        let slot = if groups == 1 { "0" } else { "gl_WorkGroupID.x" };
+        Program { source: Generator::new(rng, slot, false).program(), env, job, groups }
+    }
+
+    /// A program whose invocations share a subgroup and take different paths. It also has subgroup
+    /// operations, waterfall loops, push constants, descriptor arrays and local copies of those.
+    pub fn divergent(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let (env, groups) = (rng.choice(["vulkan1.1", "vulkan1.2", "vulkan1.3"]).unwrap(), 2);
+        let job = copies::bind(buffers(&mut rng, groups * LANES), &mut rng);
+        let source = Generator::new(rng, "gl_GlobalInvocationID.x", true).program();
+        Program { source, env, job, groups }
     }
 
     /// What glslang makes of it, given these further flags (such as `-gVS`).
@@ -56,11 +67,13 @@ impl Program {
 
     /// Runs a module made from this program on the program's input.
     pub fn run(&self, words: &[u32]) -> Result<Output, String> {
-        let mut output = self.job.dispatch(words, [self.invocations, 1, 1])?;
-        // Negative zeros become positive. So does the least integer, which is the price.
-        for word in output.0.values_mut().flat_map(|bytes| bytes.as_chunks_mut().0) {
-            if *word == (-0f32).to_le_bytes() {
-                *word = [0; 4];
+        let mut output = self.job.dispatch(words, [self.groups, 1, 1])?;
+        for binding in [0, 1] {
+            let slots = output.0.get_mut(&Place::Descriptor { set: 0, binding, element: 0 });
+            for (at, word) in slots.unwrap().as_chunks_mut().0.iter_mut().enumerate() {
+                if is_float(at) && *word == (-0f32).to_le_bytes() {
+                    *word = [0; 4];
+                }
             }
         }
         Ok(output)
@@ -69,9 +82,14 @@ impl Program {
     /// Checks that `transform` leaves the compiled program valid and its results the same.
     pub fn check(&self, transform: impl FnOnce(&[u32]) -> Outcome<Vec<u32>>) -> Outcome {
         let before = self.compile(&[])?;
-        let after = transform(&before)?;
-        tools::validate(&after, self.env)?;
-        let (expected, found) = (self.run(&before)?, self.run(&after)?);
+        self.expect(&self.run(&before)?, &transform(&before)?)
+    }
+
+    /// Checks that a module made from this program is valid and gives these results.
+    pub fn expect(&self, expected: &Output, words: &[u32]) -> Outcome {
+        tools::validate(words, self.env)?;
+        uniformity::check_push_constant_indices(words)?;
+        let found = self.run(words)?;
         for &place in expected.0.keys() {
             let pairs = expected.get::<u32>(place).into_iter().zip(found.get::<u32>(place));
             if let Some((at, (old, new))) = pairs.enumerate().find(|(_, (old, new))| old != new) {
@@ -81,6 +99,13 @@ impl Program {
         }
         Ok(())
     }
+}
+
+fn buffers(rng: &mut Rng, invocations: u32) -> Job {
+    let first = input(rng, invocations);
+    let second = if rng.bool() { Descriptor::Alias(0, 0) } else { input(rng, invocations) };
+    let results = Descriptor::storage(&vec![0u32; RESULTS * invocations as usize]);
+    Job::new().bind(0, 0, first).bind(0, 1, second).bind(0, 2, results)
 }
 
 /// The members of `Slot`, which [`PRELUDE`] declares.
@@ -95,18 +120,31 @@ fn slot_members() -> [(&'static str, Ty); 6] {
     ]
 }
 
-/// Random slots: twelve integers, eleven floats and the record's integer each.
-fn input(rng: &mut Rng, slots: u32) -> Descriptor {
-    let word = |at| match at % 24 {
-        12..23 => (rng.i32(-64..=64) as f32 / 4.0).to_bits(),
-        _ if rng.bool() => rng.i32(-4..12) as u32,
-        _ => rng.u32(..),
-    };
-    Descriptor::storage(&(0..24 * slots).map(word).collect::<Vec<_>>())
+const SLOT_WORDS: usize = 24;
+
+/// A slot has twelve integers, eleven floats and the record's integer.
+fn is_float(word: usize) -> bool {
+    (12..23).contains(&(word % SLOT_WORDS))
 }
 
-const PRELUDE: &str = "#version 450
-#extension GL_EXT_control_flow_attributes : require
+fn input(rng: &mut Rng, slots: u32) -> Descriptor {
+    let word = |at| match is_float(at) {
+        true => (rng.i32(-64..=64) as f32 / 4.0).to_bits(),
+        false if rng.bool() => rng.i32(-4..12) as u32,
+        false => rng.u32(..),
+    };
+    Descriptor::storage(&(0..SLOT_WORDS * slots as usize).map(word).collect::<Vec<_>>())
+}
+
+const DIVERGENT_EXTENSIONS: [&str; 5] = [
+    "EXT_maximal_reconvergence",
+    "EXT_nonuniform_qualifier",
+    "KHR_shader_subgroup_arithmetic",
+    "KHR_shader_subgroup_ballot",
+    "KHR_shader_subgroup_vote",
+];
+
+const PRELUDE: &str = "\
 struct Record { float[3] m0; uint m1; };
 struct Slot { ivec4 i; uvec4 u; int list[4]; vec4 f; mat2 m; Record record; };
 layout(std430, binding = 0) buffer First { Slot first[]; };
@@ -134,6 +172,8 @@ enum Role {
     Counter,
     /// A variable that keeps its constant initialiser, so glslang leaves the folding undone.
     Known,
+    /// A local copy of something in a buffer, which is only read.
+    Copy,
     Expression,
 }
 
@@ -144,6 +184,7 @@ struct Function {
     /// With the qualifier of each.
     parameters: Vec<(&'static str, Ty)>,
     cost: u32,
+    uses_subgroup: bool,
 }
 
 /// Where the next statement stands.
@@ -152,7 +193,8 @@ struct Position {
     nesting: usize,
     /// The most times that it runs in one call of its function.
     repeats: u32,
-    in_loop: bool,
+    may_break: bool,
+    may_continue: bool,
     in_switch: bool,
     result: Option<Ty>,
 }
@@ -171,13 +213,16 @@ struct Generator {
     cost: u32,
     /// Whether the expression being made may use only what is known at compile time.
     constant: bool,
+    is_divergent: bool,
+    /// How many subgroup operations have been written, or calls that lead to one.
+    subgroup_uses: u32,
 }
 
 impl Generator {
-    fn new(rng: Rng, slot: &'static str) -> Self {
+    fn new(rng: Rng, slot: &'static str, is_divergent: bool) -> Self {
         Generator {
             rng,
-            source: PRELUDE.to_owned(),
+            source: String::new(),
             slot,
             names: 0,
             structs: vec![Ty::record()],
@@ -186,10 +231,24 @@ impl Generator {
             position: Position::default(),
             cost: 0,
             constant: false,
+            is_divergent,
+            subgroup_uses: 0,
         }
     }
 
+    fn prelude(&mut self) {
+        self.line("#version 450\n#extension GL_EXT_control_flow_attributes : require");
+        if self.is_divergent {
+            for name in DIVERGENT_EXTENSIONS {
+                self.line(format!("#extension GL_{name} : require"));
+            }
+            self.line(format!("layout(local_size_x = {LANES}) in;{}", copies::DECLARATIONS));
+        }
+        self.source += PRELUDE;
+    }
+
     fn program(mut self) -> String {
+        self.prelude();
         self.line(format!(
             "layout(std430, binding = 2) buffer R {{ uint results[][{RESULTS}]; }};"
         ));

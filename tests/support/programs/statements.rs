@@ -17,6 +17,7 @@ impl Generator {
         let result_name = result.as_ref().map_or("void".into(), Ty::to_string);
         self.position = Position { repeats: 1, result: result.clone(), ..Position::default() };
         self.cost = 1;
+        let earlier_uses = self.subgroup_uses;
         self.block(format!("{result_name} {name}({})", list.join(", ")), |g| {
             for (at, (qualifier, ty)) in parameters.iter().enumerate() {
                 if *qualifier == "out" {
@@ -28,17 +29,20 @@ impl Generator {
             g.statements(4);
             g.last_return();
         });
-        self.functions.push(Function { name, result, parameters, cost: self.cost });
+        let uses_subgroup = self.subgroup_uses > earlier_uses;
+        self.functions.push(Function { name, result, parameters, cost: self.cost, uses_subgroup });
     }
 
     pub(super) fn main(&mut self) {
         self.position = Position { repeats: 1, ..Position::default() };
         self.cost = 0;
-        self.block("void main()", |g| {
+        let attribute = if self.is_divergent { " [[maximally_reconverges]]" } else { "" };
+        self.block(format!("void main(){attribute}"), |g| {
             for kind in [Kind::Int, Kind::Uint, Kind::Float] {
                 g.known(Ty::Vector(kind, 4));
             }
-            for _ in 0..3 {
+            // Divergent code takes lavapipe much longer to compile.
+            for _ in 0..if g.is_divergent { 2 } else { 3 } {
                 g.variable();
                 g.statements(3);
                 g.call_statement();
@@ -63,11 +67,15 @@ impl Generator {
         self.line("}");
     }
 
-    fn statements(&mut self, most: usize) {
+    pub(super) fn statements(&mut self, most: usize) {
         let visible = self.scope.len();
         for _ in 0..1 + self.below(most) {
             self.cost += self.position.repeats;
             let may_nest = self.below(MAX_NESTING) + 1 >= self.position.nesting;
+            if self.is_divergent && self.one_in(3) {
+                self.divergent_statement(may_nest);
+                continue;
+            }
             match self.below(if may_nest { 20 } else { 13 }) {
                 0..3 => self.variable(),
                 3 => {
@@ -83,6 +91,16 @@ impl Generator {
             }
         }
         self.record_since(visible);
+    }
+
+    fn divergent_statement(&mut self, may_nest: bool) {
+        match self.below(if may_nest { 8 } else { 5 }) {
+            _ if !self.may_use_subgroup() => self.local_copy(),
+            0..2 => self.local_copy(),
+            2..5 => self.subgroup_statement(),
+            5 => self.staggered_exit(),
+            _ => self.waterfall(),
+        }
     }
 
     fn variable(&mut self) {
@@ -119,7 +137,7 @@ impl Generator {
     }
 
     /// Makes the newest variables observable. Some are left unread, so that there is dead code.
-    fn record_since(&mut self, visible: usize) {
+    pub(super) fn record_since(&mut self, visible: usize) {
         for value in self.scope.clone().into_iter().skip(visible) {
             if value.role == Role::Variable && !self.one_in(5) {
                 self.record(value.text, &value.ty);
@@ -128,7 +146,7 @@ impl Generator {
     }
 
     /// Mixes up to four scalars of a variable into one of the results.
-    fn record(&mut self, variable: String, ty: &Ty) {
+    pub(super) fn record(&mut self, variable: String, ty: &Ty) {
         let index = self.below(RESULTS);
         let result = format!("results[{}][{index}]", self.slot);
         let mut scalars = ty.scalars(variable);
@@ -141,6 +159,9 @@ impl Generator {
     }
 
     fn condition(&mut self) -> String {
+        if self.is_divergent && self.one_in(3) {
+            return format!("({} % 3u == 0u)", self.varying(0));
+        }
         let depth = self.pick(&[1, 1, 2]);
         self.expression(&Ty::BOOL, depth)
     }
@@ -165,10 +186,10 @@ impl Generator {
 
     /// A way out of here. Returns that would skip most of a function are rare.
     fn jump(&mut self) -> Option<String> {
-        let Position { in_loop, in_switch, .. } = self.position;
+        let Position { may_break, may_continue, .. } = self.position;
         match self.below(6) {
-            0 | 1 if in_loop || in_switch => Some("break;".into()),
-            2 | 3 if in_loop => Some("continue;".into()),
+            0 | 1 if may_break => Some("break;".into()),
+            2 | 3 if may_continue => Some("continue;".into()),
             4 | 5 if self.position.result.is_some() || self.one_in(6) => {
                 Some(self.return_statement())
             }
@@ -187,6 +208,9 @@ impl Generator {
         if self.one_in(4)
             && let Some(jump) = self.jump()
         {
+            if self.may_use_subgroup() {
+                self.subgroup_statement();
+            }
             self.line(jump);
         }
     }
@@ -203,7 +227,7 @@ impl Generator {
         let selector = self.expression(&Ty::INT, 1);
         let mut labels = vec!["default:", "case -1:", "case 0:", "case 1:", "case 2:", "case 9:"];
         self.block(format!("switch (({selector} & 3) - 1)"), |g| {
-            g.position.in_switch = true;
+            (g.position.in_switch, g.position.may_break) = (true, true);
             for _ in 0..1 + g.below(3) {
                 let own: Vec<_> =
                     (0..g.pick(&[1, 1, 2])).map(|_| labels.remove(g.below(labels.len()))).collect();
@@ -234,7 +258,7 @@ impl Generator {
             _ => format!("{i}++"),
         };
         let body = |g: &mut Self| {
-            g.position.in_loop = true;
+            (g.position.may_break, g.position.may_continue) = (true, true);
             g.introduce(i.clone(), Ty::INT, Role::Counter);
             g.statements(3);
             if g.one_in(10)

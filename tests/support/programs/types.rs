@@ -79,7 +79,12 @@ impl fmt::Display for Ty {
                 write!(f, "{}vec{width}", ["b", "i", "u", ""][*kind as usize])
             }
             Ty::Matrix(size) => write!(f, "mat{size}"),
-            Ty::Array(element, length) => write!(f, "{element}[{length}]"),
+            Ty::Array(element, length) => {
+                // The outermost length comes first.
+                let element = element.to_string();
+                let (name, inner) = element.split_at(element.find('[').unwrap_or(element.len()));
+                write!(f, "{name}[{length}]{inner}")
+            }
             Ty::Struct(name, _) => f.write_str(name),
         }
     }

@@ -29,6 +29,11 @@ impl Format {
         Format { code: 98 + 3 * (count - 1) + scalar as u32, bytes: 4 * count }
     }
 
+    /// Whether its components are 32-bit floats.
+    pub fn is_of_floats(self) -> bool {
+        (1..=4).any(|count| self == Format::vector(Scalar::Float, count))
+    }
+
     /// The format that a SPIR-V `ImageFormat` value stands for. `Unknown` has none.
     pub fn of_image_format(value: u32) -> Option<Format> {
         #[rustfmt::skip]
