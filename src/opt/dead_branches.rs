@@ -105,12 +105,7 @@ fn runs_once(module: &Module, constructs: &Constructs, own: Construct) -> Option
     };
     // A switch has one landing place, so breaks and continues cannot both be kept.
     let landing = match continue_target {
-        // Invocations that come by different ways must still meet at the continue target.
-        _ if sources(continue_target).nth(1).is_none()
-            && sources(continue_target).all(falls_through) =>
-        {
-            own.merge
-        }
+        _ if sources(continue_target).all(falls_through) => own.merge,
         _ if sources(own.merge).next().is_none() => continue_target,
         _ => return None,
     };

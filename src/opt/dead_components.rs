@@ -33,6 +33,8 @@ fn lanes(value: View<'_>) -> Option<u32> {
 fn assembles_vector(inst: View<'_>) -> bool {
     matches!(inst.op(), Op::CompositeInsert | Op::CompositeConstruct | Op::VectorShuffle)
         && lanes(inst).is_some()
+        // Where an operand's length is specialised, so is the place of each later component.
+        && inst.args().all(|arg| arg.ty().is_some_and(|ty| ty.op() != Op::TypeVectorIdEXT))
 }
 
 /// Whether each component of the result comes from the same one of the operands, and any value
@@ -61,6 +63,8 @@ fn is_lanewise(inst: View<'_>) -> bool {
     // A promise not to overflow holds for every component.
     is_listed
         && lanes(inst).is_some()
+        // Where an operand's length is specialised, so is the place of each later component.
+        && inst.args().all(|arg| arg.ty().is_some_and(|ty| ty.op() != Op::TypeVectorIdEXT))
         && !inst.has_role(DecorationRole::Promise)
         && freedom(inst) != Freedom::None
 }

@@ -3,7 +3,7 @@
 use super::Options;
 use spvgen::ir::{TypeKind, TypeView};
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::Decoration;
+use spvgen::spv::{Decoration, DecorationRole};
 use spvgen::{Error, ErrorKind, Inst, Op, Operand, Result, Section, View};
 
 pub fn set(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
@@ -87,16 +87,6 @@ fn parse_float(text: &str, width: u32) -> Result<u64, Fault> {
     if is_lost { Err(Fault::OutOfRange) } else { Ok(bits) }
 }
 
-/// The decorations that say how to compute a value, which a plain constant may not have.
-const OF_OPERATIONS: [Decoration; 6] = [
-    Decoration::SaturatedConversion,
-    Decoration::FPRoundingMode,
-    Decoration::FPFastMathMode,
-    Decoration::NoContraction,
-    Decoration::NoSignedWrap,
-    Decoration::NoUnsignedWrap,
-];
-
 pub fn freeze(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let module = cx.module_mut();
     let constants: Vec<Inst> = module
@@ -117,8 +107,10 @@ pub fn freeze(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
             Op::SpecConstantCompositeReplicateEXT if is_fixed => Op::ConstantCompositeReplicateEXT,
             Op::SpecConstantOp => {
                 let Some(value) = module.evaluate_inst(constant)? else { continue };
+                // A plain constant may not say how it is computed.
                 module.remove_decorations_where(constant, |found| {
-                    OF_OPERATIONS.contains(&found.kind())
+                    use DecorationRole::{Conversion, Exactness, Promise};
+                    matches!(found.kind().role(), Conversion | Exactness | Promise)
                 })?;
                 // In place, because it may be decorated as a built-in.
                 let value = module.view(value);
@@ -131,6 +123,11 @@ pub fn freeze(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
         };
         module.set_op(constant, op)?;
         module.remove_decoration(constant, Decoration::SpecId)?;
+        let uses = module.view(constant).uses();
+        let places = uses.filter_map(|found| Some((found.user().inst(), found.operand()?)));
+        for (user, index) in places.collect::<Vec<_>>() {
+            module.shield_constant(user, index)?;
+        }
         changed = true;
     }
     Ok(changed.into())

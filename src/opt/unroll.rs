@@ -149,11 +149,7 @@ impl<'a> Loop<'a> {
         let continue_target = own.continue_target?;
         let continues_once = continue_target == own.header
             || only(cfg.predecessors(continue_target)).is_some_and(falls_through);
-        // Without the loop, only a merge block or a continue target may be entered by several ways.
-        let is_entered_once = cfg.predecessors(own.header).len() == 2
-            || header.users().any(|user| user.op().is_merge() && user.block() != Some(header));
         if !(continues_once
-            && is_entered_once
             && falls_through(own.header)
             && falls_through(tested)
             && blocks.iter().all(|block| constructs.contains(own, *block)))

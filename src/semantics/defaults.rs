@@ -1,5 +1,6 @@
 //! The values that constants have when nothing is specialised.
 
+use super::evaluate::Conversion;
 use crate::handle::Inst;
 use crate::ir::{Module, Operand, SideTable, View};
 use crate::spv::{Op, Section};
@@ -55,7 +56,8 @@ fn freeze(view: View<'_>, frozen: &SideTable<Inst>, scratch: &mut Module) -> Opt
         Op::SpecConstantFalse => Op::ConstantFalse,
         Op::SpecConstantComposite => Op::ConstantComposite,
         Op::SpecConstantOp => {
-            return scratch.evaluate(view.enumerant(0)?, ty, &operands[1..]).ok()?;
+            let (op, conversion) = (view.enumerant(0)?, Conversion::of(view));
+            return scratch.evaluate_with(op, ty, &operands[1..], conversion).ok()?;
         }
         _ => return None,
     };

@@ -17,8 +17,8 @@ pub struct Case {
 }
 
 fn without_comments(text: &str) -> String {
-    let code = text.lines().map(|line| line.split(';').next().unwrap_or_default().trim());
-    code.flat_map(|line| [line, "\n"]).collect()
+    let code = text.lines().filter(|line| !line.starts_with(';'));
+    code.flat_map(|line| [line.split(" ; ").next().unwrap_or(line).trim(), "\n"]).collect()
 }
 
 impl Case {
