@@ -73,6 +73,37 @@ impl Dominators {
     }
 }
 
+/// Finds which of some blocks is the nearest to dominate another, however far up the tree it is.
+pub(crate) struct NearestDominator<'a> {
+    dominators: &'a Dominators,
+    /// Each place in the preorder at which the answer changes, with the new answer.
+    answers: Vec<(u32, Option<Block>)>,
+}
+
+impl<'a> NearestDominator<'a> {
+    pub(crate) fn among(dominators: &'a Dominators, blocks: impl Iterator<Item = Block>) -> Self {
+        let span = |block| dominators.tree.span(dominators.cfg.number(block)?);
+        let mut spans: Vec<_> =
+            blocks.filter_map(|block| Some((span(block)?, Some(block)))).collect();
+        spans.sort_unstable_by_key(|(span, _)| span.start);
+        let (mut answers, mut open) = (Vec::new(), Vec::<(u32, Option<Block>)>::new());
+        for (span, block) in spans.into_iter().chain([(ABSENT..ABSENT, None)]) {
+            while let Some((end, _)) = open.pop_if(|(end, _)| *end <= span.start) {
+                answers.push((end, open.last().and_then(|(_, outer)| *outer)));
+            }
+            answers.push((span.start, block));
+            open.push((span.end, block));
+        }
+        NearestDominator { dominators, answers }
+    }
+
+    /// It may be `block` itself.
+    pub(crate) fn above(&self, block: Block) -> Option<Block> {
+        let place = self.dominators.tree.span(self.dominators.cfg.number(block)?)?.start;
+        self.answers[..self.answers.partition_point(|(from, _)| *from <= place)].last()?.1
+    }
+}
+
 /// The post-dominator tree of the blocks from which the function can be left.
 #[derive(Debug)]
 pub struct PostDominators {

@@ -30,6 +30,7 @@ mod tree;
 pub use calls::CallGraph;
 pub use cfg::Cfg;
 pub use constructs::{Construct, ConstructKind, Constructs};
+pub(crate) use dominators::NearestDominator;
 pub use dominators::{DominanceFrontiers, Dominators, PostDominators};
 pub(crate) use locations::{Locations, Span};
 pub use loops::{Loop, Loops};

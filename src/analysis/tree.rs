@@ -108,6 +108,12 @@ impl DominatorTree {
         self.preorder.get(first as usize..first as usize + size as usize).unwrap_or(&[])
     }
 
+    /// The places in the preorder of the nodes that a reachable node dominates.
+    pub(crate) fn span(&self, node: u32) -> Option<std::ops::Range<u32>> {
+        let Vertex { first, size, .. } = self.vertices[node as usize];
+        (first != ABSENT).then(|| first..first + size)
+    }
+
     pub(crate) fn children(&self, node: u32) -> impl Iterator<Item = u32> + Clone {
         let mut rest = self.subtree(node).get(1..).unwrap_or(&[]);
         std::iter::from_fn(move || {

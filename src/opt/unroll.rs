@@ -18,9 +18,9 @@ const MOST_INSTRUCTIONS: usize = 16_384;
 /// Each sweep takes the innermost marked loops, and costs as much as the function is long.
 const MOST_SWEEPS: usize = 8;
 /// How many instructions may be run, in all, for loops that turn out not to unroll.
-const MOST_WASTED: usize = 1 << 18;
+const MOST_WASTED: usize = 1 << 16;
 /// After that, loops are tried only as far as this.
-const MOST_INSTRUCTIONS_AFTER_WASTE: usize = 256;
+const MOST_INSTRUCTIONS_AFTER_WASTE: usize = 128;
 
 /// What the module's loops may still cost.
 struct Limits {

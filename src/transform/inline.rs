@@ -60,6 +60,8 @@ fn loses_decoration(call: View<'_>, callee: FunctionView<'_>) -> bool {
 
 /// The deepest that the specification lets constructs nest.
 const MOST_NESTED: usize = 1023;
+/// Fewer blocks than this, with the constructs around the call, need no closer look.
+const FEW_BLOCKS: usize = 64;
 
 /// A call, and what surrounds it once all the calls around it are inlined.
 #[derive(Clone, Copy)]
@@ -95,10 +97,19 @@ impl Site {
     }
 }
 
+/// What was found by reading the whole of each callee, which its many calls must not repeat.
+#[derive(Default)]
+struct Checked {
+    nesting: FxHashMap<Function, usize>,
+    /// Why it cannot be inlined, outside a continue construct or inside one.
+    obstacles: FxHashMap<(Function, bool), Option<String>>,
+}
+
 /// The state of inlining into one function.
 #[derive(Default)]
 struct Inliner {
     copies: SideTable<Inst>,
+    checked: Checked,
     /// For each terminator that a continue construct may not hold, a function that holds it.
     wrappers: FxHashMap<Op, Function>,
     /// An image or sampler crossed a call, so it may now be used outside its block.
@@ -115,8 +126,8 @@ impl Module {
     pub fn inline_call(&mut self, call: impl Into<Inst>) -> Result<()> {
         let call = call.into();
         let site = Site::of(self, self.try_view(call)?);
-        let caller = self.check_inlinable(site)?;
         let mut inliner = Inliner::default();
+        let caller = self.check_inlinable(site, &mut inliner.checked)?;
         inliner.inline(self, site, Inlining::Copy)?;
         inliner.finish(self, caller)
     }
@@ -135,7 +146,7 @@ impl Module {
         let (mut inliner, mut changed) = (Inliner::default(), false);
         // The last call goes first, so that splitting a block moves each instruction only once.
         while let Some(site) = work.pop() {
-            if self.check_inlinable(site).is_err() {
+            if self.check_inlinable(site, &mut inliner.checked).is_err() {
                 continue;
             }
             let how = decide(self.view(site.call));
@@ -155,7 +166,11 @@ impl Module {
     }
 
     /// The caller, if the call can be inlined.
-    fn check_inlinable(&self, Site { call, in_continue, depth }: Site) -> Result<Function> {
+    fn check_inlinable(
+        &self,
+        Site { call, in_continue, depth }: Site,
+        checked: &mut Checked,
+    ) -> Result<Function> {
         let view = self.try_view(call)?;
         let refuse = |cause: &str| {
             Err(view.error(ErrorKind::Unsupported, format!("cannot inline it: {cause}")))
@@ -181,26 +196,43 @@ impl Module {
             _ if loses_decoration(view, callee) => {
                 refuse("a decoration of the call, the callee or a parameter would be lost")
             }
-            _ if depth + callee.blocks().count() + 2 > MOST_NESTED
-                && depth + self.nesting(callee) > MOST_NESTED =>
+            _ if depth + callee.blocks().take(FEW_BLOCKS).count() >= FEW_BLOCKS
+                && depth
+                    + *checked
+                        .nesting
+                        .entry(callee.handle())
+                        .or_insert_with(|| self.nesting(callee))
+                    > MOST_NESTED =>
             {
                 refuse("constructs would nest too deeply")
             }
-            _ if self.may_be_opaque && callee.insts().any(View::is_opaque) => {
-                refuse("the callee has unknown instructions")
-            }
-            _ if in_continue && terminators(callee).any(|last| aborts(&last)) => {
-                let is_plain = |last: View| !aborts(&last) || last.operand_count() == 0;
-                let returns = terminators(callee)
-                    .any(|last| matches!(last.op(), Op::Return | Op::ReturnValue));
-                match returns && terminators(callee).all(is_plain) {
-                    true => self.check_returns(callee.handle(), true).map(|()| caller.handle()),
-                    false => refuse("the callee's way out cannot be in a continue construct"),
+            _ => {
+                let known = checked.obstacles.entry((callee.handle(), in_continue));
+                match known.or_insert_with(|| self.obstacle(callee, in_continue)) {
+                    Some(cause) => refuse(cause),
+                    None => Ok(caller.handle()),
                 }
             }
-            _ if self.has_single_exit(callee.handle()) => Ok(caller.handle()),
-            _ => self.check_returns(callee.handle(), false).map(|()| caller.handle()),
         }
+    }
+
+    /// What in the callee's body keeps it from being inlined.
+    fn obstacle(&self, callee: FunctionView<'_>, in_continue: bool) -> Option<String> {
+        if self.may_be_opaque && callee.insts().any(View::is_opaque) {
+            return Some("the callee has unknown instructions".into());
+        }
+        let wraps_aborts = in_continue && terminators(callee).any(|last| aborts(&last));
+        if wraps_aborts {
+            let is_plain = |last: View| !aborts(&last) || last.operand_count() == 0;
+            let returns =
+                terminators(callee).any(|last| matches!(last.op(), Op::Return | Op::ReturnValue));
+            if !returns || !terminators(callee).all(is_plain) {
+                return Some("the callee's way out cannot be in a continue construct".into());
+            }
+        } else if self.has_single_exit(callee.handle()) {
+            return None;
+        }
+        self.check_returns(callee.handle(), wraps_aborts).err().map(|error| error.to_string())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Restoring SSA form after definitions or edges were added.
 
-use crate::analysis::{Cfg, DominanceFrontiers, Dominators};
+use crate::analysis::{Cfg, DominanceFrontiers, Dominators, NearestDominator};
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Block, Function, Inst, Type};
 use crate::ir::{Module, Place, Use, View};
@@ -25,7 +25,9 @@ struct Reaching<'a> {
     /// The blocks where different definitions meet.
     joins: FxHashSet<Block>,
     last_definitions: FxHashMap<Block, Inst>,
-    at_start: FxHashMap<Block, Inst>,
+    /// The joins and the blocks with definitions.
+    sources: NearestDominator<'a>,
+    phis: FxHashMap<Block, Inst>,
     unfilled: Vec<(Block, Inst)>,
 }
 
@@ -37,29 +39,27 @@ impl Reaching<'_> {
         }
     }
 
-    fn at_start(&mut self, module: &mut Module, mut block: Block) -> Result<Inst> {
-        let mut passed = Vec::new();
-        let value = loop {
-            if let Some(value) = self.at_start.get(&block) {
-                break *value;
-            }
-            passed.push(block);
-            if self.joins.contains(&block) {
-                let phi = module.insert(Place::StartOf(block), Op::Phi, Some(self.ty), &[])?;
-                module.copy_value_decorations(self.original, phi)?;
-                self.unfilled.push((block, phi));
-                break phi;
-            }
-            let Some(above) = self.dominators.immediate(block) else {
-                break module.undef(self.ty)?;
-            };
-            match self.last_definitions.get(&above) {
-                Some(value) => break *value,
-                None => block = above,
+    fn at_start(&mut self, module: &mut Module, block: Block) -> Result<Inst> {
+        let join = match self.joins.contains(&block) {
+            true => block,
+            false => {
+                match self.dominators.immediate(block).and_then(|above| self.sources.above(above)) {
+                    Some(source) if self.last_definitions.contains_key(&source) => {
+                        return self.at_end(module, source);
+                    }
+                    Some(join) => join,
+                    None => return module.undef(self.ty),
+                }
             }
         };
-        self.at_start.extend(passed.into_iter().map(|block| (block, value)));
-        Ok(value)
+        if let Some(phi) = self.phis.get(&join) {
+            return Ok(*phi);
+        }
+        let phi = module.insert(Place::StartOf(join), Op::Phi, Some(self.ty), &[])?;
+        module.copy_value_decorations(self.original, phi)?;
+        self.unfilled.push((join, phi));
+        self.phis.insert(join, phi);
+        Ok(phi)
     }
 
     fn fill_phis(&mut self, module: &mut Module, cfg: &Cfg) -> Result<()> {
@@ -157,14 +157,17 @@ impl Module {
         let uses: Vec<(Inst, usize, Block)> = uses.collect();
 
         let dominators = self.analysis::<Dominators>(function.handle());
-        let (at_start, unfilled) = Default::default();
+        let sources = joins.iter().chain(last_definitions.keys()).copied();
+        let sources = NearestDominator::among(&dominators, sources);
+        let (phis, unfilled) = Default::default();
         let mut reaching = Reaching {
             dominators: &dominators,
             original: value,
             ty: ty.handle(),
             joins,
             last_definitions,
-            at_start,
+            sources,
+            phis,
             unfilled,
         };
         for (user, operand, block) in uses {

@@ -8,7 +8,7 @@ mod corpus_execution;
 mod execution;
 mod hostile;
 mod known_results;
-mod passes;
+mod library;
 mod random_flow;
 mod random_kernels;
 mod random_programs;

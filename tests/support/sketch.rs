@@ -14,6 +14,10 @@ const STOCK: &str = "%void = OpTypeVoid; %fn = OpTypeFunction %void; %bool = OpT
     %xy = OpConstantNull %v2u32; %xyz = OpConstantNull %v3f32; %rgba = OpConstantNull %v4f32
     %uv = OpConstantNull %v2f32";
 
+/// The debug instructions that are no globals.
+const IN_FUNCTIONS: [&str; 6] =
+    ["DebugDeclare", "DebugValue", "DebugScope", "DebugLine", "DebugNo", "DebugFunctionDefinition"];
+
 fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty())
 }
@@ -31,6 +35,11 @@ fn rank(line: &str) -> u8 {
         _ if op.contains("Decorat") => 5,
         "OpVariable" if line.split(' ').nth(4) == Some("Function") => 8,
         "OpVariable" | "OpUntypedVariableKHR" | "OpUndef" => 6,
+        "OpExtInst"
+            if line.contains(" Debug") && !IN_FUNCTIONS.iter().any(|op| line.contains(op)) =>
+        {
+            6
+        }
         _ if op.starts_with("OpType") || op.contains("Constant") => 6,
         _ => 9,
     }

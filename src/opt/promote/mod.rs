@@ -11,18 +11,11 @@ use spvgen::pass::{Changed, Context};
 use spvgen::spv::{DebugOp, Decoration};
 use spvgen::{Inst, Module, Op, Operand, Place, Result, View, operands};
 
-/// Many variables that are live where many ways meet would need their product in phi operands.
-/// A module gets this many for each of its instructions.
-const OPERANDS_PER_INSTRUCTION: usize = 16;
-const OPERANDS_FOR_ANY_MODULE: usize = 1 << 16;
-
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let mut plan = Plan::default();
-    plan.operands_left =
-        OPERANDS_FOR_ANY_MODULE + OPERANDS_PER_INSTRUCTION * cx.module().index_bound();
+    let (mut plan, budget) = (Plan::default(), cx.budget());
     let (mut stored, mut phis) = Default::default();
     cx.each_function(|module, function| {
-        plan.make(module, function);
+        plan.make(module, function, &budget);
         Promoter { module, plan: &plan, stored: &mut stored, phis: &mut phis }.apply()
     })
 }

@@ -7,11 +7,16 @@ use super::super::variables::is_plain_variable;
 use smallvec::SmallVec;
 use spvgen::analysis::{DominanceFrontiers, Dominators, PointerUseKind};
 use spvgen::ir::{SideTable, TypeView};
+use spvgen::pass::Budget;
 use spvgen::spv::DebugOp;
 use spvgen::{Block, Function, Inst, Module, Op, Type, View};
 
 /// A phi takes two words for each predecessor.
 const MOST_PREDECESSORS: usize = 32_000;
+/// Many variables that are live where many ways meet need their product in phi entries. Each load
+/// and store that goes pays for this many, and the rest come out of the module's budget.
+const FREE_ENTRIES_PER_ACCESS: usize = 16;
+const ENTRIES_PER_INSTRUCTION: usize = 2;
 /// The most indices that an instruction may have.
 const MOST_INDICES: usize = 255;
 
@@ -70,8 +75,6 @@ pub struct Plan {
     /// The loads and stores, in the order of the dominator tree.
     pub accesses: Vec<Access>,
     pub phis: Vec<Phi>,
-    /// How many more operands the module's phis may be given.
-    pub operands_left: usize,
     /// The variable and path behind each pointer.
     pointers: SideTable<(usize, Path)>,
     phis_of: SideTable<SmallVec<[usize; 4]>>,
@@ -87,7 +90,7 @@ fn walk_order(dominators: &Dominators) -> impl Iterator<Item = Block> {
 }
 
 impl Plan {
-    pub fn make(&mut self, module: &Module, function: Function) {
+    pub fn make(&mut self, module: &Module, function: Function, budget: &Budget) {
         self.variables.clear();
         self.accesses.clear();
         self.phis.clear();
@@ -99,7 +102,7 @@ impl Plan {
             self.find_accesses(module, &dominators);
             self.place_phis(module, function, &dominators);
             self.follow_values(&dominators);
-            self.fill_needed_phis(module, &dominators);
+            self.fill_needed_phis(module, &dominators, budget);
         }
     }
 
@@ -252,8 +255,16 @@ impl Plan {
     }
 
     /// Gives operands to the phis that are read, or gives up their variable.
-    fn fill_needed_phis(&mut self, module: &Module, dominators: &Dominators) {
+    fn fill_needed_phis(&mut self, module: &Module, dominators: &Dominators, budget: &Budget) {
         let cfg = dominators.cfg();
+        let mut free = FREE_ENTRIES_PER_ACCESS * self.accesses.len();
+        let mut affords = |entries: usize| match free.checked_sub(entries) {
+            Some(rest) => {
+                free = rest;
+                true
+            }
+            None => budget.spend(entries.div_ceil(ENTRIES_PER_INSTRUCTION)),
+        };
         let reads = self.accesses.iter().filter(|own| !own.is_store || !own.path.is_empty());
         let unstored = reads.filter(|read| !matches!(read.before, Value::Stored(_)));
         let mut work: Vec<_> = unstored.map(|read| (read.variable, read.before)).collect();
@@ -266,10 +277,11 @@ impl Plan {
                 Value::Phi(phi) if self.phis[phi].incoming.is_empty() => {
                     let phi = &mut self.phis[phi];
                     let sources = cfg.predecessors(phi.block);
-                    variable.is_promoted &= variable.allows_phi(module)
-                        && sources.len() <= MOST_PREDECESSORS.min(self.operands_left);
+                    variable.is_promoted = variable.is_promoted
+                        && variable.allows_phi(module)
+                        && sources.len() <= MOST_PREDECESSORS
+                        && affords(sources.len());
                     if variable.is_promoted {
-                        self.operands_left -= sources.len();
                         let step = |source| cfg.index(source).map_or(0, |at| self.steps[at]);
                         phi.incoming.extend(sources.map(|from| (variable.after(step(from)), from)));
                         work.extend(phi.incoming.iter().map(|(value, _)| (index, *value)));

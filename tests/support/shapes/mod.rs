@@ -21,6 +21,8 @@ macro_rules! add {
     ($part:expr, $($format:tt)*) => { writeln!($part, $($format)*).unwrap() };
 }
 
+mod growth;
+
 pub const ALL: &[Shape] = &[
     Shape { name: "one block", size: 200_000, write: one_block },
     Shape { name: "conditionals over variables", size: 2_000, write: conditionals },
@@ -34,6 +36,14 @@ pub const ALL: &[Shape] = &[
     Shape { name: "switch", size: 16_000, write: switch },
     Shape { name: "decorated values", size: 100_000, write: decorated },
     Shape { name: "loops with early returns", size: 2_000, write: loops },
+    Shape { name: "temporaries in a switch", size: 9_000, write: growth::temporaries },
+    Shape { name: "registers across a switch", size: 9_000, write: growth::registers },
+    Shape { name: "loops to unroll", size: 2_000, write: growth::unrolled },
+    Shape { name: "nest of loops to unroll", size: 1_000, write: growth::unrolled_nest },
+    Shape { name: "copies of an array", size: 12_000, write: growth::array_copies },
+    Shape { name: "array filled by element", size: 32_000, write: growth::array_fill },
+    Shape { name: "row of loops that return", size: 8_000, write: growth::returning_loops },
+    Shape { name: "decoration group", size: 6_000, write: growth::grouped },
 ];
 
 impl Shape {
