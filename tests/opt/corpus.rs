@@ -120,7 +120,8 @@ fn results_are_no_larger_than_those_of_spirv_opt() {
     });
     let totals = totals.into_inner().unwrap();
     println!("{totals:?}");
-    let [.., our_words, their_words] = totals["all"];
+    let [ours, theirs, our_words, their_words] = totals["all"];
+    assert!(ours * 100 <= theirs * 92);
     assert!(our_words <= their_words);
     for (producer, [ours, theirs, ..]) in totals {
         assert!(ours <= theirs, "{producer}");

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 use spvgen::analysis::{Dominators, Memories, Memory};
 use spvgen::ir::SideTable;
-use spvgen::spv::{Decoration, StorageClass};
+use spvgen::spv::{BuiltIn, Decoration, StorageClass};
 use spvgen::{Block, Inst, Module, Op, Place, Result, View, operands};
 
 /// How many writes to one memory are told apart. Values older than those are forgotten.
@@ -269,7 +269,12 @@ impl Forwarding {
         let earlier = earlier.map(|known| (known, module.view(known.access)));
         let is_there =
             earlier.is_some_and(|(_, access)| access == value || access.arg(1) == Some(value));
-        if memory != Memory::Buffers && (is_there || value.op() == Op::Undef) {
+        // With `DepthReplacing`, not to write the depth is undefined behaviour.
+        let is_depth = || {
+            let built_in = pointer.decoration(Decoration::BuiltIn);
+            built_in.and_then(|found| found.enumerant()) == Some(BuiltIn::FragDepth)
+        };
+        if memory != Memory::Buffers && (is_there || value.op() == Op::Undef) && !is_depth() {
             return module.erase(this.access).map(|()| true);
         }
         let last_read = self.anything.last_read.max(self.history(memory).last_read);
