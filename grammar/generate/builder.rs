@@ -1,8 +1,4 @@
 //! Generates the builder's methods: one for each opcode and extended instruction.
-//!
-//! Each method is first put as one line of text, its signature. The lines of
-//! `released-methods.txt` come before those that the grammar gives, so a method keeps its name and
-//! parameters whatever Khronos does to the instruction.
 
 use super::model::{Grammar, snake_case};
 use super::schema::{Instruction, Operand};
@@ -16,8 +12,8 @@ const BY_HAND: &str = "Function FunctionParameter FunctionEnd Label Line NoLine 
     SpecConstant SpecConstantOp ExtInst CopyLogical";
 
 /// Opcodes whose operands never determine the result type, which is therefore a parameter.
-const TAKES_TYPE: &str = "UConvert SConvert FConvert Bitcast ConvertPtrToU ConvertUToPtr \
-    GenericCastToPtr CompositeConstruct CompositeConstructReplicateEXT Undef PoisonKHR Variable \
+const TAKES_TYPE: &str = "UConvert SConvert FConvert Bitcast BitcastExtractEXT ConvertPtrToU \
+    ConvertUToPtr GenericCastToPtr CompositeConstruct CompositeConstructReplicateEXT Undef PoisonKHR Variable \
     UntypedVariableKHR ConstantComposite ConstantCompositeReplicateEXT ConstantNull \
     ConstantSampler SpecConstantComposite SpecConstantCompositeReplicateEXT \
     CooperativeMatrixLoadKHR CooperativeMatrixLoadNV";
@@ -47,27 +43,39 @@ fn method_name(name: &str) -> String {
     }
 }
 
-/// What `released-methods.txt` must hold: its own lines, then the methods that it lacks.
-///
-/// A line has the owner, the method, the instruction's name and number, the sort of result, and
-/// `name:sort` for each parameter.
-pub fn released_list(grammar: &Grammar) -> String {
-    let key = |line: &str| line.split(' ').take(2).collect::<Vec<_>>().join(" ");
-    let mut lines: Vec<String> = grammar.released_methods.lines().map(String::from).collect();
-    let mut taken: BTreeSet<String> = lines.iter().map(|line| key(line)).collect();
+/// One method of the builder or of an extended set.
+struct Method<'a> {
+    owner: &'a str,
+    name: String,
+    instruction: &'a str,
+    number: u32,
+    /// `nothing`, `type`, `value`, or `given` for a value whose type is a parameter.
+    result: &'a str,
+    /// Each with its sort: `id`, `word`, `text`, `list`, or the kind of an enumerant.
+    parameters: Vec<(String, &'a str)>,
+}
+
+/// A method for each name of each instruction, so that one that Khronos renames keeps its old method.
+fn methods(grammar: &Grammar) -> Vec<Method<'_>> {
     let core =
         grammar.core.instructions.iter().filter(|each| !is_among(BY_HAND, &each.opname[2..]));
     let extended = SETS.iter().flat_map(|(owner, import)| {
         grammar.set(import).instructions.iter().map(move |instruction| (*owner, instruction))
     });
-    for (owner, instruction) in core.map(|instruction| ("Builder", instruction)).chain(extended) {
-        let line = signature(grammar, owner, instruction);
-        lines.extend(taken.insert(key(&line)).then_some(line));
-    }
-    lines.into_iter().map(|line| line + "\n").collect()
+    let all = core.map(|instruction| ("Builder", instruction)).chain(extended);
+    all.flat_map(|(owner, instruction)| {
+        let names = std::iter::once(&instruction.opname).chain(&instruction.facts.aliases);
+        names.map(move |name| method(grammar, owner, instruction, name))
+    })
+    .collect()
 }
 
-fn signature(grammar: &Grammar, owner: &str, instruction: &Instruction) -> String {
+fn method<'a>(
+    grammar: &'a Grammar,
+    owner: &'a str,
+    instruction: &'a Instruction,
+    name: &'a str,
+) -> Method<'a> {
     let Instruction { opname, opcode, operands, .. } = instruction;
     let is_core = owner == "Builder";
     let bare = if is_core { &opname[2..] } else { opname };
@@ -78,14 +86,14 @@ fn signature(grammar: &Grammar, owner: &str, instruction: &Instruction) -> Strin
         true if is_among(TAKES_TYPE, bare) => "given",
         true => "value",
     };
-    let mut line = format!("{owner} {} {opname} {opcode} {result}", method_name(bare));
+    let mut parameters = Vec::new();
     let mut names = BTreeSet::from(["result_type".to_owned()]);
-    let mut add = |stem: String, sort: &str| {
+    let mut add = |stem: String, sort: &'a str| {
         let numbered = (2..).map(|number| format!("{stem}_{number}"));
         let name = [stem.clone()].into_iter().chain(numbered).find(|name| !names.contains(name));
         let name = name.expect("the numbers do not end");
-        line += &format!(" {name}:{sort}");
-        names.insert(name);
+        names.insert(name.clone());
+        parameters.push((name, sort));
     };
     let inputs = operands.iter().filter(|operand| !operand.kind.starts_with("IdResult"));
     for operand in inputs.filter(|operand| operand.quantifier != "?") {
@@ -103,7 +111,8 @@ fn signature(grammar: &Grammar, owner: &str, instruction: &Instruction) -> Strin
             add("parameters".into(), "list");
         }
     }
-    line
+    let own = method_name(if is_core { &name[2..] } else { name });
+    Method { owner, name: own, instruction: name, number: *opcode, result, parameters }
 }
 
 fn parameter_name(operand: &Operand) -> String {
@@ -119,44 +128,24 @@ fn parameter_name(operand: &Operand) -> String {
     identifier(if name.starts_with(char::is_alphabetic) { name } else { format!("operand_{name}") })
 }
 
-/// One method, as its line describes it.
-struct Method<'a> {
-    owner: &'a str,
-    name: &'a str,
-    instruction: &'a str,
-    number: &'a str,
-    result: &'a str,
-    parameters: Vec<(&'a str, &'a str)>,
-}
-
-fn methods(list: &str) -> impl Iterator<Item = Method<'_>> {
-    list.lines().map(|line| {
-        let fields: Vec<&str> = line.split(' ').collect();
-        let [owner, name, instruction, number, result, ref parameters @ ..] = fields[..] else {
-            panic!("released-methods.txt: {line}")
-        };
-        let parameters = parameters.iter().filter_map(|each| each.split_once(':')).collect();
-        Method { owner, name, instruction, number, result, parameters }
-    })
-}
-
 pub fn generate(grammar: &Grammar) -> String {
-    let (list, mut out) = (released_list(grammar), String::new());
+    let (all, mut out) = (methods(grammar), String::new());
     for owner in ["Builder", "Glsl", "OpenCl"] {
         out += "/// One method for each instruction, which takes its required operands.\n";
         out += &format!("#[allow(clippy::too_many_arguments)]\nimpl {owner}<'_> {{\n");
-        out.extend(methods(&list).filter(|method| method.owner == owner).map(definition));
+        out.extend(all.iter().filter(|method| method.owner == owner).map(definition));
         out += "}\n";
     }
     out
 }
 
 /// A shim that only gathers its arguments, so that the crate compiles none of it to code.
-fn definition(Method { name, instruction, number, result, parameters, .. }: Method<'_>) -> String {
+fn definition(method: &Method<'_>) -> String {
+    let Method { ref name, instruction, number, result, ref parameters, .. } = *method;
     let mut declared = String::from(if result == "given" { ", result_type: Type" } else { "" });
     let (mut groups, mut singles) = (Vec::new(), Vec::new());
     for (name, sort) in parameters {
-        let (ty, single) = match sort {
+        let (ty, single) = match *sort {
             "id" => ("impl Into<Arg>".into(), Some(format!("{name}.into()"))),
             "word" => ("u32".into(), Some(format!("Arg::word({name})"))),
             "text" => ("&str".into(), None),
@@ -192,7 +181,7 @@ fn definition(Method { name, instruction, number, result, parameters, .. }: Meth
 /// calls it with arguments from a `Supply`.
 pub fn calls(grammar: &Grammar) -> String {
     let mut out = String::from("[\n");
-    for Method { owner, name, number, result, parameters, .. } in methods(&released_list(grammar)) {
+    for Method { owner, name, number, result, parameters, .. } in methods(grammar) {
         let ty = (result == "given").then_some("result_type");
         let sorts = parameters.iter().map(|(_, sort)| match *sort {
             "id" | "word" | "text" | "list" => sort,

@@ -15,11 +15,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let grammar = model::Grammar::load(Path::new("grammar"))?;
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(out.join("names.rs"), names::generate(&grammar))?;
-    std::fs::write(out.join("released-names.txt"), names::released_list(&grammar))?;
     std::fs::write(out.join("tables.rs"), tables::generate(&grammar))?;
     std::fs::write(out.join("shapes.rs"), shapes::generate(&grammar))?;
     std::fs::write(out.join("methods.rs"), builder::generate(&grammar))?;
     std::fs::write(out.join("method-calls.rs"), builder::calls(&grammar))?;
-    std::fs::write(out.join("released-methods.txt"), builder::released_list(&grammar))?;
     Ok(())
 }

@@ -1,6 +1,6 @@
-//! Loads the grammar folder and applies the corrections that the files need.
+//! Loads the grammar folder.
 
-use super::schema::{File, Instruction, Kind, Operand};
+use super::schema::{File, Kind};
 use std::error::Error;
 use std::fs;
 use std::path::Path;
@@ -9,10 +9,6 @@ pub struct Grammar {
     pub version: String,
     pub core: File,
     pub sets: Vec<Set>,
-    /// The lines of `released-names.txt`.
-    pub released_names: String,
-    /// The lines of `released-methods.txt`.
-    pub released_methods: String,
 }
 
 pub struct Set {
@@ -26,6 +22,7 @@ const IMPORT_NAMES: &[(&str, &str)] = &[
     ("glsl.std.450", "GLSL.std.450"),
     ("opencl.std.100", "OpenCL.std"),
     ("nonsemantic.shader.debuginfo", "NonSemantic.Shader.DebugInfo."),
+    ("nonsemantic.graph.debuginfo", "NonSemantic.Graph.DebugInfo."),
     ("nonsemantic.debugprintf", "NonSemantic.DebugPrintf"),
     ("nonsemantic.debugbreak", "NonSemantic.DebugBreak"),
     ("nonsemantic.clspvreflection", "NonSemantic.ClspvReflection."),
@@ -38,6 +35,7 @@ const IMPORT_NAMES: &[(&str, &str)] = &[
     ("spv-amd-shader-trinary-minmax", "SPV_AMD_shader_trinary_minmax"),
     ("tosa.001000.1", "TOSA.001000.1"),
     ("arm.motion-engine.100", "Arm.MotionEngine.100"),
+    ("arm.experimental-ml-operations", "Arm.ExperimentalMLOperations."),
 ];
 
 /// Files whose content another file includes.
@@ -57,8 +55,7 @@ impl Grammar {
             }
             Ok(file)
         };
-        let mut core = parse("spirv.core.grammar.json")?;
-        correct(&mut core);
+        let core = parse("spirv.core.grammar.json")?;
         let mut sets = Vec::new();
         for (stem, import_name) in IMPORT_NAMES {
             let file = parse(&format!("extinst.{stem}.grammar.json"))?;
@@ -66,9 +63,7 @@ impl Grammar {
         }
         warn_of_unnamed_sets(folder)?;
         let version = read("VERSION")?.trim().to_owned();
-        let released_names = read("released-names.txt")?;
-        let released_methods = read("released-methods.txt")?;
-        Ok(Grammar { version, core, sets, released_names, released_methods })
+        Ok(Grammar { version, core, sets })
     }
 
     pub fn kind(&self, name: &str) -> &Kind {
@@ -94,33 +89,6 @@ fn warn_of_unnamed_sets(folder: &Path) -> std::io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Entries that Khronos corrected after 1.4.350.0. Each does nothing to a corrected grammar.
-fn correct(core: &mut File) {
-    for Instruction { opname, operands, .. } in &mut core.instructions {
-        match opname.as_str() {
-            "OpReadPipeBlockingALTERA" | "OpWritePipeBlockingALTERA" => {
-                for (operand, name) in operands.iter_mut().zip(["Pipe", "Pointer"]) {
-                    if operand.kind.starts_with("IdResult") {
-                        (operand.kind, operand.name) = ("IdRef".into(), name.into());
-                    }
-                }
-            }
-            "OpCompositeConstructContinuedINTEL" => {
-                operands.retain(|operand| !operand.kind.starts_with("IdResult"));
-            }
-            "OpHitObjectRecordFromQueryEXT" if operands.iter().all(|o| o.quantifier.is_empty()) => {
-                let (kind, quantifier, name) = ("IdRef".into(), "?".into(), "Hit Kind".into());
-                operands.push(Operand { kind, quantifier, name });
-            }
-            _ => {}
-        }
-    }
-    let enumerants = core.operand_kinds.iter_mut().flat_map(|kind| &mut kind.enumerants);
-    for enumerant in enumerants.filter(|enumerant| enumerant.enumerant == "Int64ImageEXT") {
-        enumerant.facts.capabilities = vec!["Int64".into()];
-    }
 }
 
 /// `IdRef` becomes `id_ref`, `FPRoundingMode` becomes `fp_rounding_mode`.

@@ -2,7 +2,6 @@
 
 use super::model::{Grammar, snake_case};
 use super::schema::{File, Kind};
-use std::collections::BTreeSet;
 
 /// A Rust type and its constants.
 struct Vocabulary {
@@ -45,17 +44,6 @@ pub fn generate(grammar: &Grammar) -> String {
     out
 }
 
-/// What `released-names.txt` must hold: its own lines, then the names that it lacks.
-pub fn released_list(grammar: &Grammar) -> String {
-    let released: BTreeSet<&str> = grammar.released_names.lines().collect();
-    let mut out: String = grammar.released_names.lines().flat_map(|line| [line, "\n"]).collect();
-    for Vocabulary { name, constants, .. } in vocabularies(grammar) {
-        let lines = constants.iter().map(|(constant, value)| format!("{name} {constant} {value}"));
-        out.extend(lines.filter(|line| !released.contains(line.as_str())).map(|line| line + "\n"));
-    }
-    out
-}
-
 fn vocabularies(grammar: &Grammar) -> Vec<Vocabulary> {
     let mut all = vec![instructions("Op", String::new(), &grammar.core, "Op")];
     for (name, import, peer) in NAMED_SETS {
@@ -64,7 +52,6 @@ fn vocabularies(grammar: &Grammar) -> Vec<Vocabulary> {
     }
     let kinds = grammar.core.operand_kinds.iter();
     all.extend(kinds.filter(|kind| !kind.enumerants.is_empty()).map(enumeration));
-    add_released(&mut all, &grammar.released_names);
     all
 }
 
@@ -96,21 +83,4 @@ fn enumeration(kind: &Kind) -> Vocabulary {
         }
     }
     Vocabulary { name, declaration, constants }
-}
-
-/// Keeps the names, and whole types, that Khronos has since renamed or dropped.
-fn add_released(all: &mut Vec<Vocabulary>, released: &str) {
-    for line in released.lines() {
-        let fields: Vec<&str> = line.split(' ').collect();
-        let [name, constant, value] = fields[..] else { panic!("released-names.txt: {line}") };
-        let value = value.parse().unwrap_or_else(|_| panic!("released-names.txt: {line}"));
-        let at = all.iter().position(|known| known.name == name).unwrap_or_else(|| {
-            let declaration = format!("enumeration!({name}, LITERAL_INTEGER);");
-            all.push(Vocabulary { name: name.into(), declaration, constants: Vec::new() });
-            all.len() - 1
-        });
-        if !all[at].constants.iter().any(|(known, _)| known == constant) {
-            all[at].constants.push((constant.into(), value));
-        }
-    }
 }

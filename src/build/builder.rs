@@ -1,6 +1,5 @@
 //! The builder itself: where it is, and how it reaches its module.
 
-use super::memo::Memo;
 use crate::error::{Error, ErrorKind, Result};
 use crate::handle::{Block, Function, Inst, Type};
 use crate::ir::{Module, Operand, Place, Position};
@@ -47,7 +46,6 @@ pub(super) struct Shared<'m> {
     pub(super) place: Cell<Place>,
     /// `None` to inherit the position at the place.
     pub(super) position: Cell<Option<Position>>,
-    pub(super) memo: RefCell<Memo>,
     /// The import of `GLSL.std.450` and of `OpenCL.std`, once found.
     pub(super) imports: [Cell<Option<Inst>>; 2],
 }
@@ -57,8 +55,8 @@ impl Module {
     #[inline]
     pub fn builder(&mut self, place: Place) -> Builder<'_> {
         let (place, position) = (Cell::new(self.after_openers(place)), Cell::new(None));
-        let (memo, imports) = Default::default();
-        let shared = Rc::new(Shared { module: RefCell::new(self), place, position, memo, imports });
+        let imports = Default::default();
+        let shared = Rc::new(Shared { module: RefCell::new(self), place, position, imports });
         Builder { shared, given: None }
     }
 
@@ -116,7 +114,6 @@ impl<'m> Builder<'m> {
     pub fn edit<T>(&self, work: impl FnOnce(&mut Module) -> Result<T>) -> Result<T> {
         self.with_module(|module| {
             // The work may change or erase what these refer to.
-            self.shared.memo.take();
             self.shared.imports.iter().for_each(|import| import.set(None));
             work(module)
         })
@@ -149,7 +146,6 @@ impl<'m> Builder<'m> {
     /// Moves the builder.
     pub fn set_place(&self, place: Place) -> Result<()> {
         self.shared.place.set(self.module()?.after_openers(place));
-        self.shared.memo.borrow_mut().cursor = None;
         Ok(())
     }
 
@@ -202,6 +198,5 @@ impl<'m> Builder<'m> {
     /// Gives what is built from now on this line and scope, instead of those at its place.
     pub fn set_position(&self, position: Position) {
         self.shared.position.set(Some(position));
-        self.shared.memo.borrow_mut().cursor = None;
     }
 }

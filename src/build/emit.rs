@@ -3,14 +3,12 @@
 use super::arg::{Arg, Args, list};
 use super::builder::Builder;
 use super::draft::Draft;
-use super::memo::{Question, depends_on_types};
 use crate::error::{ErrorKind, Result};
 use crate::grammar::{Role, Shape};
 use crate::handle::{Inst, Type};
 use crate::ir::{Module, Place, Slot, TypeView, View};
 use crate::semantics::Layouts;
 use crate::spv::{Decoration, MemoryAccess, Op, Section, StorageClass, Version};
-use std::num::NonZeroU32;
 
 const GLOBALS: Place = Place::Section(Section::Globals);
 
@@ -66,54 +64,7 @@ impl Builder<'_> {
         self.build(op, None, &list(operands))
     }
 
-    #[inline]
     pub(super) fn build(&self, op: Op, ty: Option<Type>, args: &[Arg]) -> Result<Inst> {
-        macro_rules! by_length {
-            ($($length:literal)*) => {$(
-                if let Some(args) = args.as_array::<$length>() {
-                    return self.build_by_memory(op, ty, args);
-                }
-            )*};
-        }
-        by_length!(2 1 3 4 5 6);
-        self.build_by_rules(op, ty, args)
-    }
-
-    #[inline(always)]
-    fn build_by_memory<const N: usize>(
-        &self,
-        op: Op,
-        ty: Option<Type>,
-        args: &[Arg; N],
-    ) -> Result<Inst> {
-        let Some((module, key)) = self.insert_alike(op, ty, args) else {
-            return self.build_by_rules(op, ty, args);
-        };
-        let inst = Inst { slot: key as u32, version: (key >> 32) as u32, module };
-        if op == Op::AccessChain {
-            self.with_module(|module| carry_non_uniform(module, inst))?;
-        }
-        Ok(inst)
-    }
-
-    /// Inserts what a like call gave, if there was one. The handle comes back as two numbers, and so
-    /// in registers: through memory, the caller stalls on reading it.
-    #[inline(never)]
-    fn insert_alike<const N: usize>(
-        &self,
-        op: Op,
-        ty: Option<Type>,
-        args: &[Arg; N],
-    ) -> Option<(NonZeroU32, u64)> {
-        let shared = &*self.shared;
-        let module = &mut **self.module().ok()?;
-        let look_up = |module: &Module| module.cursor(shared.place.get(), shared.position.get());
-        let inst = shared.memo.borrow_mut().repeat(module, look_up, (op, ty, args))?;
-        self.advance_place(inst);
-        Some((inst.module, u64::from(inst.version) << 32 | u64::from(inst.slot)))
-    }
-
-    fn build_by_rules(&self, op: Op, ty: Option<Type>, args: &[Arg]) -> Result<Inst> {
         if op == Op::Select
             && let Some(condition) = self.widened_condition(args)?
         {
@@ -149,34 +100,18 @@ impl Builder<'_> {
         if own_place.is_none() {
             self.advance(module, inst)?;
         }
-        let leads_to_resource = leads_to_resource(module.at(slot));
-        if leads_to_resource {
+        if leads_to_resource(module.at(slot)) {
             carry_non_uniform(module, inst)?;
-        }
-        // A user's rule may look at anything.
-        if depends_on_types(op)
-            && let Some(question) = Question::new(module, op, ty, args)
-            && module.drafts.typing_rules.is_empty()
-            && draft.raw_operands().0.len() == args.len()
-            && (op == Op::AccessChain || !leads_to_resource)
-            && (op != Op::ExtInst || module.at(slot).debug_op().is_none())
-        {
-            self.shared.memo.borrow_mut().remember(&question, &draft.encoding);
         }
         Ok(inst)
     }
 
-    /// Moves past an instruction that was just put at the builder's place.
-    #[inline(always)]
-    fn advance_place(&self, inst: Inst) {
+    /// Moves past an instruction that was just put at the builder's place, and gives it the
+    /// builder's source position.
+    fn advance(&self, module: &mut Module, inst: Inst) -> Result<()> {
         if let Place::After(_) | Place::BodyOf(_) = self.place() {
             self.shared.place.set(Place::After(inst));
         }
-    }
-
-    /// Also gives the instruction the builder's source position.
-    fn advance(&self, module: &mut Module, inst: Inst) -> Result<()> {
-        self.advance_place(inst);
         self.shared.position.get().map_or(Ok(()), |position| module.set_position(inst, position))
     }
 

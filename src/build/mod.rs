@@ -35,7 +35,6 @@ mod extended;
 mod functions;
 mod generic;
 mod loops;
-mod memo;
 mod rust_types;
 mod selection;
 mod ssa;

@@ -4,7 +4,6 @@
 //! chain. Editing goes through the module and takes handles. An edit that fails changes nothing.
 
 mod annotations;
-mod append;
 mod block_bound;
 mod cache;
 mod column;
@@ -52,7 +51,6 @@ pub use uses::{Use, UseKind};
 pub use view::View;
 pub use walk::Insts;
 
-pub(crate) use append::{Cursor, Short};
 pub(crate) use block_bound::StandIns;
 pub(crate) use constants::sign_extend;
 pub(crate) use drafts::TypingRule;

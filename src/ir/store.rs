@@ -90,17 +90,6 @@ impl Store {
         self.ids.reserve_exact((count + 1).saturating_sub(self.ids.len()));
     }
 
-    /// Makes room in fewer and larger steps than the vectors would take, while that wastes little.
-    #[cold]
-    pub(crate) fn grow_for_building(&mut self) {
-        const MOST_WORDS: usize = 1 << 16;
-        let more = (15 * self.words.len()).min(MOST_WORDS);
-        self.words.reserve(more);
-        self.tags.reserve(more);
-        self.nodes.reserve(more / 4);
-        self.ids.reserve(more / 4);
-    }
-
     /// Adds the node that `make` builds for the slot it will get.
     #[inline(always)]
     pub(crate) fn add(&mut self, id: u32, make: impl FnOnce(Slot) -> Node) -> Slot {
@@ -174,12 +163,6 @@ impl Store {
         &self.nodes[key(slot, self.version(slot))]
     }
 
-    /// The node of a handle that is known to be valid.
-    #[inline(always)]
-    pub(crate) fn node_mut(&mut self, inst: crate::handle::Inst) -> &mut Node {
-        self.nodes.get_mut(key(inst.slot, inst.version)).expect("the handle is valid")
-    }
-
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.nodes.len()
@@ -236,5 +219,28 @@ impl std::ops::IndexMut<Slot> for Store {
     fn index_mut(&mut self, slot: Slot) -> &mut Node {
         let key = key(slot, self.version(slot));
         &mut self.nodes[key]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `slotmap` does not promise any of this, and the store relies on all of it.
+    #[test]
+    fn a_key_is_a_slot_and_a_version_and_slots_count_from_one() {
+        let mut nodes = SlotMap::<DefaultKey, ()>::new();
+        let [first, second] = [(); 2].map(|()| nodes.insert(()));
+        assert_eq!([first, second], [key(1, FIRST_VERSION), key(2, FIRST_VERSION)]);
+        assert_eq!(second.data().as_ffi(), u64::from(FIRST_VERSION) << 32 | 2);
+
+        nodes.remove(first);
+        let reused = nodes.insert(()).data().as_ffi();
+        assert!(reused as Slot == 1 && reused >> 32 > FIRST_VERSION.into());
+        assert!(!nodes.contains_key(first));
+
+        nodes.remove(second);
+        nodes.clone_from(&SlotMap::new());
+        assert_eq!(nodes.insert(()), first);
     }
 }

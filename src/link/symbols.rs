@@ -99,7 +99,7 @@ impl<'n> Symbols<'n> {
     }
 }
 
-/// The export, or else the first `LinkOnceODR` definition, or else the first import.
+/// The export, or else the first `LinkOnceODR` or weak definition, or else the first import.
 fn choose<'n>(
     module: &Module,
     name: &str,

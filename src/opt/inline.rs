@@ -4,7 +4,7 @@ use super::Options;
 use spvgen::analysis::CallGraph;
 use spvgen::ir::{FunctionView, SideTable};
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::{Decoration, FunctionControl};
+use spvgen::spv::{Decoration, FunctionControl, LinkageType};
 use spvgen::transform::Inlining;
 use spvgen::{ErrorKind, Function, Module, Result};
 
@@ -18,7 +18,11 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let calls = module.module_analysis::<CallGraph>();
     let is_wanted = |callee: FunctionView| {
         let kept_apart = FunctionControl::DontInline | FunctionControl::OptNoneEXT;
+        // A linker may yet replace a weak definition.
+        let linkage = callee.decoration(Decoration::LinkageAttributes);
         callee.control() & kept_apart == FunctionControl::None
+            && linkage.and_then(|found| found.operands().last())
+                != Some(LinkageType::WeakAMD.into())
             && !calls.is_recursive(callee.handle())
     };
     let mut changed = false;

@@ -135,6 +135,9 @@ rules! {
     READ_WRITE_LOD: Always, [ImageReadWriteLodAMD];
     KERNEL_READ_WRITE_LOD: Advised, [ImageMipmap, ImageReadWriteLodAMD];
     GATHER_BIAS_LOD: Always, [ImageGatherBiasLodAMD];
+    LINEAR_GATHER: Always, [ImageGatherLinearQCOM];
+    EXTENDED_GATHER: Always, [ImageGatherExtendedModesQCOM];
+    WAIT_QUEUES: Advised, [MultipleWaitQueuesQCOM];
     CHOSEN_IMAGE: Always, [BindlessTextureNV];
 
     // An index into an array of descriptors that is not constant, or is `NonUniform`.

@@ -59,6 +59,7 @@ impl View<'_> {
             Op::Load if self.is_unordered() => Effects::READS,
             Op::Store if self.is_unordered() => Effects::WRITES,
             Op::Load | Op::Store | Op::CopyMemory | Op::CopyMemorySized => Effects::MEMORY,
+            Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL => Effects::MEMORY,
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.extended_effects(),
             op if is_computation(op) => match self.ty().map(|ty| ty.op()) {
                 Some(Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV) => {
@@ -77,7 +78,7 @@ impl View<'_> {
             _ if self.is_ordered_image_access() => Effects::ALL,
             _ if op.has_implicit_lod() => Effects::SAMPLES,
             // A bias makes a gather depend on derivatives.
-            Op::ImageGather | Op::ImageSparseGather
+            Op::ImageGather | Op::ImageSparseGather | Op::ImageGatherQCOM
                 if self.image_operands().contains(ImageOperands::Bias) =>
             {
                 Effects::SAMPLES
@@ -91,6 +92,7 @@ impl View<'_> {
             | Op::ImageSparseSampleDrefExplicitLod
             | Op::ImageFetch
             | Op::ImageGather
+            | Op::ImageGatherQCOM
             | Op::ImageDrefGather
             | Op::ImageSparseFetch
             | Op::ImageSparseGather
@@ -130,7 +132,7 @@ impl View<'_> {
         let op = self.op();
         (within(op, Op::ImageSampleImplicitLod, Op::ImageRead)
             || within(op, Op::ImageSparseSampleImplicitLod, Op::ImageSparseDrefGather)
-            || op == Op::ImageSparseRead)
+            || matches!(op, Op::ImageSparseRead | Op::ImageGatherQCOM))
             && self.image_operands() & ordered != ImageOperands::None
     }
 
@@ -238,6 +240,8 @@ fn is_computation(op: Op) -> bool {
             Op::ImageTexelPointer
                 | Op::ImageSparseTexelsResident
                 | Op::SizeOf
+                | Op::BitcastExtractEXT
+                | Op::BFloat16MulAddQCOM
                 | Op::UntypedArrayLengthKHR
                 | Op::CompositeConstructReplicateEXT
                 | Op::ConvertUToAccelerationStructureKHR

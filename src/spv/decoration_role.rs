@@ -44,6 +44,7 @@ impl Decoration {
             }
             D::SaturatedConversion
             | D::FPRoundingMode
+            | D::CooperativeMatrixTransposeEXT
             | D::SaturatedToLargestFloat8NormalConversionEXT => DecorationRole::Conversion,
             D::Restrict
             | D::RestrictPointer

@@ -6,7 +6,6 @@ use super::lex::{Lexer, Token, Word, has_crlf_lines};
 use super::number::{BadNumber, NumberType, plain_decimal};
 use super::numbering::Numbering;
 use super::print::required_operands;
-use super::renamed;
 use crate::binary::{self, ANY_IDS, Definitions, HEADER_WORDS, MAX_INSTRUCTION_WORDS};
 use crate::error::{Error, Result};
 use crate::grammar::{
@@ -269,7 +268,7 @@ impl<'a> Encoder<'a> {
         for name in token.text.split(|byte| *byte == b'|' && kind.category == Category::Mask) {
             let usual =
                 kind.enumerants.iter().find(|info| Word(info.name.as_bytes()) == Word(name));
-            let found = usual.or_else(|| renamed::find(name, |name| kind.enumerant_named(name)));
+            let found = usual.or_else(|| kind.enumerant_named(str::from_utf8(name).ok()?));
             let Some(info) = found else {
                 let known = kind.enumerants.iter().flat_map(|e| spellings(&e.name, e.aliases));
                 return Err(
@@ -398,7 +397,9 @@ impl<'a> Encoder<'a> {
         has_result: bool,
         token: Token<'a>,
     ) -> Result<&'static InstructionInfo> {
-        if let Some(info) = renamed::find(token.text, Op::from_name).and_then(Op::info) {
+        if let Some(info) =
+            str::from_utf8(token.text).ok().and_then(Op::from_name).and_then(Op::info)
+        {
             self.opcodes.insert(Word(token.text), info);
             return Ok(info);
         }

@@ -2,12 +2,14 @@
 //!
 //! Infinities and NaNs are hexadecimal floats with the exponent one past the largest.
 
+use super::microscaling::Microscaling;
 use super::number::{BadNumber, split_sign, write_decimal, write_hex};
 use crate::spv::FPEncoding;
 use std::io::Write;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum FloatFormat {
+    Micro(Microscaling),
     E4M3,
     E5M2,
     Half,
@@ -26,7 +28,7 @@ impl FloatFormat {
             (16, None) => FloatFormat::Half,
             (32, None) => FloatFormat::Single,
             (64, None) => FloatFormat::Double,
-            _ => return None,
+            (width, encoding) => FloatFormat::Micro(Microscaling::of(width, encoding?)?),
         })
     }
 
@@ -38,12 +40,16 @@ impl FloatFormat {
             FloatFormat::Half => (5, 10),
             FloatFormat::Brain => (8, 7),
             FloatFormat::Single => (8, 23),
-            FloatFormat::Double => (11, 52),
+            // Its text is that of the equal double.
+            FloatFormat::Double | FloatFormat::Micro(_) => (11, 52),
         }
     }
 
     pub(super) fn width(self) -> u32 {
-        1 + self.fields().0 + self.fields().1
+        match self {
+            FloatFormat::Micro(format) => format.width(),
+            _ => 1 + self.fields().0 + self.fields().1,
+        }
     }
 
     fn bias(self) -> i64 {
@@ -82,6 +88,11 @@ impl FloatFormat {
     }
 
     pub(super) fn write(self, bits: u64, out: &mut Vec<u8>) {
+        if let FloatFormat::Micro(format) = self {
+            let value = format.value(bits);
+            out.extend(value.is_sign_negative().then_some(b'-'));
+            return FloatFormat::Double.write_hexadecimal(value.to_bits(), out);
+        }
         if bits & self.sign_bit() != 0 {
             out.push(b'-');
         }
@@ -113,6 +124,10 @@ impl FloatFormat {
     }
 
     pub(super) fn parse(self, text: &[u8]) -> Result<u64, BadNumber> {
+        if let FloatFormat::Micro(format) = self {
+            let value = f64::from_bits(FloatFormat::Double.parse(text)?);
+            return format.bits(value).ok_or(BadNumber::Range);
+        }
         let (negative, text) = split_sign(text);
         let magnitude = match text {
             [b'0', b'x' | b'X', digits @ ..] => {

@@ -20,11 +20,11 @@ mod float;
 mod generators;
 mod id_map;
 mod lex;
+mod microscaling;
 mod names;
 mod number;
 mod numbering;
 mod print;
-mod renamed;
 
 pub use assemble::Assembler;
 pub use disassemble::Disassembler;

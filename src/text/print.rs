@@ -7,7 +7,6 @@ use super::Disassembler;
 use super::facts::Facts;
 use super::names::Names;
 use super::number::{NumberType, write_decimal, write_hex};
-use super::renamed;
 use crate::binary::{self, Definitions, Piece, classify};
 use crate::grammar::{Category, InstructionInfo, OperandKind, Quantifier, Shape, Tag, Tail};
 use crate::spv::{Enumerant, Op};
@@ -105,7 +104,7 @@ impl<'a> Printer<'a> {
             Some(result) if shape.has_result => self.result(*result),
             _ => self.indent(),
         }
-        self.out.extend_from_slice(renamed::newest(info.name, info.number).as_bytes());
+        self.out.extend_from_slice(info.name.as_bytes());
         let (start, unseen) = (self.out.len(), self.unseen);
         if (shape.fits(words.len()) || shape.fits_tail(words))
             && self.tagged_operands(info, shape, words).is_some()
@@ -199,9 +198,7 @@ impl<'a> Printer<'a> {
                 self.out.pop();
             }
             Category::Enum | Category::Mask => {
-                self.out.extend_from_slice(
-                    renamed::newest(kind.enumerant(word)?.name, word).as_bytes(),
-                );
+                self.out.extend_from_slice(kind.enumerant(word)?.name.as_bytes());
             }
             Category::ExtInstNumber => {
                 self.extended_name(words[range.start - 1], word, words.len() - range.end)?;

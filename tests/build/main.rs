@@ -5,7 +5,6 @@ mod examples;
 mod flow;
 mod globals;
 mod methods;
-mod released;
 #[path = "../support/mod.rs"]
 mod support;
 mod values;

@@ -126,9 +126,8 @@ fn raw_words_and_a_read_module_can_be_built_on() -> Outcome {
     Ok(())
 }
 
-/// A builder remembers what the rules said of earlier calls, and a new one remembers nothing.
 #[test]
-fn a_repeated_call_gives_what_a_first_one_does() -> Outcome {
+fn one_builder_gives_what_a_new_one_for_each_call_does() -> Outcome {
     let build = |is_always_new: bool| -> Result<Vec<u32>> {
         let mut module = Module::new(spvgen::Target::VULKAN_1_1);
         let (void, record) = (module.type_of::<()>(), module.type_of::<(f32, u32, [Vec3; 2])>());

@@ -8,12 +8,16 @@ use crate::requirements::rules::{self, Strength};
 use crate::requirements::scan::Scan;
 use crate::spv::{
     Capability, CooperativeMatrixLayout, Enumerant, Environment, ExecutionMode, ExecutionModel,
-    FPEncoding, GroupOperation, Op, RayFlags,
+    FPEncoding, GroupOperation, LoopControl, Op, RayFlags,
 };
 use rustc_hash::FxHashSet;
 
 fn type_of<'m>(view: View<'m>, operand: usize) -> Option<TypeView<'m>> {
     view.arg(operand)?.ty()
+}
+
+fn waits_on_queues(control: LoopControl) -> bool {
+    control.contains(LoopControl::MultipleWaitQueuesQCOM)
 }
 
 /// The operand that the grammar calls by one of these names.
@@ -62,6 +66,16 @@ impl<'m> Scan<'_, 'm> {
             }
             Op::ImageRead | Op::ImageSparseRead | Op::ImageWrite => self.image_access(view),
             Op::ImageGather | Op::ImageSparseGather => self.gather(view),
+            Op::ImageGatherQCOM => match view.arg(3).and_then(View::constant_bits) {
+                Some(0) => self.need(view, rules::LINEAR_GATHER),
+                Some(_) => self.need(view, rules::EXTENDED_GATHER),
+                None => [rules::LINEAR_GATHER, rules::EXTENDED_GATHER]
+                    .into_iter()
+                    .for_each(|rule| self.need(view, rule.with(Strength::Possible))),
+            },
+            Op::LoopMerge if view.enumerant(2).is_some_and(waits_on_queues) => {
+                self.need(view, rules::WAIT_QUEUES);
+            }
             Op::ControlBarrier => self.pending.barriers.push(view),
             Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast
                 if view.arg(2).is_some_and(|index| !index.is_global()) =>
@@ -181,7 +195,7 @@ impl<'m> Scan<'_, 'm> {
     fn ray_flags(&mut self, view: View<'m>) {
         let Some(flags) = named_operand(view, &["Ray Flags", "RayFlags"]) else { return };
         let culling = RayFlags::SkipTrianglesKHR | RayFlags::SkipAABBsKHR;
-        let micromap = RayFlags::ForceOpacityMicromap2StateEXT;
+        let micromap = RayFlags::ForceOpacityMicromap2StateKHR;
         for (bits, rule) in
             [(culling, rules::PRIMITIVE_CULLING), (micromap, rules::OPACITY_MICROMAP)]
         {

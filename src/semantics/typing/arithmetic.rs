@@ -3,7 +3,8 @@
 use super::outcome::Outcome::{self, Fits, Is, Like, Matrix, Open, Pair, Settled};
 use super::site::{Checked, Ruling, Site, require};
 use super::want::*;
-use crate::spv::{Op, StorageClass, Version};
+use crate::ir::TypeKind;
+use crate::spv::{FPEncoding, Op, StorageClass, Version};
 
 /// An operation whose operands and result all have one type.
 #[inline]
@@ -81,6 +82,8 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
         Op::SConvert => resize(site, INTS, INTS),
         Op::FConvert => resize(site, FLOATS, FLOATS),
         Op::Bitcast => bitcast(site),
+        Op::BitcastExtractEXT => bitcast_extract(site),
+        Op::BFloat16MulAddQCOM => brain_multiply_add(site),
         op if (Op::ConvertPtrToU..=Op::GenericCastToPtrExplicit).contains(&op) => {
             pointer_cast(site)
         }
@@ -214,6 +217,23 @@ fn bitcast(site: &mut Site) -> Ruling {
         true => Ok(Settled),
         false => site.mismatch(0, format_args!("of the size of the result, {}", to.describe())),
     }
+}
+
+fn bitcast_extract(site: &mut Site) -> Ruling {
+    let base = site.numeric(0, NUMBERS)?;
+    site.fits(1, INT)?;
+    match site.result_of(NUMBERS.lanes(base.lanes))?.width < base.width {
+        true => Ok(Settled),
+        false => site.wrong_result("narrower than its base"),
+    }
+}
+
+fn brain_multiply_add(site: &mut Site) -> Ruling {
+    let brain = TypeKind::Float { width: 16, encoding: Some(FPEncoding::BFloat16KHR) };
+    if site.identical(0..2)?.kind() != brain {
+        return site.mismatch(0, "a bfloat16");
+    }
+    Ok(Is(site.numeric(2, FLOAT32)?.ty))
 }
 
 fn pointer_cast(site: &mut Site) -> Ruling {

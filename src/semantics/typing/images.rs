@@ -27,6 +27,7 @@ impl Access {
         // The sparse opcodes repeat the order of the others, whose low bits spell the variants.
         let access = match op.0.wrapping_sub(first.0) {
             _ if op == Op::ImageSparseRead => return Some((Access::Read, true)),
+            _ if op == Op::ImageGatherQCOM => Access::Gather { compares: false },
             n @ 0..8 => {
                 Access::Sample { explicit: n & 1 != 0, compares: n & 2 != 0, projects: n & 4 != 0 }
             }
@@ -139,7 +140,12 @@ fn texels(site: &mut Site, access: Access, is_sparse: bool) -> Ruling {
     if let Some(want) = extra {
         site.fits(2, want)?;
     }
-    image_operands(site, 2 + usize::from(extra.is_some()), image, access)?;
+    let has_mode = site.op == Op::ImageGatherQCOM;
+    if has_mode {
+        image_must(site, image.dim != Dim::Cube, "a 2D or rectangle image")?;
+        site.fits(3, INT32)?;
+    }
+    image_operands(site, 2 + usize::from(extra.is_some()) + usize::from(has_mode), image, access)?;
     Ok(match access {
         Access::Write => Settled,
         _ if is_sparse => Pair(INT.usually_signed(true), result),

@@ -13,6 +13,8 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
     Some(match site.op {
         Op::Load => load(site),
         Op::Store => store(site),
+        Op::PredicatedLoadINTEL => predicated(site, 2, 1).map(|value| Is(value.ty)),
+        Op::PredicatedStoreINTEL => predicated(site, 1, 2).map(|_| Settled),
         Op::AccessChain | Op::InBoundsAccessChain => access_chain(site, 1),
         Op::PtrAccessChain | Op::InBoundsPtrAccessChain => access_chain(site, 2),
         Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => untyped_chain(site, 2),
@@ -81,6 +83,13 @@ fn store(site: &mut Site) -> Ruling {
         None => drop(site.ty(1)?),
     }
     memory_access(site, 2, class).map(|()| Settled)
+}
+
+fn predicated(site: &mut Site, value: usize, predicate: usize) -> Checked<Numeric> {
+    let (class, _) = site.pointer(0)?;
+    site.fits(predicate, BOOL)?;
+    memory_access(site, 3, class)?;
+    site.numeric(value, NUMBERS)
 }
 
 fn copy_memory(site: &mut Site) -> Ruling {

@@ -34,6 +34,9 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
         Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV => {
             site.type_arg(0).map(|_| Fits(UINT32))
         }
+        Op::CooperativeMatrixGetCoordinateEXT => {
+            site.each_fits(0, &[COOPERATIVE, INT32]).map(|()| Fits(INTS.bits(32).lanes(2)))
+        }
         Op::CooperativeMatrixMulAddKHR | Op::CooperativeMatrixMulAddNV => multiply_add(site),
         Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR => move_matrix(site),
         op => {
