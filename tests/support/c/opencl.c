@@ -44,7 +44,8 @@ static cl_program take_program(void) {
     Blob code = take_blob();
     cl_program program;
     CREATE(program, clCreateProgramWithIL, context, code.data, code.size);
-    if (clBuildProgram(program, 1, &device, "", NULL, NULL) != CL_SUCCESS) {
+    /* With its own optimiser on, pocl gives wrong results for some loops. */
+    if (clBuildProgram(program, 1, &device, "-cl-opt-disable", NULL, NULL) != CL_SUCCESS) {
         static char log[1 << 16];
         clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
         FAIL("the build failed: %s", log);

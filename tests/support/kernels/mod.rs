@@ -42,6 +42,14 @@ OpDecorate %global_id Constant
 %global_id = OpVariable %input Input
 "#;
 
+const MAIN_BODY: &str = "%entry = OpLabel
+%ids = OpLoad %ulong3 %global_id
+%id = OpCompositeExtract %ulong %ids 0
+%call = OpFunctionCall %void %work %given_buffer %given_argument %id
+OpReturn
+OpFunctionEnd
+";
+
 /// A kernel with its input.
 pub struct Kernel {
     pub source: String,
@@ -109,31 +117,39 @@ struct Generator {
 }
 
 impl Generator {
+    /// The work is in a function that is not inlined. The passes by which pocl makes a work group
+    /// of a kernel crash on some irreducible flow, and they leave such a function alone.
     fn module(mut self) -> String {
         let buffer = self.pointer_type(Class::Global, "%uint");
-        let signature = self.global(format!("OpTypeFunction %void {buffer} %uint"));
+        let main_type = self.global(format!("OpTypeFunction %void {buffer} %uint"));
+        let work_type = self.global(format!("OpTypeFunction %void {buffer} %uint %ulong"));
         let slot = self.prologue(&buffer);
         let blocks = self.blocks(|g| g.epilogue(&slot, &buffer));
-        let globals = self.globals.iter().map(|(id, definition)| format!("{id} = {definition}\n"));
+        let Generator { globals, helpers, variables, .. } = self;
+        let globals = globals.iter().map(|(id, definition)| format!("{id} = {definition}\n"));
+        let globals = String::from_iter(globals);
         format!(
-            "{HEADER}{}{}%main = OpFunction %void None {signature}\n\
-             %buffer = OpFunctionParameter {buffer}\n%argument = OpFunctionParameter %uint\n\
-             %b0 = OpLabel\n{}{blocks}OpFunctionEnd\n",
-            String::from_iter(globals),
-            self.helpers,
-            self.variables
+            "{HEADER}{globals}{helpers}\
+             %work = OpFunction %void DontInline {work_type}\n\
+             %buffer = OpFunctionParameter {buffer}\n\
+             %argument = OpFunctionParameter %uint\n\
+             %item = OpFunctionParameter %ulong\n\
+             %b0 = OpLabel\n\
+             {variables}{blocks}OpFunctionEnd\n\
+             %main = OpFunction %void None {main_type}\n\
+             %given_buffer = OpFunctionParameter {buffer}\n\
+             %given_argument = OpFunctionParameter %uint\n\
+             {MAIN_BODY}"
         )
     }
 
     /// Gives the start of the work item's part of the buffer.
     fn prologue(&mut self, buffer: &str) -> Id {
-        let ids = self.emit("OpLoad %ulong3 %global_id");
-        let item = self.emit(format!("OpCompositeExtract %ulong {ids} 0"));
         let stride = self.long(SLOT_WORDS.into());
-        let start = self.emit(format!("OpIMul %ulong {item} {stride}"));
+        let start = self.emit(format!("OpIMul %ulong %item {stride}"));
         let slot = self.emit(format!("OpInBoundsPtrAccessChain {buffer} %buffer {start}"));
         let registers = [
-            self.emit(format!("OpUConvert %uint {item}")),
+            self.emit("OpUConvert %uint %item"),
             self.emit(format!("OpLoad %uint {slot}")),
             self.small_constant(),
         ];
