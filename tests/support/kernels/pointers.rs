@@ -141,7 +141,14 @@ impl Generator {
     fn stepped_as_integer(&mut self, pointer: Pointer) -> Pointer {
         let (count, moved) = self.step(&pointer);
         let (size, address) = (self.long(4 * pointer.shape.words() as u64), self.address(&pointer));
-        let bytes = self.emit(format!("OpIMul %ulong {count} {size}"));
+        let mut bytes = self.emit(format!("OpIMul %ulong {count} {size}"));
+        // pocl's compiler hangs on a global pointer that goes to an integer and straight back, so
+        // the sum has a zero in it that cannot be folded.
+        if pointer.class == Class::Global {
+            let shift = self.long(32);
+            let zero = self.emit(format!("OpShiftRightLogical %ulong %item {shift}"));
+            bytes = self.emit(format!("OpIAdd %ulong {bytes} {zero}"));
+        }
         let sum = self.emit(format!("OpIAdd %ulong {address} {bytes}"));
         self.derive(moved, "OpConvertUToPtr", &sum)
     }
