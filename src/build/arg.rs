@@ -66,6 +66,10 @@ impl Arg {
         Arg(Kind::Word(word, Tag::Literal))
     }
 
+    pub(super) fn is_negative(self) -> bool {
+        matches!(self.0, Kind::Number(number) if number.integer().is_some_and(|value| value < 0))
+    }
+
     #[inline]
     pub(super) fn inst(self) -> Option<Inst> {
         if let Kind::Value(inst) = self.0 { Some(inst) } else { None }

@@ -173,7 +173,7 @@ fn device_alignment(module: &Module, op: Op, args: &[Arg]) -> Result<Option<u32>
 }
 
 /// Whether the instruction can lie between an index and the resource that it selects.
-fn leads_to_resource(view: View<'_>) -> bool {
+pub(super) fn leads_to_resource(view: View<'_>) -> bool {
     match view.op() {
         Op::AccessChain | Op::InBoundsAccessChain | Op::ImageTexelPointer => true,
         Op::SampledImage | Op::Image => true,

@@ -2,13 +2,14 @@
 
 use super::arg::{Arg, Args};
 use super::builder::Builder;
+use super::rollback::atomically;
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Function, Inst, Type};
 use crate::ir::{BlockPlace, Module, Operand, Place};
 use crate::operands;
 use crate::spv::{ExecutionMode, ExecutionModel, FunctionControl, Op};
 
-/// If building a body fails, what was built so far stays in the module.
+/// If building a body fails, the module is left as it was.
 impl Module {
     /// A function that can be called now and given its body later. An empty name is left out.
     pub fn declare_function(
@@ -38,6 +39,14 @@ impl Module {
         function: Function,
         body: impl FnOnce(&Builder<'_>, &[Inst]) -> Result<()>,
     ) -> Result<()> {
+        atomically(self, Some(function), |module| module.build_body(function, body))
+    }
+
+    fn build_body(
+        &mut self,
+        function: Function,
+        body: impl FnOnce(&Builder<'_>, &[Inst]) -> Result<()>,
+    ) -> Result<()> {
         let parameters: Vec<Inst> = self.try_view(function)?.parameters().map(Inst::from).collect();
         let builder = self.begin_function(function)?;
         body(&builder, &parameters)?;
@@ -61,8 +70,10 @@ impl Module {
         parameters: &[Type],
         body: impl FnOnce(&Builder<'_>, &[Inst]) -> Result<()>,
     ) -> Result<Function> {
-        let function = self.declare_function(name, result, parameters)?;
-        self.define_function(function, body).map(|()| function)
+        atomically(self, None, |module| {
+            let function = module.declare_function(name, result, parameters)?;
+            module.build_body(function, body).map(|()| function)
+        })
     }
 
     /// An entry point of any stage, whose function is yet to be defined.
@@ -105,8 +116,10 @@ impl Module {
         modes: &[(ExecutionMode, &[u32])],
         body: impl FnOnce(&Builder<'_>) -> Result<()>,
     ) -> Result<Function> {
-        let function = self.declare_shader(model, name, modes)?;
-        self.define_function(function, |builder, _| body(builder)).map(|()| function)
+        atomically(self, None, |module| {
+            let function = module.declare_shader(model, name, modes)?;
+            module.build_body(function, |builder, _| body(builder)).map(|()| function)
+        })
     }
 
     /// A compute shader with this workgroup size.
@@ -146,8 +159,10 @@ impl Module {
         parameters: &[Type],
         body: impl FnOnce(&Builder<'_>, &[Inst]) -> Result<()>,
     ) -> Result<Function> {
-        let function = self.declare_entry_point(ExecutionModel::Kernel, name, parameters)?;
-        self.define_function(function, body).map(|()| function)
+        atomically(self, None, |module| {
+            let function = module.declare_entry_point(ExecutionModel::Kernel, name, parameters)?;
+            module.build_body(function, body).map(|()| function)
+        })
     }
 }
 

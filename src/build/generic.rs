@@ -6,6 +6,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::handle::{Inst, Type};
 use crate::semantics::typing::Numeric;
 use crate::spv::{GlslOp, Op, OpenClOp};
+use std::fmt::Display;
 
 /// What to use for floats, signed integers, unsigned integers and booleans.
 type ByClass<T> = [T; 4];
@@ -19,6 +20,13 @@ fn choose<T>(ty: Numeric, [float, signed, unsigned, boolean]: ByClass<T>) -> T {
     }
 }
 
+/// `OpSLessThan` gives `s_less_than`.
+fn method_name(op: &str) -> String {
+    let letters = op.trim_start_matches("Op").chars();
+    let words = letters.flat_map(|letter| [letter.is_uppercase().then_some('_'), Some(letter)]);
+    words.flatten().collect::<String>().trim_start_matches('_').to_lowercase()
+}
+
 macro_rules! binary {
     ($($(#[$doc:meta])* $name:ident: $($op:ident)*;)*) => {$(
         $(#[$doc])*
@@ -30,8 +38,9 @@ macro_rules! binary {
 }
 
 /// These work on scalars and vectors, and splat a scalar that meets a vector. The first operand
-/// that is not a literal decides between float, signed and unsigned. In a kernel no integer is
-/// signed, so a signed operation needs its own method, such as [`Builder::s_div`].
+/// that is not a literal decides between float, signed and unsigned. A kernel's types have no sign,
+/// so where its values may be signed, an operation that depends on that is refused: use
+/// [`Builder::s_div`], [`Builder::u_div`] and their kin.
 impl Builder<'_> {
     binary! {
         /// The sum.
@@ -70,7 +79,9 @@ impl Builder<'_> {
     pub fn shift_right(&self, left: impl Into<Arg>, right: impl Into<Arg>) -> Result<Inst> {
         let (left, [arithmetic, logical]) =
             (left.into(), [Op::ShiftRightArithmetic, Op::ShiftRightLogical]);
-        let op = choose(self.numeric(left)?, [logical, arithmetic, logical, logical]);
+        let ty = self.numeric(left)?;
+        self.check_sign(ty, &[left], [arithmetic, logical])?;
+        let op = choose(ty, [logical, arithmetic, logical, logical]);
         self.binary([op; 4], [left, right.into()])
     }
 
@@ -93,13 +104,21 @@ impl Builder<'_> {
     /// The lesser, from `GLSL.std.450` or in a kernel from `OpenCL.std`.
     pub fn min(&self, left: impl Into<Arg>, right: impl Into<Arg>) -> Result<Inst> {
         let glsl = [GlslOp::FMin, GlslOp::SMin, GlslOp::UMin];
-        self.library(glsl, [OpenClOp::fmin, OpenClOp::u_min], &mut [left.into(), right.into()])
+        self.library(
+            glsl,
+            [OpenClOp::fmin, OpenClOp::s_min, OpenClOp::u_min],
+            &mut [left.into(), right.into()],
+        )
     }
 
     /// The greater, from `GLSL.std.450` or in a kernel from `OpenCL.std`.
     pub fn max(&self, left: impl Into<Arg>, right: impl Into<Arg>) -> Result<Inst> {
         let glsl = [GlslOp::FMax, GlslOp::SMax, GlslOp::UMax];
-        self.library(glsl, [OpenClOp::fmax, OpenClOp::u_max], &mut [left.into(), right.into()])
+        self.library(
+            glsl,
+            [OpenClOp::fmax, OpenClOp::s_max, OpenClOp::u_max],
+            &mut [left.into(), right.into()],
+        )
     }
 
     /// A value kept within bounds, from `GLSL.std.450` or in a kernel from `OpenCL.std`.
@@ -111,7 +130,7 @@ impl Builder<'_> {
     ) -> Result<Inst> {
         let glsl = [GlslOp::FClamp, GlslOp::SClamp, GlslOp::UClamp];
         let args = &mut [value.into(), low.into(), high.into()];
-        self.library(glsl, [OpenClOp::fclamp, OpenClOp::u_clamp], args)
+        self.library(glsl, [OpenClOp::fclamp, OpenClOp::s_clamp, OpenClOp::u_clamp], args)
     }
 
     /// A value as another type of as many components, as a cast in C gives it. A scalar type
@@ -154,7 +173,37 @@ impl Builder<'_> {
                 return cast(Op::Bitcast, ty, self.convert(unsigned, value)?);
             }
         };
+        match op {
+            Op::ConvertFToU => self.check_sign(to, &[], [Op::ConvertFToS, op])?,
+            Op::ConvertUToF => self.check_sign(from, &[], [Op::ConvertSToF, op])?,
+            Op::UConvert if to.width > from.width => {
+                self.check_sign(from, &[], [Op::SConvert, op])?
+            }
+            _ => {}
+        }
         cast(op, ty, value)
+    }
+
+    /// Refuses to choose between a signed and an unsigned operation where the type does not say.
+    #[inline]
+    fn check_sign<T: PartialEq + Display>(
+        &self,
+        ty: Numeric,
+        args: &[Arg],
+        ops: [T; 2],
+    ) -> Result<()> {
+        if ops[0] == ops[1] || !ty.is_int() || ty.signed {
+            return Ok(());
+        }
+        let module = self.module()?;
+        let may_be_signed =
+            module.drafts.signed_widths & ty.width != 0 || args.iter().any(|arg| arg.is_negative());
+        if !may_be_signed || !module.is_kernel() {
+            return Ok(());
+        }
+        let [signed, unsigned] = ops.map(|op| method_name(&op.to_string()));
+        let cause = "a kernel's integer types do not say whether a value is signed";
+        Err(Error::new(ErrorKind::Type, format!("{cause}: use `{signed}` or `{unsigned}`")))
     }
 
     /// The type of a value, or the one that a literal would have by itself.
@@ -196,6 +245,7 @@ impl Builder<'_> {
 
     fn binary(&self, ops: ByClass<Op>, mut args: [Arg; 2]) -> Result<Inst> {
         let ty = self.harmonise(&mut args)?;
+        self.check_sign(ty, &args, [ops[1], ops[2]])?;
         self.build(choose(ty, ops), self.given, &args)
     }
 
@@ -230,14 +280,15 @@ impl Builder<'_> {
         self.build(op, self.given, &args)
     }
 
-    fn library(&self, glsl: [GlslOp; 3], opencl: [OpenClOp; 2], args: &mut [Arg]) -> Result<Inst> {
+    fn library(&self, glsl: [GlslOp; 3], opencl: [OpenClOp; 3], args: &mut [Arg]) -> Result<Inst> {
         let ty = self.harmonise(args)?;
         if ty.is_bool() {
             return Err(Error::new(ErrorKind::Type, "booleans have no order"));
         }
+        self.check_sign(ty, args, [opencl[1], opencl[2]])?;
         let is_kernel = self.module()?.is_kernel();
         match is_kernel {
-            true => self.opencl().value(opencl[usize::from(ty.is_int())].0, args),
+            true => self.opencl().value(opencl[if ty.is_int() { 2 } else { 0 }].0, args),
             false => self.glsl().value(choose(ty, [glsl[0], glsl[1], glsl[2], glsl[2]]).0, args),
         }
     }

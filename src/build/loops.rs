@@ -61,6 +61,9 @@ impl Builder<'_> {
     }
 
     fn begin_counting(&self, start: Arg, end: Arg) -> Result<(Loop, Inst)> {
+        let is_natural =
+            [start, end].iter().all(|bound| bound.inst().is_none() && !bound.is_negative());
+        let is_unsigned = is_natural && self.module()?.is_kernel();
         let lead = if start.inst().is_some() { start } else { end };
         let lead = self.module()?.value_from(lead, None, "a bound")?;
         let ty = self.value_type(lead)?;
@@ -70,7 +73,11 @@ impl Builder<'_> {
         self.label(open.header)?;
         let counter = self.step(Op::Phi, (start, before))?;
         self.label(body)?;
-        self.break_unless(open, self.less_than(counter, end)?)?;
+        let goes_on = match is_unsigned {
+            true => self.u_less_than(counter, end)?,
+            false => self.less_than(counter, end)?,
+        };
+        self.break_unless(open, goes_on)?;
         Ok((open, counter))
     }
 

@@ -35,6 +35,7 @@ mod extended;
 mod functions;
 mod generic;
 mod loops;
+mod rollback;
 mod rust_types;
 mod selection;
 mod ssa;

@@ -88,7 +88,12 @@ macro_rules! scalars {
 
         impl RustValue for $scalar {
             fn declare_constant(&self, module: &mut Module) -> Result<Inst> {
-                let (ty, $value) = (Self::declare_type(module)?, *self);
+                let (signed_widths, $value) = (module.drafts.signed_widths, *self);
+                let ty = Self::declare_type(module)?;
+                // Rust takes any plain literal for an `i32`.
+                if *self >= Self::default() {
+                    module.drafts.signed_widths = signed_widths;
+                }
                 module.constant_from_bits(ty, $bits)
             }
         }
@@ -98,9 +103,14 @@ macro_rules! scalars {
 scalars! {
     bool => |module| module.bool_type(), |value| value.into();
     u8, u16, u32, u64 => |module| module.int_type(Self::BITS, false), |value| value as u64;
-    i8, i16, i32, i64 => |module| module.int_type_for_target(Self::BITS, true), |value| value as u64;
+    i8, i16, i32, i64 => |module| signed_type(module, Self::BITS), |value| value as u64;
     f32 => |module| module.float_type(32), |value| value.to_bits().into();
     f64 => |module| module.float_type(64), |value| value.to_bits();
+}
+
+fn signed_type(module: &mut Module, width: u32) -> Result<Type> {
+    module.drafts.signed_widths |= width;
+    module.int_type_for_target(width, true)
 }
 
 impl RustType for () {

@@ -6,10 +6,12 @@
 
 use super::arg::Arg;
 use super::builder::Builder;
+use super::emit::leads_to_resource;
 use crate::error::Result;
 use crate::handle::{Block, Inst, Type};
-use crate::ir::{Module, Operand, Place};
-use crate::spv::Op;
+use crate::ir::{Module, Operand, Place, View};
+use crate::operands;
+use crate::spv::{Decoration, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -41,7 +43,10 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// The value of a variable. The handle may go stale when the function is finished.
+    /// The value of a variable.
+    ///
+    /// A read that needs no phi becomes a copy, which [`Module::finalize`] removes unless it has
+    /// been named, decorated or given a new use.
     pub fn get(&self, variable: Variable) -> Result<Inst> {
         let (block, mut module) = (self.block()?, self.module()?);
         if let Some(value) = module.drafts.assigned.get(&(variable.number, block)) {
@@ -166,7 +171,7 @@ impl Tracer {
         }
     }
 
-    /// The instruction for a source. An entry that gets its first joins `phis`.
+    /// The instruction for a source. An entry that gets its first sources `phis`.
     fn value(
         &mut self,
         module: &mut Module,
@@ -207,10 +212,18 @@ pub(super) fn resolve(
 
     let (mut phis, copies): (Vec<usize>, Vec<usize>) =
         read.partition(|at| tracer.entries[*at].same.is_none());
+    let (mut sources, mut spares, mut users) = (Vec::new(), Vec::new(), Vec::new());
+    let mut own = FxHashSet::default();
     for at in copies {
         let Entry { ty, value: Some(declared), .. } = tracer.entries[at] else { continue };
         let value = tracer.value(module, Source::Entry(at), ty, &mut phis)?;
-        module.replace(declared, value)?;
+        let Entry { block, .. } = tracer.entries[at];
+        if module.view(declared).decorations().next().is_none() {
+            users.extend(module.view(declared).users().map(View::inst));
+            module.replace_uses(declared, value)?;
+        }
+        sources.push(value);
+        spares.push((declared, block, value));
     }
     while let Some(at) = phis.pop() {
         let Entry { block, ty, value: Some(phi), .. } = tracer.entries[at] else { continue };
@@ -218,7 +231,37 @@ pub(super) fn resolve(
         for (source, from) in std::mem::take(&mut tracer.entries[at].inputs) {
             operands.extend([tracer.value(module, source, ty, &mut phis)?.into(), from.into()]);
         }
+        users.extend(module.view(phi).users().map(View::inst));
         module.define(phi, Place::StartOf(block), Op::Phi, &operands)?;
+        sources.extend(operands.iter().filter_map(Operand::id));
+        own.insert(phi);
+    }
+    for (declared, block, value) in spares {
+        module.define(declared, Place::BodyOf(block), Op::CopyObject, operands![value])?;
+        module.drafts.spare_copies.push(declared);
+        own.extend(module.view(declared).is_used().then_some(declared));
+    }
+    spread_non_uniform(module, sources, &own)?;
+    // Whether a read is a constant was not known when these were built.
+    users.into_iter().try_for_each(|user| module.view(user).check_types())
+}
+
+/// Takes `NonUniform` from the `values` that have it through the variables' `own` phis and copies,
+/// and on to the resources that they select.
+fn spread_non_uniform(
+    module: &mut Module,
+    mut values: Vec<Inst>,
+    own: &FxHashSet<Inst>,
+) -> Result<()> {
+    let mut seen = FxHashSet::default();
+    values.retain(|value| module.view(*value).has(Decoration::NonUniform) && seen.insert(*value));
+    while let Some(value) = values.pop() {
+        let users = module.view(value).users();
+        let heirs = users.filter(|user| own.contains(&user.inst()) || leads_to_resource(*user));
+        for heir in heirs.map(View::inst).filter(|heir| seen.insert(*heir)).collect::<Vec<_>>() {
+            module.decorate(heir, Decoration::NonUniform, &[])?;
+            values.push(heir);
+        }
     }
     Ok(())
 }

@@ -4,7 +4,8 @@ use super::module::Module;
 use super::operand::Operand;
 use crate::error::Result;
 use crate::handle::{Block, Inst, Type};
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::sync::Arc;
 
 type Apply = dyn Fn(&Module, &[Operand]) -> Result<Option<Type>> + Send + Sync;
@@ -34,4 +35,10 @@ pub(crate) struct Drafts {
     pub(crate) reads: Vec<(u32, Block, Inst)>,
     /// Phis that were made without their operands.
     pub(crate) deferred_phis: Vec<Inst>,
+    /// Copies that exist only so that the handle of a variable's read stays valid.
+    pub(crate) spare_copies: Vec<Inst>,
+    /// Instructions that were given an operand of another type, and not checked since.
+    pub(crate) retyped: IndexSet<Inst, FxBuildHasher>,
+    /// The widths, as a mask, for which a kernel's one integer type also stands for a signed one.
+    pub(crate) signed_widths: u32,
 }

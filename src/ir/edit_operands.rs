@@ -2,15 +2,26 @@
 
 use super::module::Module;
 use super::node::{Flags, Node, Slot};
-use super::operand::{Encoding, Operand, number_for_id};
+use super::operand::{Encoding, Operand, id_for_number, number_for_id};
+use super::view::View;
 use crate::error::{ErrorKind, Result};
+use crate::grammar::Tag;
 use crate::handle::Inst;
 use crate::spv::Op;
 use smallvec::SmallVec;
 use std::ops::Range;
 
+impl View<'_> {
+    fn is_literal(self, index: usize) -> bool {
+        let tag = self.operand_start(index).map(|at| self.module.store.tags[at]);
+        matches!(tag, Some(Tag::Literal | Tag::String))
+    }
+}
+
 impl Module {
-    /// Replaces one operand. A number cannot replace an instruction.
+    /// Replaces one operand. A number cannot replace an instruction, nor an instruction a number.
+    ///
+    /// The types may disagree for a while: [`Module::finalize`] checks them.
     #[inline]
     pub fn set_operand(
         &mut self,
@@ -21,8 +32,15 @@ impl Module {
         let (view, operand) = (self.try_view(inst.into())?, operand.into());
         match (&operand, view.operand_start(index).filter(|at| self.store.tags[*at].is_id())) {
             (Operand::Id(value), Some(at)) => {
-                self.rewire(view.slot, at, self.value(*value)?);
+                let (inst, old, new) = (view.inst(), self.store.words[at], self.value(*value)?);
+                if self.at(old).ty() != self.at(new).ty() {
+                    self.drafts.retyped.insert(inst);
+                }
+                self.rewire(inst.slot, at, new);
                 Ok(())
+            }
+            (Operand::Id(_), None) if view.is_literal(index) => {
+                Err(id_for_number(view.op(), index))
             }
             (Operand::Literal(_) | Operand::Literal64(_), Some(_)) => {
                 Err(number_for_id(view.op(), index))

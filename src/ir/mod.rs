@@ -17,6 +17,7 @@ mod entry_points;
 mod erase;
 mod intern;
 mod invariants;
+mod lineage;
 mod module;
 mod node;
 mod operand;

@@ -4,6 +4,7 @@ use super::cache::Cache;
 use super::conversions::Handle;
 use super::drafts::Drafts;
 use super::intern::Interner;
+use super::lineage::Lineage;
 use super::node::{NONE, Node, Slot};
 use super::position::Positions;
 use super::store::Store;
@@ -15,9 +16,7 @@ use crate::grammar::ExtInstSet;
 use crate::handle::Inst;
 use crate::spv::{Capability, Op, Section, Target, Version};
 use rustc_hash::FxHashMap;
-use std::num::NonZeroU32;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 /// The sentinel after the real sections. What is declared and not yet placed follows it.
 pub(crate) const PENDING: usize = Section::ALL.len();
@@ -46,7 +45,7 @@ pub(crate) const SENTINELS: usize = PENDING + 2;
 #[derive(Clone)]
 pub struct Module {
     pub(crate) store: Store,
-    pub(crate) tag: NonZeroU32,
+    pub(super) lineage: Lineage,
     pub(crate) header: Header,
     pub(crate) target: Target,
     pub(crate) pinned: Pinned,
@@ -93,11 +92,6 @@ pub(crate) struct FunctionData {
     pub(crate) flow_revision: u64,
 }
 
-fn fresh_tag() -> NonZeroU32 {
-    static NEXT: AtomicU32 = AtomicU32::new(0);
-    NonZeroU32::MIN.saturating_add(NEXT.fetch_add(1, Ordering::Relaxed))
-}
-
 impl Module {
     /// An empty module.
     pub fn new(target: Target) -> Module {
@@ -110,7 +104,7 @@ impl Module {
     pub(crate) fn without_sections(target: Target, store: Store) -> Module {
         Module {
             store,
-            tag: fresh_tag(),
+            lineage: Lineage::default(),
             header: Header { version: target.version(), generator: 0, bound: 1, schema: 0 },
             target,
             pinned: Pinned::default(),
@@ -160,7 +154,7 @@ impl Module {
     /// A clone without the indexes, which writing does not need.
     pub(crate) fn bare_clone(&self) -> Module {
         Module {
-            tag: self.tag,
+            lineage: self.lineage.clone(),
             header: self.header,
             sentinels: self.sentinels,
             functions: self.functions.clone(),
@@ -257,7 +251,10 @@ impl Module {
     #[inline]
     pub fn get<H: Handle>(&self, handle: H) -> Option<H::View<'_>> {
         let inst: Inst = handle.into();
-        let node = self.store.get(inst.slot, inst.version).filter(|_| inst.module == self.tag)?;
+        let node = self
+            .store
+            .get(inst.slot, inst.version)
+            .filter(|_| inst.module == self.lineage.tag_of(inst.slot))?;
         Some(H::wrap(View { module: self, node, slot: inst.slot }))
     }
 
@@ -319,7 +316,7 @@ impl Module {
 
     #[inline]
     pub(crate) fn handle(&self, slot: Slot) -> Inst {
-        Inst { slot, version: self.store.version(slot), module: self.tag }
+        Inst { slot, version: self.store.version(slot), module: self.lineage.tag_of(slot) }
     }
 
     #[inline]
@@ -330,9 +327,9 @@ impl Module {
 
     #[cold]
     fn bad_handle(&self, inst: Inst) -> Error {
-        let cause = match inst.module == self.tag {
+        let cause = match self.lineage.knows(inst.module) {
             _ if inst.slot == NONE => "names a type or constant that could not be made",
-            true => "is stale: its instruction was erased",
+            true => "is stale: its instruction was erased, or made after this module was cloned",
             false => "belongs to another module, or to this one before it was cleared",
         };
         Error::new(ErrorKind::Handle, format!("the handle {inst:?} {cause}"))

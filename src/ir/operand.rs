@@ -6,7 +6,7 @@ use crate::binary::{
     Definitions, Import, MAX_INSTRUCTION_WORDS, classify, pack_string, string_bytes,
 };
 use crate::error::{Error, ErrorKind, Result};
-use crate::grammar::Tag;
+use crate::grammar::{Category, Tag};
 use crate::handle::{Block, Function, Inst, Type};
 use crate::spv::{Enumerant, Op};
 use smallvec::SmallVec;
@@ -206,6 +206,14 @@ pub(super) fn number_for_id(op: Op, index: usize) -> Error {
     Error::new(ErrorKind::Edit, format!("{op}: operand {index} {cause}"))
 }
 
+#[cold]
+pub(super) fn id_for_number(op: Op, index: usize) -> Error {
+    Error::new(
+        ErrorKind::Edit,
+        format!("{op}: operand {index} must be a literal, not an instruction"),
+    )
+}
+
 struct NoDefinitions;
 
 impl Definitions for NoDefinitions {
@@ -265,9 +273,19 @@ impl Module {
     pub(super) fn encode_whole(&self, op: Op, operands: &[Operand]) -> Result<Encoding> {
         let mut encoding = self.encode(op, None, operands)?;
         encoding.words[0] = op.0.into();
-        match classify(&encoding.words, &NoDefinitions, |_| ()) {
-            Ok(()) => Ok(encoding),
-            Err(cause) => Err(Error::new(ErrorKind::Edit, format!("{op}: {cause}"))),
+        let mut misplaced = None;
+        let outcome = classify(&encoding.words, &NoDefinitions, |piece| {
+            let own = encoding.tags[piece.words.start];
+            let wants_id = piece.kind.map(|kind| kind.category == Category::Id);
+            if own != Tag::Opaque && wants_id == Some(!own.is_id()) {
+                misplaced.get_or_insert((piece.words.start - 1, own.is_id()));
+            }
+        });
+        match (outcome, misplaced) {
+            (Err(cause), _) => Err(Error::new(ErrorKind::Edit, format!("{op}: {cause}"))),
+            (_, Some((index, true))) => Err(id_for_number(op, index)),
+            (_, Some((index, false))) => Err(number_for_id(op, index)),
+            (_, None) => Ok(encoding),
         }
     }
 }

@@ -5,6 +5,7 @@
 //! markers to write before the one instruction that leads it. Before writing an edited module,
 //! chains that still have the right effect are kept, and the others are made again.
 
+use super::lineage::Lineage;
 use super::module::Module;
 use super::node::{Flags, NONE, Slot};
 use super::operand::{Encoding, Operand};
@@ -48,6 +49,7 @@ pub(crate) struct Record {
 pub(crate) struct Positions {
     /// Position `n` is record `n - 1`; zero is no position.
     records: Vec<Record>,
+    lineage: Lineage,
     pub(crate) markers: Vec<Slot>,
     /// Instructions were added, moved or erased since the chains were last right.
     pub(crate) are_stale: bool,
@@ -61,6 +63,7 @@ impl Positions {
 
     pub(crate) fn add(&mut self, marks: Marks, chain: Slot) -> u32 {
         self.records.push(Record { marks, chain });
+        self.lineage.claim(self.records.len() as u32);
         self.records.len() as u32
     }
 
@@ -176,7 +179,8 @@ impl<'m> View<'m> {
 impl Module {
     #[inline]
     fn position_handle(&self, index: u32) -> Position {
-        if index == 0 { Position::NONE } else { Position { index, module: self.tag.get() } }
+        let module = self.positions.lineage.tag_of(index).get();
+        if index == 0 { Position::NONE } else { Position { index, module } }
     }
 
     #[inline]

@@ -49,7 +49,7 @@ impl Module {
             return Ok(());
         }
         let mut places = SmallVec::<[(Slot, u32); 16]>::new();
-        let mut refusals = Vec::new();
+        let (mut refusals, changes_type) = (Vec::new(), old.ty() != new.ty());
         let becomes_constant = new.op().is_constant() && !old.op().is_constant();
         for found in old.uses() {
             let user = found.user();
@@ -75,6 +75,9 @@ impl Module {
         }
         let new = new.slot;
         for (user, at) in places {
+            if changes_type {
+                self.drafts.retyped.insert(self.handle(user));
+            }
             self.rewire(user, at as usize, new);
         }
         refusals.into_iter().try_for_each(|(user, index)| self.shield_constant(user, index))

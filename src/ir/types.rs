@@ -3,7 +3,7 @@
 use super::module::Module;
 use super::operand::Operand;
 use super::view::View;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::handle::Type;
 use crate::operands;
 use crate::spv::{AccessQualifier, Dim, FPEncoding, ImageFormat, Op, StorageClass};
@@ -317,16 +317,27 @@ impl Module {
 
     /// `OpTypeInt`.
     pub fn int_type(&mut self, width: u32, signed: bool) -> Result<Type> {
+        refuse_empty(Op::TypeInt, width)?;
         self.intern_type(Op::TypeInt, operands![width, u32::from(signed)], &[])
     }
 
     /// An IEEE 754 `OpTypeFloat`.
     pub fn float_type(&mut self, width: u32) -> Result<Type> {
+        refuse_empty(Op::TypeFloat, width)?;
         self.intern_type(Op::TypeFloat, operands![width], &[])
     }
 
     /// `OpTypeVector`.
     pub fn vector_type(&mut self, component: Type, count: u32) -> Result<Type> {
+        let view = self.try_view(component)?;
+        if view.is_defined()
+            && view.width().is_none()
+            && !view.is_bool()
+            && view.storage_class().is_none()
+        {
+            return Err(view.error(ErrorKind::Type, "a vector's component must be a scalar"));
+        }
+        refuse_empty(Op::TypeVector, count)?;
         self.intern_type(Op::TypeVector, operands![component, count], &[])
     }
 
@@ -340,5 +351,12 @@ impl Module {
         let operands: Vec<Operand> =
             [result].iter().chain(parameters).map(|ty| (*ty).into()).collect();
         self.intern_type(Op::TypeFunction, &operands, &[])
+    }
+}
+
+fn refuse_empty(op: Op, size: u32) -> Result<()> {
+    match size {
+        0 => Err(Error::new(ErrorKind::Type, format!("{op} cannot have a size of zero"))),
+        _ => Ok(()),
     }
 }

@@ -13,7 +13,7 @@ pub enum LayoutRule {
     Std140,
     /// For storage buffers and push constants: vectors are aligned to two or four components.
     Std430,
-    /// Everything is aligned to its components.
+    /// Everything is aligned to its components, and nothing is padded at its end.
     Scalar,
 }
 
@@ -23,7 +23,8 @@ pub enum LayoutRule {
 pub struct Layout {
     /// Its size, in which an array of unknown length counts as empty.
     ///
-    /// Under a rule, a struct is padded to its alignment. As declared, it ends with its last byte.
+    /// Under std140 and std430, a struct is padded to its alignment. Otherwise it ends with its
+    /// last byte.
     pub size: u64,
     /// False if it holds a runtime array, or one whose length could not be worked out.
     pub is_sized: bool,
@@ -226,7 +227,13 @@ impl<'m> Layouts<'m> {
     ) -> Result<(u32, u32, u64)> {
         let alignment = self.aggregate_alignment(element.alignment);
         let stride = declared.map_or_else(|| aligned(ty, element.size, alignment), Ok)?;
-        Ok((alignment, stride, count.checked_mul(stride.into()).ok_or_else(|| too_large(ty))?))
+        let size = count.checked_mul(stride.into()).ok_or_else(|| too_large(ty))?;
+        let is_trimmed = self.rule == Some(LayoutRule::Scalar) && count > 0;
+        Ok((
+            alignment,
+            stride,
+            if is_trimmed { size - u64::from(stride) + element.size } else { size },
+        ))
     }
 
     fn length(&self, length: View<'m>) -> Option<u64> {
@@ -278,7 +285,7 @@ impl<'m> Layouts<'m> {
             let is_row_major = part.1.is_row_major;
             members.push(MemberLayout { offset, size, array_stride, matrix_stride, is_row_major });
         }
-        if self.rule.is_some() {
+        if matches!(self.rule, Some(LayoutRule::Std140 | LayoutRule::Std430)) {
             size = size.checked_next_multiple_of(alignment.into()).ok_or_else(|| too_large(ty))?;
         }
         Ok(Layout { size, is_sized, alignment, array_stride: None, matrix_stride: None, members })

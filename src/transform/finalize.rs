@@ -4,7 +4,7 @@ use super::fragment::FragmentNeeds;
 use crate::analysis::{CallGraph, ModuleAnalysis};
 use crate::error::{Error, ErrorKind, Result};
 use crate::handle::Inst;
-use crate::ir::Module;
+use crate::ir::{Module, View};
 use crate::requirements::{Choice, Interface, Listing, Needs};
 use crate::spv::{AddressingModel, Capability, MemoryModel, Version};
 use smallvec::SmallVec;
@@ -53,6 +53,8 @@ impl Module {
     /// its ids. If the target cannot give what an instruction needs, the error names that
     /// instruction, and none of that work is done.
     ///
+    /// It refuses an instruction that an edit gave an operand of the wrong type.
+    ///
     /// First, of the variables added to a fragment shader, integer and double inputs become `Flat`,
     /// and a depth or stencil output brings the mode that allows writing it.
     ///
@@ -70,6 +72,16 @@ impl Module {
     pub fn finalize(&mut self) -> Result<()> {
         self.finish_drafts(None)?;
         self.check_complete()?;
+        self.drafts
+            .retyped
+            .iter()
+            .filter_map(|inst| self.get(*inst))
+            .try_for_each(View::check_types)?;
+        self.drafts.retyped.clear();
+        let mut copies = std::mem::take(&mut self.drafts.spare_copies);
+        let is_idle = |copy: View| copy.uses().chain(copy.annotation_uses()).next().is_none();
+        copies.retain(|copy| self.get(*copy).is_some_and(is_idle));
+        self.erase_all(&copies)?;
         self.settle_for_scan()?;
         let interfaces = Interface::all(self, &CallGraph::compute(self));
         let fragment = FragmentNeeds::of(&interfaces);

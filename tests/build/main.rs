@@ -4,6 +4,7 @@ mod errors;
 mod examples;
 mod flow;
 mod globals;
+mod guarantees;
 mod methods;
 #[path = "../support/mod.rs"]
 mod support;

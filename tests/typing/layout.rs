@@ -1,9 +1,27 @@
 //! Sizes, offsets and strides, and the equivalence of types.
 
-use crate::support::{self, Outcome};
+use crate::support::{self, Outcome, Rng};
 use spvgen::semantics::{LayoutRule, Layouts};
 use spvgen::spv::StorageClass;
 use spvgen::{ErrorKind, Module, Op, Place, Section, Type, operands};
+
+/// Members of any scalar, vector or matrix type or of the first `structs` structs, and arrays of them.
+fn members(rng: &mut Rng, structs: usize, in_block: bool) -> String {
+    let kinds = [("uint8_t", "u8"), ("float16_t", "f16"), ("float", ""), ("double", "d")];
+    let member = |at| {
+        let (scalar, prefix) = kinds[rng.usize(..4)];
+        let ty = match rng.u32(..5) {
+            0 | 1 if structs > 0 => format!("S{}", rng.usize(..structs)),
+            2 => format!("{prefix}vec{}", rng.u32(2..5)),
+            3 if prefix != "u8" => format!("{prefix}mat{}x{}", rng.u32(2..5), rng.u32(2..5)),
+            _ => scalar.into(),
+        };
+        let order = if in_block && rng.bool() { "layout(row_major) " } else { "" };
+        let lengths = (0..rng.u32(..4).saturating_sub(1)).map(|_| format!("[{}]", rng.u32(1..4)));
+        format!("{order}{ty} m{at}{}; ", lengths.collect::<String>())
+    };
+    (0..if in_block { 8 } else { 3 }).map(member).collect()
+}
 
 #[test]
 #[ignore = "needs the reference tools"]
@@ -13,27 +31,45 @@ fn each_rule_places_members_as_glslang_does() -> Outcome {
         ("std430", LayoutRule::Std430),
         ("scalar", LayoutRule::Scalar),
     ];
-    for (name, rule) in rules {
-        let source = format!(
+    for (seed, (name, rule)) in rules.into_iter().cycle().take(30).enumerate() {
+        let rng = &mut Rng::with_seed(seed as u64);
+        let mut source = String::from(
             "#version 460
             #extension GL_EXT_scalar_block_layout : require
             #extension GL_EXT_shader_explicit_arithmetic_types : require
-            struct Inner {{ vec2 a; float16_t b; mat3 m; vec2 c; }};
-            layout({name}, binding = 0) buffer Data {{
-                float a; vec3 b; float c; float d[3]; Inner e[2]; uint8_t f; dvec3 g; mat2 h;
-                layout(row_major) mat2x3 i[2]; f16vec3 j; u8vec2 k; Inner l; vec3 m[];
-            }};
-            void main() {{ a = 1; }}"
+            void main() {}\n",
         );
-        let words = support::glslang(&source, "comp", &["--target-env", "vulkan1.2"])?;
-        let module = Module::from_words(&words)?;
-        let data = module.by_name("Data").and_then(|view| view.as_type()).ok_or("no block")?;
-        let places = |mut layouts| {
-            let members = Layouts::of(&mut layouts, data).unwrap().members.iter();
-            members.map(|m| (m.offset, m.array_stride, m.matrix_stride)).collect::<Vec<_>>()
-        };
-        assert_eq!(places(Layouts::by_rule(rule)), places(Layouts::as_declared()), "{name}");
+        (0..4)
+            .for_each(|at| source += &format!("struct S{at} {{ {} }};\n", members(rng, at, false)));
+        for at in 0..8 {
+            let members = members(rng, 4, true);
+            source += &format!(
+                "layout({name}, binding = {at}) buffer B{at} {{ {members} S0 rest[]; }} b{at};\n"
+            );
+        }
+        let module = Module::from_words(&support::glslang(&source, "comp", &[])?)?;
+        let structs: Vec<_> = module.types().filter(|ty| ty.op() == Op::TypeStruct).collect();
+        assert!(structs.len() > 8);
+        for ty in structs {
+            let places = |mut layouts| {
+                let members = Layouts::of(&mut layouts, ty).unwrap().members.iter();
+                members.map(|m| (m.offset, m.array_stride, m.matrix_stride)).collect::<Vec<_>>()
+            };
+            let [ours, theirs] = [Layouts::by_rule(rule), Layouts::as_declared()].map(places);
+            assert_eq!(ours, theirs, "{:?} in\n{source}", ty.name());
+        }
     }
+    Ok(())
+}
+
+#[test]
+fn the_scalar_layout_pads_no_tail() -> Outcome {
+    let mut module = Module::default();
+    let ty = module.type_of::<((f64, f32), f32, [(f64, f32); 2], f32)>();
+    let mut layouts = Layouts::by_rule(LayoutRule::Scalar);
+    let members = &layouts.of(module.view(ty))?.members;
+    assert_eq!(members.iter().map(|member| member.offset).collect::<Vec<_>>(), [0, 12, 16, 44]);
+    assert_eq!(members[2].array_stride, Some(16));
     Ok(())
 }
 

@@ -330,7 +330,8 @@ impl<'m> Site<'m> {
     }
 
     pub(super) fn must_be_constant(&self, index: usize) -> Checked {
-        match self.is_constant(index) {
+        // A value that is only declared may yet turn out to be one.
+        match self.is_constant(index) || self.arg(index).is_some_and(|arg| !arg.is_defined()) {
             true => Ok(()),
             false => wrong(format_args!("{} must be a constant", self.name(index))),
         }
