@@ -177,10 +177,7 @@ pub(super) fn leads_to_resource(view: View<'_>) -> bool {
     match view.op() {
         Op::AccessChain | Op::InBoundsAccessChain | Op::ImageTexelPointer => true,
         Op::SampledImage | Op::Image => true,
-        Op::Load | Op::CopyObject => view.ty().is_some_and(|ty| {
-            matches!(ty.op(), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
-                || ty.op() == Op::TypeAccelerationStructureKHR
-        }),
+        Op::Load | Op::CopyObject => view.ty().is_some_and(TypeView::is_descriptor),
         _ => false,
     }
 }

@@ -10,18 +10,45 @@ use rustc_hash::FxHashMap;
 /// The stand-in that one block already has for each value of another.
 pub(crate) type StandIns = FxHashMap<Inst, Inst>;
 
+/// How many copies of copies are looked through.
+const MOST_COPIES: usize = 8;
+
+impl TypeView<'_> {
+    /// Whether its values are images, samplers or acceleration structures.
+    #[inline]
+    pub(crate) fn is_descriptor(self) -> bool {
+        matches!(
+            self.op(),
+            Op::TypeImage
+                | Op::TypeSampler
+                | Op::TypeSampledImage
+                | Op::TypeAccelerationStructureKHR
+        )
+    }
+}
+
 impl View<'_> {
     /// Whether its result may be used only in its own block: it is an `OpSampledImage`, or it loads
-    /// an image or a sampler.
+    /// an image, a sampler or an acceleration structure.
+    ///
+    /// So is a copy of one, which is how front ends mark it `NonUniform`, if it can be made again.
     #[inline]
     pub fn is_bound_to_block(self) -> bool {
         match self.op() {
             Op::SampledImage => true,
-            Op::Load => self.ty().is_some_and(|ty| {
-                matches!(ty.op(), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
-            }),
+            Op::Load => self.ty().is_some_and(TypeView::is_descriptor),
+            Op::CopyObject if self.ty().is_some_and(TypeView::is_descriptor) => {
+                self.can_be_remade()
+            }
             _ => false,
         }
+    }
+
+    fn can_be_remade(self) -> bool {
+        let sources =
+            std::iter::successors(Some(self), |copy| Some(copy.views_of::<1>(Op::CopyObject)?[0]));
+        let original = sources.take(MOST_COPIES).last().unwrap_or(self);
+        original.op() == Op::SampledImage || original.loads_uniform_constant()
     }
 
     /// Whether it loads from memory that never changes while a shader runs.
@@ -45,9 +72,11 @@ impl Module {
 
     /// [`Module::localise_block`] for one instruction. Those in `stand_ins` come before it.
     pub(crate) fn localise_operands(&mut self, user: Inst, stand_ins: &mut StandIns) -> Result<()> {
-        // A sampled image is made of loads, and a load of a pointer.
+        // A stand-in may need stand-ins: a sampled image is made of loads, and either may be copied.
         let mut level = vec![user];
-        for _ in 0..2 {
+        for depth in 0..=2 * MOST_COPIES {
+            // Further down, a stand-in that this call has made may stand after the one that needs it.
+            let is_shared = depth == 0;
             for user in std::mem::take(&mut level) {
                 let view = self.view(user);
                 let Some(block) = view.block() else { continue };
@@ -60,12 +89,13 @@ impl Module {
                 };
                 let is_foreign = |arg: &View| arg.is_bound_to_block() && arg.block() != Some(block);
                 for value in view.args().filter(is_foreign).map(View::inst).collect::<Vec<_>>() {
-                    let own = match stand_ins.get(&value) {
+                    let own = match stand_ins.get(&value).filter(|_| is_shared) {
                         Some(own) => *own,
                         None => {
                             let own = self.stand_in(value, place)?;
                             level.push(own);
-                            *stand_ins.entry(value).or_insert(own)
+                            stand_ins.extend(is_shared.then_some((value, own)));
+                            own
                         }
                     };
                     self.remap_operands(user, |old| if old == value { own } else { old })?;
@@ -78,7 +108,7 @@ impl Module {
     /// The value computed again at `place` or, if memory may have changed by then, a copy of it.
     fn stand_in(&mut self, value: Inst, place: Place) -> Result<Inst> {
         let view = self.view(value);
-        let stand_in = if view.op() == Op::SampledImage || view.loads_uniform_constant() {
+        let stand_in = if view.can_be_remade() {
             self.copy(value, place, |same| same)?
         } else {
             let ty = view.ty().map(TypeView::handle);

@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::handle::Inst;
 use crate::operands;
 use crate::spv::{
-    AddressingModel, Capability, Decoration, ExecutionMode, MemorySemantics, Op, Scope, Section,
-    StorageClass,
+    AddressingModel, Capability, Decoration, ExecutionMode, MemorySemantics, Op, RayFlags, Scope,
+    Section, StorageClass,
 };
 
 impl Use<'_> {
@@ -50,11 +50,34 @@ impl View<'_> {
                 limits.all(|mode| mode.literal(2).is_none_or(|most| bits <= most.into()))
             }
             op if op < Op::ControlBarrier || op == Op::Phi => true,
+            _ if self.ray_flags_index() == Some(index) => {
+                self.allows_ray_flags(RayFlags(bits as u32))
+            }
             _ => {
                 !self.module.declares_capability(Capability::Kernel)
                     || self.synchronises(index, bits)
             }
         }
+    }
+
+    /// Which operand holds the ray flags, if it traces a ray or begins a query.
+    pub(crate) fn ray_flags_index(self) -> Option<usize> {
+        let mut inputs = self.op().info().filter(|_| self.op() >= Op::TraceRayKHR)?.inputs().iter();
+        inputs.position(|operand| matches!(operand.name, "Ray Flags" | "RayFlags"))
+    }
+
+    fn allows_ray_flags(self, flags: RayFlags) -> bool {
+        use RayFlags as F;
+        let rivals = [
+            F::SkipTrianglesKHR | F::SkipAABBsKHR,
+            F::SkipTrianglesKHR | F::CullBackFacingTrianglesKHR | F::CullFrontFacingTrianglesKHR,
+            F::OpaqueKHR | F::NoOpaqueKHR | F::CullOpaqueKHR | F::CullNoOpaqueKHR,
+        ];
+        let has = |capability| self.module.has_capability(capability);
+        rivals.iter().all(|rivals| (flags & *rivals).0.count_ones() <= 1)
+            && ((flags & rivals[0]).0 == 0 || has(Capability::RayTraversalPrimitiveCullingKHR))
+            && (!flags.contains(F::ForceOpacityMicromap2StateKHR)
+                || has(Capability::RayTracingOpacityMicromapKHR))
     }
 
     /// Only kernels may compute scopes and memory semantics.

@@ -16,6 +16,9 @@ pub struct BlockView<'m>(pub(crate) View<'m>);
 pub struct FunctionView<'m>(pub(crate) View<'m>);
 
 impl<'m> BlockView<'m> {
+    /// The most predecessors that a phi has room for, at two words each.
+    pub const MOST_PHI_ENTRIES: usize = 32_766;
+
     /// The node after the block's last.
     #[inline]
     fn after(self) -> Slot {

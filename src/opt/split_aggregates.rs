@@ -3,7 +3,7 @@
 //! Vectors and matrices stay whole: promotion handles their components.
 
 use super::Options;
-use super::variables::is_plain_variable;
+use super::variables::{claims_alignment, is_plain_variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvgen::analysis::PointerUseKind;
 use spvgen::pass::{Budget, Changed, Context};
@@ -58,6 +58,7 @@ impl Uses {
             let user = found.user;
             match found.kind {
                 PointerUseKind::Escape => return None,
+                _ if claims_alignment(found) => return None,
                 _ if found.pointer != variable => {}
                 PointerUseKind::Derive => {
                     let index = user.arg(1)?.constant_bits().filter(|at| *at < count.into())?;

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spvgen::analysis::{Construct, Constructs};
 use spvgen::ir::{BlockPlace, BlockView, SideTable};
 use spvgen::pass::{Budget, Changed, Context};
-use spvgen::spv::LoopControl;
+use spvgen::spv::{Decoration, LoopControl};
 use spvgen::{Block, Function, Inst, Module, Op, Operand, Result, View, operands};
 
 /// The most instructions that one loop may become.
@@ -160,6 +160,8 @@ impl<'a> Loop<'a> {
             let from = |back: bool| {
                 only(phi.incoming().filter(|(_, source)| (source.handle() == latch) == back))
             };
+            // The values that take its place in the copies would not be marked.
+            (!phi.has(Decoration::NonUniform)).then_some(())?;
             Some((phi.inst(), from(false)?.0.inst(), from(true)?.0.inst()))
         };
         let phis = header.phis().map(values).collect::<Option<_>>()?;

@@ -1,5 +1,6 @@
 //! Questions about variables that several passes ask.
 
+use spvgen::analysis::PointerUse;
 use spvgen::ir::FunctionView;
 use spvgen::spv::DecorationRole;
 use spvgen::{Op, View};
@@ -18,4 +19,12 @@ pub fn is_plain_variable(variable: View<'_>) -> bool {
         && variable
             .decorations()
             .all(|found| matches!(found.kind().role(), Value | Exactness | MemoryHint))
+}
+
+/// Whether a use says how its address is aligned, which moving a member may make untrue.
+pub fn claims_alignment(found: PointerUse<'_>) -> bool {
+    let is_access = matches!(found.user.op(), Op::Load | Op::Store | Op::CopyMemory);
+    let claims = found.user.has_role(DecorationRole::MemoryHint)
+        || (is_access && found.user.literals().next().is_some_and(|mask| mask != 0));
+    claims && !found.pointer.is_logical_pointer()
 }

@@ -1,6 +1,6 @@
 //! What executing an instruction does besides producing its result.
 
-use crate::ir::{TypeView, View};
+use crate::ir::View;
 use crate::spv::{DecorationRole, GlslOp, ImageOperands, MemoryAccess, Op, OpenClOp};
 
 /// The effects of an instruction. What the library does not know has all of them.
@@ -177,7 +177,9 @@ impl View<'_> {
                 .and_then(|ty| ty.scalar().width())
                 .is_none_or(|width| bits.count_ones() == width)
         };
-        let is_data = |value: View| value.ty().is_none_or(|ty| !is_reference(ty));
+        let is_data = |value: View| {
+            value.ty().is_none_or(|ty| ty.storage_class().is_none() && !ty.is_descriptor())
+        };
         let is_undemanding = |role| {
             use DecorationRole::{Conversion, Exactness, Value};
             matches!(role, Value | Exactness | Conversion)
@@ -211,18 +213,6 @@ impl View<'_> {
         });
         reached.is_some()
     }
-}
-
-/// Whether a value of the type refers to memory or to a descriptor.
-fn is_reference(ty: TypeView<'_>) -> bool {
-    ty.storage_class().is_some()
-        || matches!(
-            ty.op(),
-            Op::TypeImage
-                | Op::TypeSampler
-                | Op::TypeSampledImage
-                | Op::TypeAccelerationStructureKHR
-        )
 }
 
 /// The opcodes that compute a value from their operands alone.

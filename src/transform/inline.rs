@@ -4,7 +4,7 @@ use super::inline_scopes::InlinedScopes;
 use crate::analysis::Constructs;
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Block, Function, Inst};
-use crate::ir::{BlockPlace, BlockView, FunctionView, Module, Place, SideTable, View};
+use crate::ir::{BlockPlace, BlockView, FunctionView, Module, Place, SideTable, UseKind, View};
 use crate::operands;
 use crate::spv::{
     DebugOp, Decoration, DecorationRole, FunctionControl, FunctionParameterAttribute, Op,
@@ -56,6 +56,21 @@ fn loses_decoration(call: View<'_>, callee: FunctionView<'_>) -> bool {
     };
     let pairs = callee.parameters().zip(call.args().skip(1));
     pairs.chain([(*callee, call), (call, call)]).any(is_lost)
+}
+
+/// `DebugDeclare` takes only a variable or a parameter, which an argument need not be.
+fn mend_declarations(module: &mut Module, blocks: &[Block]) -> Result<()> {
+    let insts = blocks.iter().flat_map(|block| module.view(*block).insts());
+    let declarations = insts.filter(|inst| inst.debug_op() == Some(DebugOp::DebugDeclare));
+    let broken = declarations.filter_map(|declaration| {
+        let declared = declaration.arg(3).filter(|own| own.debug_op().is_none())?;
+        let is_object = declared.op().is_variable() || declared.op() == Op::FunctionParameter;
+        (!is_object).then(|| (declaration.inst(), declared.storage_class().is_some()))
+    });
+    broken.collect::<Vec<_>>().into_iter().try_for_each(|(inst, is_pointer)| match is_pointer {
+        true => module.erase(inst),
+        false => module.splice_operands(inst, 1..2, operands![DebugOp::DebugValue]),
+    })
 }
 
 /// The deepest that the specification lets constructs nest.
@@ -221,11 +236,15 @@ impl Module {
         if self.may_be_opaque && callee.insts().any(View::is_opaque) {
             return Some("the callee has unknown instructions".into());
         }
+        let returns =
+            terminators(callee).any(|last| matches!(last.op(), Op::Return | Op::ReturnValue));
+        let result = callee.return_type();
+        if !returns && result.op() != Op::TypeVoid && !result.allows_phi() {
+            return Some("the callee never returns, and its result cannot be undefined".into());
+        }
         let wraps_aborts = in_continue && terminators(callee).any(|last| aborts(&last));
         if wraps_aborts {
             let is_plain = |last: View| !aborts(&last) || last.operand_count() == 0;
-            let returns =
-                terminators(callee).any(|last| matches!(last.op(), Op::Return | Op::ReturnValue));
             if !returns || !terminators(callee).all(is_plain) {
                 return Some("the callee's way out cannot be in a continue construct".into());
             }
@@ -258,11 +277,17 @@ impl Inliner {
 
         let calls = module.view(callee).insts().filter(|inst| inst.op() == Op::FunctionCall);
         let mut calls: Vec<Site> = calls.map(|call| site.inside(module, call)).collect();
+        let is_described =
+            |parameter: View| parameter.uses().any(|found| found.kind() == UseKind::Debug);
+        let declares_parameters = module.view(callee).parameters().any(is_described);
         let blocks = self.bring_body(module, call, callee, is_owned)?;
         if !is_owned {
             calls.iter_mut().for_each(|inner| {
                 inner.call = self.copies.get(inner.call).copied().unwrap_or(inner.call)
             });
+        }
+        if declares_parameters {
+            mend_declarations(module, &blocks)?;
         }
         InlinedScopes::apply(module, call, &blocks)?;
         self.connect(module, call, &blocks)?;

@@ -4,7 +4,7 @@
 //! break. A break leaves only one loop or switch, so each of those on the way out gets a block in
 //! front of its merge block, where a phi tells a return from an ordinary exit.
 
-use super::ssa::is_repeatable;
+use super::ssa::{is_repeatable, needed_in};
 use crate::analysis::{Construct, Constructs};
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Block, Function, Inst, Type};
@@ -29,6 +29,53 @@ fn returns<'m>(function: FunctionView<'m>) -> impl Iterator<Item = View<'m>> {
         .filter(|last| matches!(last.op(), Op::Return | Op::ReturnValue))
 }
 
+/// Whether the phis that merging makes fit in instructions, and in a small multiple of the function.
+///
+/// Each value that leaves a loop or switch needs an entry for each return that leaves it too.
+fn has_room_for_phis(function: FunctionView<'_>, constructs: &Constructs) -> bool {
+    const ENTRIES_PER_INSTRUCTION: usize = 16;
+    let around = |block: Block| constructs.enclosing_breakable(block);
+    // How many ways out each construct gains, by its header; `None` is the function.
+    let mut exits = FxHashMap::<Option<Block>, usize>::default();
+    for block in returns(function).filter_map(View::block) {
+        let mut inner = Some(block.handle());
+        while let Some(block) = inner {
+            let header = around(block).map(|own| own.header);
+            let count = exits.entry(header).or_default();
+            *count += 1;
+            inner = header.filter(|_| *count == 1);
+        }
+    }
+    let mut left_by = FxHashMap::<Block, Construct>::default();
+    let (mut room, module) = (BlockView::MOST_PHI_ENTRIES, function.module());
+    let mut needed = 0;
+    for block in constructs.order() {
+        let own = constructs.headed_by(block).filter(|own| exits.contains_key(&Some(own.header)));
+        let inherited = around(block).and_then(|outer| left_by.get(&outer.header).copied());
+        left_by.extend(own.or(inherited).map(|left| (block, left)));
+        room += ENTRIES_PER_INSTRUCTION * module.view(block).insts().count();
+        if let Some(own) = own {
+            let entries = exits[&Some(block)] + constructs.cfg().predecessors(own.merge).len();
+            if entries > BlockView::MOST_PHI_ENTRIES {
+                return false;
+            }
+            needed += entries * module.view(own.merge).phis().count();
+        }
+    }
+    for value in function.insts().filter(|value| value.ty().is_some() && !left_by.is_empty()) {
+        let mut left = value.block().and_then(|home| left_by.get(&home.handle()));
+        while let Some(own) = left.filter(|_| needed <= room) {
+            let is_outside = |block| !constructs.contains(*own, block);
+            if !value.uses().filter_map(needed_in).any(is_outside) {
+                break;
+            }
+            needed += exits[&Some(own.header)];
+            left = around(own.header).and_then(|outer| left_by.get(&outer.header));
+        }
+    }
+    needed <= room && exits.get(&None).is_none_or(|count| *count <= BlockView::MOST_PHI_ENTRIES)
+}
+
 impl Module {
     /// Whether the function has at most one return, and that outside every construct.
     pub(super) fn has_single_exit(&self, function: Function) -> bool {
@@ -47,7 +94,7 @@ impl Module {
     /// Rewrites a function so that it returns in one place, outside every construct.
     ///
     /// Refuses if the result, or a value that must be carried past a merge block, cannot pass
-    /// through a phi. Returns whether anything changed.
+    /// through a phi, or if the phis would be many times the size of the function. Returns whether anything changed.
     pub fn merge_returns(&mut self, function: Function) -> Result<bool> {
         self.try_view(function)?;
         if self.has_single_exit(function) {
@@ -114,6 +161,9 @@ impl Module {
         let blocks = returns(view).filter_map(View::block).map(BlockView::handle);
         let breaks_out = gains_returns
             || blocks.into_iter().any(|block| constructs.enclosing_breakable(block).is_some());
+        if !has_room_for_phis(view, &constructs) {
+            return refuse(*view, "its returns would need too many phi entries");
+        }
         let is_stuck = |value: &View| {
             let Some((ty, home)) = value.ty().zip(value.block()) else { return false };
             let is_used_elsewhere = || value.users().any(|user| user.block() != Some(home));

@@ -93,7 +93,7 @@ impl Module {
             })?;
             return Ok(old);
         }
-        let (is_bound, home) = (source.is_bound_to_block(), source.block());
+        let is_bound = source.is_bound_to_block();
         let is_marked_alone = view.has(Decoration::NonUniform)
             && !source.has(Decoration::NonUniform)
             && !source.op().is_constant();
@@ -105,8 +105,11 @@ impl Module {
             };
             value = self.non_uniform_copy(value, place)?;
             parted.extend(is_bound.then_some(value));
-        } else if is_bound {
-            parted.extend(view.users().filter(|user| user.block() != home).map(View::inst));
+        }
+        if is_bound {
+            let home = self.view(value).block();
+            parted
+                .extend(self.view(old).users().filter(|user| user.block() != home).map(View::inst));
         }
         self.replace_uses(old, value)?;
         self.erase(old)?;

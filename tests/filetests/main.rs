@@ -11,6 +11,8 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use std::path::Path;
 use std::sync::Arc;
 
+type Check = Box<dyn FnOnce(&[Case]) -> Result<(), Failed> + Send>;
+
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/filetests");
     let files = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
@@ -18,7 +20,7 @@ fn main() {
         .filter(|file| file.path().extension().is_some_and(|own| own == "spvasm"))
         .map(|file| Case::read(&root, file.path()))
         .collect();
-    let trial = |name: &str, run: Box<dyn FnOnce(&[Case]) -> Result<(), Failed> + Send>| {
+    let trial = |name: &str, run: Check| {
         let cases = cases.clone();
         Trial::test(name, move || run(&cases))
     };

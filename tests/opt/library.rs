@@ -138,6 +138,24 @@ fn one_budget_bounds_the_growth_of_a_module() {
 }
 
 #[test]
+fn a_call_stays_where_its_returns_would_need_too_many_phi_entries() {
+    for (size, calls) in [(100, 0), (400, 1)] {
+        let mut module = shape("values that pass many returns", size);
+        crate::run(&mut module, "inline").unwrap();
+        assert_eq!(count(&module, Op::FunctionCall), calls);
+    }
+}
+
+#[test]
+fn a_variable_stays_where_finding_its_phis_would_take_too_long() {
+    for (size, is_complete) in [(100, true), (1000, false)] {
+        let mut module = shape("cases that fall through", size);
+        crate::run(&mut module, "promote").unwrap();
+        assert_eq!(count(&module, Op::Variable) == 1, is_complete);
+    }
+}
+
+#[test]
 fn a_variable_gets_phis_only_where_it_is_live() {
     let mut module = shape("temporaries in a switch", 30);
     crate::run(&mut module, "promote").unwrap();

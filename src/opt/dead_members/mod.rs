@@ -6,6 +6,7 @@
 mod debug_types;
 
 use super::Options;
+use super::variables::claims_alignment;
 use debug_types::DebugTypes;
 use spvgen::analysis::PointerUseKind;
 use spvgen::ir::{SideTable, TypeView};
@@ -135,7 +136,7 @@ fn is_contained(variable: View<'_>) -> bool {
         PointerUseKind::Mention => {
             found.user.debug_op().is_none_or(|op| op == DebugOp::DebugGlobalVariable)
         }
-        kind => kind != PointerUseKind::Escape,
+        kind => kind != PointerUseKind::Escape && !claims_alignment(found),
     })
 }
 

@@ -6,13 +6,17 @@
 use super::super::variables::is_plain_variable;
 use smallvec::SmallVec;
 use spvgen::analysis::{DominanceFrontiers, Dominators, PointerUseKind};
-use spvgen::ir::{SideTable, TypeView};
+use spvgen::ir::{BlockView, SideTable, TypeView};
 use spvgen::pass::Budget;
 use spvgen::spv::DebugOp;
 use spvgen::{Block, Function, Inst, Module, Op, Type, View};
 
-/// A phi takes two words for each predecessor.
-const MOST_PREDECESSORS: usize = 32_000;
+/// How many joins are looked at for each block that stores, and for the function besides. A variable that
+/// would need more stays in memory.
+const JOINS_PER_STORING_BLOCK: usize = 64;
+const JOINS_PER_FUNCTION: usize = 1 << 18;
+/// Each costs a `DebugValue` at every store. Only the parameters of many inlined calls come to more.
+const MOST_DECLARATIONS: usize = 16;
 /// Many variables that are live where many ways meet need their product in phi entries. Each load
 /// and store that goes pays for this many, and the rest come out of the module's budget.
 const FREE_ENTRIES_PER_ACCESS: usize = 16;
@@ -134,8 +138,9 @@ impl Plan {
             let (user, pointee) = (found.user, found.pointer.ty()?.pointee()?);
             match found.kind {
                 PointerUseKind::Mention => {
-                    let declares =
-                        found.pointer == view && user.debug_op() == Some(DebugOp::DebugDeclare);
+                    let declares = found.pointer == view
+                        && user.debug_op() == Some(DebugOp::DebugDeclare)
+                        && variable.declarations.len() < MOST_DECLARATIONS;
                     variable.declarations.extend(declares.then(|| user.inst()));
                 }
                 PointerUseKind::Load if user.ty() == Some(pointee) => {}
@@ -200,9 +205,16 @@ impl Plan {
         }
         let frontiers = module.analysis::<DominanceFrontiers>(function);
         let mut last_variable = vec![usize::MAX; cfg.blocks().len()];
+        let mut allowed = JOINS_PER_FUNCTION;
         for (index, variable) in self.variables.iter_mut().enumerate() {
             let mut work = std::mem::take(&mut variable.definitions);
+            allowed += JOINS_PER_STORING_BLOCK * work.len();
             while let Some(block) = work.pop().filter(|_| variable.crosses_blocks) {
+                let Some(rest) = allowed.checked_sub(frontiers.of(block).len()) else {
+                    variable.is_promoted = false;
+                    break;
+                };
+                allowed = rest;
                 let home = variable.home;
                 let is_inside = |join: &Block| {
                     home.is_none_or(|home| home != *join && dominators.dominates(home, *join))
@@ -279,7 +291,7 @@ impl Plan {
                     let sources = cfg.predecessors(phi.block);
                     variable.is_promoted = variable.is_promoted
                         && variable.allows_phi(module)
-                        && sources.len() <= MOST_PREDECESSORS
+                        && sources.len() <= BlockView::MOST_PHI_ENTRIES
                         && affords(sources.len());
                     if variable.is_promoted {
                         let step = |source| cfg.index(source).map_or(0, |at| self.steps[at]);

@@ -193,7 +193,7 @@ impl<'m> Scan<'_, 'm> {
     }
 
     fn ray_flags(&mut self, view: View<'m>) {
-        let Some(flags) = named_operand(view, &["Ray Flags", "RayFlags"]) else { return };
+        let Some(flags) = view.ray_flags_index().and_then(|index| view.arg(index)) else { return };
         let culling = RayFlags::SkipTrianglesKHR | RayFlags::SkipAABBsKHR;
         let micromap = RayFlags::ForceOpacityMicromap2StateKHR;
         for (bits, rule) in

@@ -127,6 +127,41 @@ pub fn returning_loops(parts: &mut Parts, size: usize) {
     super::call_each(parts, 1);
 }
 
+/// One loop with many returns, and as many values that are used after it.
+pub fn passing_values(parts: &mut Parts, size: usize) {
+    let mut body = String::from("OpBranch %head\n%head = OpLabel\nOpLoopMerge %exit %latch None\n");
+    add!(body, "OpBranch %stay0\n%stay0 = OpLabel\n%s0 = OpCopyObject %uint %p0");
+    let each = "%found# = OpIEqual %bool %s@ %seven\nOpSelectionMerge %stay# None\n\
+        OpBranchConditional %found# %leave# %stay#\n%leave# = OpLabel\nOpReturnValue %p0\n\
+        %stay# = OpLabel\n%s# = OpIMul %uint %s@ %p0";
+    for i in 1..=size {
+        add!(body, "{}", each.replace('#', &i.to_string()).replace('@', &(i - 1).to_string()));
+    }
+    add!(body, "OpBranch %latch\n%latch = OpLabel\nOpBranchConditional %found1 %head %exit");
+    add!(body, "%exit = OpLabel\n%t0 = OpCopyObject %uint %p0");
+    (1..=size).for_each(|i| add!(body, "%t{i} = OpIAdd %uint %t{} %s{i}", i - 1));
+    add!(body, "%r0 = OpCopyObject %uint %t{size}");
+    super::function(parts, 0, &body);
+    super::call_each(parts, 1);
+}
+
+/// Each case changes a variable of its own and falls into the next.
+pub fn falling_cases(parts: &mut Parts, size: usize) {
+    let cases: Vec<String> = (0..size).map(|i| format!("{i} %case{i}")).collect();
+    add!(
+        parts.body,
+        "OpSelectionMerge %case{size} None\nOpSwitch %v0 %case{size} {}",
+        cases.join(" ")
+    );
+    for i in 0..size {
+        add!(parts.body, "%x{i} = OpVariable %local_pointer Function %seven\n%case{i} = OpLabel");
+        add!(parts.body, "%a{i} = OpLoad %uint %x{i}\n%b{i} = OpIMul %uint %a{i} %v0");
+        add!(parts.body, "OpStore %x{i} %b{i}\nOpStore %word %b{i}\nOpBranch %case{}", i + 1);
+    }
+    add!(parts.body, "%case{size} = OpLabel");
+    finish(parts);
+}
+
 /// Values that share a decoration group, of which every other one is redundant.
 pub fn grouped(parts: &mut Parts, size: usize) {
     add!(parts.annotations, "OpDecorate %group RelaxedPrecision\n%group = OpDecorationGroup");

@@ -43,6 +43,8 @@ pub const ALL: &[Shape] = &[
     Shape { name: "copies of an array", size: 12_000, write: growth::array_copies },
     Shape { name: "array filled by element", size: 32_000, write: growth::array_fill },
     Shape { name: "row of loops that return", size: 8_000, write: growth::returning_loops },
+    Shape { name: "values that pass many returns", size: 2_000, write: growth::passing_values },
+    Shape { name: "cases that fall through", size: 4_000, write: growth::falling_cases },
     Shape { name: "decoration group", size: 6_000, write: growth::grouped },
 ];
 
