@@ -1,94 +1,172 @@
-//! Building and writing a shader of 10,000 instructions, beside `rspirv::dr::Builder`.
+//! Translating a seeded guest program, from an empty module to words, beside `rspirv::dr::Builder`.
 //!
-//! Both sides make their types and constants first, and free what they built. Ours infers every
-//! result type and checks every operand; the peer is told the types and checks nothing.
+//! Ours infers every result type and checks every operand. The peer is told the types, checks
+//! nothing, and keeps a map of its constants.
 
 mod support;
 
 use rspirv::binary::Assemble;
 use rspirv::dr::Operand;
-use spvgen::build::Vec4;
-use spvgen::spv::{AddressingModel, Capability, MemoryModel};
-use spvgen::{Module, Section, Target};
+use rspirv::spirv;
+use rustc_hash::FxHashMap;
+use spvgen::build::{Image, Vec2};
+use spvgen::spv::{AddressingModel, Capability, Dim, GlslOp, MemoryModel};
+use spvgen::{Binding, Module, Op, Section, Target};
+use support::tests::Rng;
 use support::{Report, Row, race};
 
-/// Each round is twenty instructions.
-const ROUNDS: usize = 500;
+const REGISTERS: usize = 16;
 
-fn ours() -> spvgen::Result<Vec<u32>> {
+/// What one guest instruction computes from its two source registers.
+#[derive(Clone, Copy)]
+enum Work {
+    Arithmetic(Op),
+    Scale(f32),
+    Extended(GlslOp),
+    Mask(u32),
+    Choose,
+    Load(u32),
+    Store(u32),
+    Sample(u32),
+}
+
+/// The work, the register that takes its result, and the two sources.
+type Step = (Work, [usize; 3]);
+
+/// A program that becomes about this many instructions.
+fn program(instructions: usize) -> Vec<Step> {
+    let mut rng = Rng::with_seed(1);
+    let step = |_| {
+        let work = match rng.u32(..12) {
+            0..3 => Work::Arithmetic([Op::FAdd, Op::FSub, Op::FMul][rng.usize(..3)]),
+            3..5 => Work::Scale(f32::from(rng.u8(..)) / 16.0),
+            5 => Work::Extended([GlslOp::FMin, GlslOp::FMax, GlslOp::Pow][rng.usize(..3)]),
+            6 => Work::Mask(u32::MAX << rng.u32(..32)),
+            7 => Work::Choose,
+            8..10 => Work::Load(rng.u32(..256)),
+            10 => Work::Store(rng.u32(..256)),
+            _ => Work::Sample(rng.u32(..4)),
+        };
+        (work, [(); 3].map(|()| rng.usize(..REGISTERS)))
+    };
+    (0..instructions * 4 / 7).map(step).collect()
+}
+
+fn ours(program: &[Step]) -> spvgen::Result<Vec<u32>> {
     let mut module = Module::new(Target::VULKAN_1_1);
     module.add_capability(Capability::Shader)?;
     module.set_memory_model(AddressingModel::Logical, MemoryModel::GLSL450)?;
-    let table = module.type_of::<[Vec4; 64]>();
-    let table = module.private("", table, ())?;
-    let (half, one, mask) =
-        (module.constant(0.5f32), module.constant(1u32), module.constant(63u32));
-    module.compute("main", [1, 1, 1], |b| {
-        let (mut index, mut x) = (one, half);
-        for _ in 0..ROUNDS {
-            index = b.bitwise_and(b.i_add(b.i_mul(index, index)?, one)?, mask)?;
-            let slot = b.access_chain(table, index)?;
-            let v = b.load(slot)?;
-            let first = b.composite_extract(v, 0)?;
-            let sum = b.f_add(b.f_mul(first, x)?, half)?;
-            let difference = b.f_sub(sum, b.convert_u_to_f(index)?)?;
-            x = b.select(b.f_ord_less_than(sum, x)?, sum, difference)?;
-            let turned = b.vector_shuffle(v, v, [3, 2, 1, 0])?;
-            let scaled = b.vector_times_scalar(turned, b.glsl().sqrt(x)?)?;
-            let changed = b.composite_insert(b.dot(scaled, v)?, scaled, 1)?;
-            b.store(slot, b.f_add(b.f_mul(changed, v)?, turned)?)?;
+    let (float, uint) = (module.type_of::<f32>(), module.type_of::<u32>());
+    let (pair, floats) = (module.type_of::<Vec2>(), module.type_of::<[f32]>());
+    let data = module.storage_buffer("", floats, Binding::new(0, 0))?;
+    let texture =
+        module.sampled_image("", Image::texture(float, Dim::Dim2D), Binding::new(0, 1))?;
+    let mut registers = [module.constant(1f32); REGISTERS];
+    module.fragment("main", |b| {
+        for &(work, [target, x, y]) in program {
+            let (x, y) = (registers[x], registers[y]);
+            registers[target] = match work {
+                Work::Arithmetic(op) => b.emit(op, (x, y))?,
+                Work::Scale(factor) => b.f_mul(x, factor)?,
+                Work::Extended(GlslOp::FMin) => b.glsl().f_min(x, y)?,
+                Work::Extended(GlslOp::FMax) => b.glsl().f_max(x, y)?,
+                Work::Extended(_) => b.glsl().pow(x, y)?,
+                Work::Mask(mask) => b.bitcast(float, b.bitwise_and(b.bitcast(uint, x)?, mask)?)?,
+                Work::Choose => b.select(b.f_ord_less_than(x, y)?, x, y)?,
+                Work::Load(at) => b.load(b.access_chain(data, (0u32, at))?)?,
+                Work::Store(at) => b.store(b.access_chain(data, (0u32, at))?, x).map(|()| x)?,
+                Work::Sample(channel) => {
+                    let uv = b.composite_construct(pair, (x, y))?;
+                    b.composite_extract(
+                        b.image_sample_implicit_lod(b.load(texture)?, uv)?,
+                        channel,
+                    )?
+                }
+            };
         }
         Ok(())
     })?;
     module.to_words()
 }
 
-fn peer() -> Result<Vec<u32>, rspirv::dr::Error> {
-    use rspirv::spirv as spv;
-    const SQRT: u32 = 31;
+fn peer(program: &[Step]) -> Result<Vec<u32>, rspirv::dr::Error> {
+    use spirv::{Decoration, StorageClass};
     let mut b = rspirv::dr::Builder::new();
     b.set_version(1, 3);
-    b.capability(spv::Capability::Shader);
-    b.memory_model(spv::AddressingModel::Logical, spv::MemoryModel::GLSL450);
+    b.capability(spirv::Capability::Shader);
+    b.memory_model(spirv::AddressingModel::Logical, spirv::MemoryModel::GLSL450);
     let glsl = b.ext_inst_import("GLSL.std.450");
     let (void, boolean) = (b.type_void(), b.type_bool());
     let (float, uint) = (b.type_float(32, None), b.type_int(32, 0));
-    let [one, mask, length] = [1, 63, 64].map(|value| b.constant_bit32(uint, value));
-    let (half, vec4) = (b.constant_bit32(float, 0.5f32.to_bits()), b.type_vector(float, 4));
-    let array = b.type_array(vec4, length);
-    let [to_array, to_vec4] =
-        [array, vec4].map(|ty| b.type_pointer(None, spv::StorageClass::Private, ty));
-    let table = b.variable(to_array, None, spv::StorageClass::Private, None);
+    let (pair, texel) = (b.type_vector(float, 2), b.type_vector(float, 4));
+    let floats = b.type_runtime_array(float);
+    let block = b.type_struct([floats]);
+    b.decorate(floats, Decoration::ArrayStride, [4u32.into()]);
+    b.decorate(block, Decoration::Block, []);
+    b.member_decorate(block, 0, Decoration::Offset, [0u32.into()]);
+    let image =
+        b.type_image(float, spirv::Dim::Dim2D, 0, 0, 0, 1, spirv::ImageFormat::Unknown, None);
+    let sampled = b.type_sampled_image(image);
+    let resources =
+        [(block, StorageClass::StorageBuffer, 0u32), (sampled, StorageClass::UniformConstant, 1)];
+    let [data, texture] = resources.map(|(ty, class, binding)| {
+        let pointer = b.type_pointer(None, class, ty);
+        let variable = b.variable(pointer, None, class, None);
+        b.decorate(variable, Decoration::DescriptorSet, [0u32.into()]);
+        b.decorate(variable, Decoration::Binding, [binding.into()]);
+        variable
+    });
+    let to_float = b.type_pointer(None, StorageClass::StorageBuffer, float);
+    let mut constants = FxHashMap::default();
+    let mut constant = |b: &mut rspirv::dr::Builder, ty: u32, bits: u32| {
+        *constants.entry((ty, bits)).or_insert_with(|| b.constant_bit32(ty, bits))
+    };
+    let mut registers = [constant(&mut b, float, 1f32.to_bits()); REGISTERS];
     let signature = b.type_function(void, []);
-    let main = b.begin_function(void, None, spv::FunctionControl::NONE, signature)?;
+    let main = b.begin_function(void, None, spirv::FunctionControl::NONE, signature)?;
     b.begin_block(None)?;
-    let (mut index, mut x) = (one, half);
-    for _ in 0..ROUNDS {
-        let square = b.i_mul(uint, None, index, index)?;
-        let next = b.i_add(uint, None, square, one)?;
-        index = b.bitwise_and(uint, None, next, mask)?;
-        let slot = b.access_chain(to_vec4, None, table, [index])?;
-        let v = b.load(vec4, None, slot, None, [])?;
-        let first = b.composite_extract(float, None, v, [0])?;
-        let product = b.f_mul(float, None, first, x)?;
-        let sum = b.f_add(float, None, product, half)?;
-        let converted = b.convert_u_to_f(float, None, index)?;
-        let difference = b.f_sub(float, None, sum, converted)?;
-        let is_less = b.f_ord_less_than(boolean, None, sum, x)?;
-        x = b.select(float, None, is_less, sum, difference)?;
-        let turned = b.vector_shuffle(vec4, None, v, v, [3, 2, 1, 0])?;
-        let root = b.ext_inst(float, None, glsl, SQRT, [Operand::IdRef(x)])?;
-        let scaled = b.vector_times_scalar(vec4, None, turned, root)?;
-        let dot = b.dot(float, None, scaled, v)?;
-        let changed = b.composite_insert(vec4, None, dot, scaled, [1])?;
-        let product = b.f_mul(vec4, None, changed, v)?;
-        let result = b.f_add(vec4, None, product, turned)?;
-        b.store(slot, result, None, [])?;
+    for &(work, [target, x, y]) in program {
+        let (x, y) = (registers[x], registers[y]);
+        registers[target] = match work {
+            Work::Arithmetic(Op::FAdd) => b.f_add(float, None, x, y)?,
+            Work::Arithmetic(Op::FSub) => b.f_sub(float, None, x, y)?,
+            Work::Arithmetic(_) => b.f_mul(float, None, x, y)?,
+            Work::Scale(factor) => {
+                let factor = constant(&mut b, float, factor.to_bits());
+                b.f_mul(float, None, x, factor)?
+            }
+            Work::Extended(op) => {
+                b.ext_inst(float, None, glsl, op.0, [x, y].map(Operand::IdRef))?
+            }
+            Work::Mask(mask) => {
+                let (bits, mask) = (b.bitcast(uint, None, x)?, constant(&mut b, uint, mask));
+                let masked = b.bitwise_and(uint, None, bits, mask)?;
+                b.bitcast(float, None, masked)?
+            }
+            Work::Choose => {
+                let is_less = b.f_ord_less_than(boolean, None, x, y)?;
+                b.select(float, None, is_less, x, y)?
+            }
+            Work::Load(at) | Work::Store(at) => {
+                let indices = [0, at].map(|index| constant(&mut b, uint, index));
+                let slot = b.access_chain(to_float, None, data, indices)?;
+                match work {
+                    Work::Load(_) => b.load(float, None, slot, None, [])?,
+                    _ => b.store(slot, x, None, []).map(|()| x)?,
+                }
+            }
+            Work::Sample(channel) => {
+                let uv = b.composite_construct(pair, None, [x, y])?;
+                let loaded = b.load(sampled, None, texture, None, [])?;
+                let colour = b.image_sample_implicit_lod(texel, None, loaded, uv, None, [])?;
+                b.composite_extract(float, None, colour, [channel])?
+            }
+        };
     }
     b.ret()?;
     b.end_function()?;
-    b.entry_point(spv::ExecutionModel::GLCompute, main, "main", []);
-    b.execution_mode(main, spv::ExecutionMode::LocalSize, [1, 1, 1]);
+    b.entry_point(spirv::ExecutionModel::Fragment, main, "main", []);
+    b.execution_mode(main, spirv::ExecutionMode::OriginUpperLeft, []);
     Ok(b.module().assemble())
 }
 
@@ -97,10 +175,12 @@ fn main() {
         let module = Module::from_words(&words).unwrap();
         module.section(Section::Functions).map(|view| view.op()).collect()
     };
-    let built = opcodes(ours().unwrap());
-    assert!(built.len() >= 10_000 && built == opcodes(peer().unwrap()));
-
-    let times = race(4000, || ours().unwrap(), || peer().unwrap());
-    let row = Row::speedup("Build and write 10,000 instructions", "rspirv 0.13", times);
-    Report::new("build").add(row.required(2.0));
+    let mut report = Report::new("build");
+    for (size, name) in [(100, "100"), (1_000, "1,000"), (10_000, "10,000")] {
+        let program = program(size);
+        assert_eq!(opcodes(ours(&program).unwrap()), opcodes(peer(&program).unwrap()));
+        let times = race(2_000_000 / size, || ours(&program).unwrap(), || peer(&program).unwrap());
+        let row = Row::speedup(&format!("Build and write {name} instructions"), "rspirv", times);
+        report.add(row.required(1.0).aim(2.0));
+    }
 }

@@ -27,14 +27,21 @@ fn instructions_in_functions(words: &[u32]) -> f64 {
 fn main() {
     let mut report = Report::new("opt");
     let fast = peer("-O");
-    let run_all =
-        || fast.iter().map(|(entry, _)| optimised(&entry.words, Goal::Speed).len()).sum::<usize>();
-    let theirs: Duration = fast.iter().map(|(_, result)| result.time).sum();
-    report.add(
-        Row::speedup("Read + -O + write, shaders", "spirv-opt", (best_of(3, run_all), theirs))
-            .required(15.0)
-            .aim(50.0),
-    );
+    let again = [peer("-O"), peer("-O")];
+    let times = fast.iter().enumerate().map(|(at, (entry, first))| {
+        let theirs = again.iter().map(|round| round[at].1.time).fold(first.time, Duration::min);
+        (best_of(3, || optimised(&entry.words, Goal::Speed)), theirs)
+    });
+    // A total would be the figure of the one shader on which the peer spends most of its time.
+    let mut times: Vec<(Duration, Duration)> = times.collect();
+    times.sort_by(|a, b| a.1.div_duration_f64(a.0).total_cmp(&b.1.div_duration_f64(b.0)));
+    let row = |name: &str, percent: usize| {
+        let name = format!("Read + -O + write, {name}");
+        Row::speedup(&name, "spirv-opt", times[times.len() * percent / 100])
+    };
+    report.add(row("the median shader", 50).required(15.0).aim(50.0));
+    report.add(row("10th percentile", 10));
+    report.add(row("90th percentile", 90));
 
     let producers = [
         (Producer::Glslang, "glslang"),

@@ -5,7 +5,11 @@ mod support;
 use rspirv::binary::Assemble;
 use spvgen::Module;
 use std::hint::black_box;
-use support::{Report, Row, corpus, race};
+use std::io::Read;
+use std::process::Command;
+use std::time::Duration;
+use support::tests::{to_bytes, to_words};
+use support::{Report, Row, corpus, race, time, tools};
 
 fn read_and_write(words: &[u32]) -> Vec<u32> {
     Module::from_words(words).unwrap().to_words().unwrap()
@@ -22,7 +26,29 @@ fn peer(words: &[u32]) -> Option<Vec<u32>> {
     Some(rspirv::dr::load_words(words).ok()?.assemble())
 }
 
+type Job = fn(&[u32]) -> Vec<u32>;
+
+const JOBS: [Job; 3] = [read_and_write, with_uses_and_ids, |words| peer(words).unwrap()];
+const ROUNDS: usize = 20;
+
+/// Tells a process of this benchmark to time one of [`JOBS`] on its standard input.
+const JOB: &str = "SPVGEN_BENCH_JOB";
+
+/// One round in a new process. In this one, the allocator would hand out memory that is still warm.
+fn with_fresh_memory(job: usize, words: &[u32]) -> Duration {
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    let said = tools::run(child.env(JOB, job.to_string()), &to_bytes(words)).unwrap();
+    Duration::from_nanos(String::from_utf8(said).unwrap().parse().unwrap())
+}
+
 fn main() {
+    if let Ok(job) = std::env::var(JOB) {
+        // Nothing large is freed beforehand, since that would be warm memory too.
+        let mut bytes = Vec::with_capacity(1 << 24);
+        std::io::stdin().read_to_end(&mut bytes).unwrap();
+        let (job, words) = (JOBS[job.parse::<usize>().unwrap()], to_words(&bytes));
+        return print!("{}", time(|| job(&words)).as_nanos());
+    }
     std::panic::set_hook(Box::new(|_| {}));
     let readable =
         |words: &&[u32]| std::panic::catch_unwind(|| peer(words)).is_ok_and(|out| out.is_some());
@@ -31,20 +57,20 @@ fn main() {
     drop(std::panic::take_hook());
 
     let mut report = Report::new("roundtrip");
-    let libclc = [&corpus::libclc().words[..]];
-    for (name, modules, [plain, aim, full]) in
-        [("shaders", &shaders[..], [7.0, 12.0, 4.0]), ("libclc", &libclc, [12.0, 20.0, 6.0])]
-    {
-        let against_peer = |ours: fn(&[u32]) -> Vec<u32>| {
-            race(
-                20,
-                || modules.iter().for_each(|words| drop(black_box(ours(words)))),
-                || modules.iter().for_each(|words| drop(black_box(peer(words)))),
-            )
-        };
-        let row =
-            |job: &str, ours| Row::speedup(&format!("{job}, {name}"), "rspirv", against_peer(ours));
-        report.add(row("Read + write", read_and_write).required(plain).aim(aim));
-        report.add(row("Read + use lists + renumber + write", with_uses_and_ids).required(full));
-    }
+    let names = ["Read + write", "Read + use lists + renumber + write"];
+    let on_shaders = |job: usize| {
+        let all = |job: Job| shaders.iter().for_each(|words| drop(black_box(job(words))));
+        let times = race(ROUNDS, || all(JOBS[job]), || all(JOBS[2]));
+        Row::speedup(&format!("{}, shaders", names[job]), "rspirv", times)
+    };
+    report.add(on_shaders(0).required(7.0).aim(12.0));
+    report.add(on_shaders(1).required(4.0));
+    let on_libclc = |job: usize| {
+        let round = |_| [job, 2].map(|job| with_fresh_memory(job, &corpus::libclc().words));
+        let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+        let best = |side: usize| rounds.iter().map(|round| round[side]).min().unwrap();
+        Row::speedup(&format!("{}, libclc", names[job]), "rspirv", (best(0), best(1)))
+    };
+    report.add(on_libclc(0).required(12.0).aim(20.0));
+    report.add(on_libclc(1).required(6.0));
 }

@@ -17,9 +17,11 @@ fn table(rows: &[Row]) -> String {
     head.into_iter().chain(rows.iter().map(|row| line(&row.cells()))).collect()
 }
 
-/// One bar for each speed-up, on a logarithmic scale that starts where the peer is.
+/// One bar for each speed-up, on a logarithmic scale. It starts at the peer, and points left if we
+/// are slower.
 fn chart(rows: &[Row]) -> Result<String, std::fmt::Error> {
-    const LEFT: f64 = 430.0;
+    const LABELS_END: f64 = 370.0;
+    const LEFT: f64 = 530.0;
     const DECADE: f64 = 150.0;
     const STEP: usize = 26;
     let rows: Vec<&Row> = rows.iter().filter(|row| row.speedup && row.required.is_some()).collect();
@@ -33,7 +35,7 @@ fn chart(rows: &[Row]) -> Result<String, std::fmt::Error> {
         svg,
         r#"<text x="{LEFT}" y="22" font-weight="bold">Times as fast as the peer</text>"#
     )?;
-    for times in [1.0, 3.0, 10.0, 30.0, 100.0] {
+    for times in [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0] {
         let x = LEFT + DECADE * f64::log10(times);
         writeln!(svg, r##"<path d="M{x:.0} 36V{bottom}" stroke="#ddd"/>"##)?;
         writeln!(
@@ -43,22 +45,24 @@ fn chart(rows: &[Row]) -> Result<String, std::fmt::Error> {
         )?;
     }
     for (row, top) in rows.iter().zip((44..).step_by(STEP)) {
-        let (length, baseline) = (DECADE * row.ratio().log10().max(0.0), top + 13);
+        let (length, baseline) = (DECADE * row.ratio().log10().max(-1.0), top + 13);
         let label =
             format!("{} ({})", row.name, row.peer_name).replace('&', "&amp;").replace('<', "&lt;");
         writeln!(
             svg,
             r#"<text x="{}" y="{baseline}" text-anchor="end">{label}</text>"#,
-            LEFT - 10.0
+            LABELS_END
         )?;
         writeln!(
             svg,
-            r##"<rect x="{LEFT}" y="{top}" width="{length:.0}" height="17" fill="#2f6fb0"/>"##
+            r##"<rect x="{:.0}" y="{top}" width="{:.0}" height="17" fill="#2f6fb0"/>"##,
+            LEFT + length.min(0.0),
+            length.abs()
         )?;
         writeln!(
             svg,
             r#"<text x="{:.0}" y="{baseline}">{:.1}</text>"#,
-            LEFT + length + 6.0,
+            LEFT + length.max(0.0) + 6.0,
             row.ratio()
         )?;
     }

@@ -69,4 +69,10 @@ mod manual {
     struct BuildScripts;
     #[doc = include_str!("../docs/linking.md")]
     struct Linking;
+    #[doc = include_str!("../docs/assembly.md")]
+    struct Assembly;
+    #[doc = include_str!("../docs/requirements.md")]
+    struct Requirements;
+    #[doc = include_str!("../docs/verifying.md")]
+    struct Verifying;
 }

@@ -79,7 +79,12 @@ impl Row {
     }
 
     fn amount(&self, value: f64) -> String {
-        format!("{value:.*} {}", if value.fract() == 0.0 { 0 } else { 2 }, self.unit)
+        let decimals = match value {
+            _ if value.fract() == 0.0 => 0,
+            ..0.1 => 3,
+            _ => 2,
+        };
+        format!("{value:.decimals$} {}", self.unit)
     }
 }
 

@@ -5,6 +5,7 @@ mod support;
 
 mod corpus;
 mod finalize;
+mod newest;
 mod retype;
 mod rules;
 mod versions;

@@ -7,6 +7,7 @@ mod display;
 mod errors;
 mod grammars;
 mod lossless;
+mod microscaling;
 mod peers;
 mod spelling;
 
