@@ -216,7 +216,7 @@ fn erase_leaves_no_dangling_id_among_misplaced_operands() {
     let mut module = crate::case("decoration_groups");
     let group = module.insts().find(|view| view.op() == Op::GroupMemberDecorate).unwrap().inst();
     let stray = module.constant(77u32);
-    module.set_operand(group, 2, stray).unwrap();
+    module.splice_operands(group, 2..3, operands![stray]).unwrap();
     module.erase(stray).unwrap();
     assert!(module.get(group).is_none());
     module.assert_consistent();
