@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 use spvgen::build::{Image, Vec2};
 use spvgen::spv::{AddressingModel, Capability, Dim, GlslOp, MemoryModel};
 use spvgen::{Binding, Module, Op, Section, Target};
-use support::tests::Rng;
 use support::{Report, Row, race};
+use testkit::Rng;
 
 const REGISTERS: usize = 16;
 

@@ -6,8 +6,8 @@ use spvgen::Module;
 use spvgen::link::Linker;
 use std::fmt::Write;
 use std::process::Command;
-use support::tests::to_bytes;
 use support::{Report, Row, best_of, corpus, race, tools};
+use testkit::to_bytes;
 
 /// Two modules, of which one imports the other's `count` functions, each with a struct of its own.
 fn pair(count: usize) -> [Module; 2] {

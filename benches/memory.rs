@@ -7,8 +7,8 @@ mod jobs;
 mod support;
 
 use spvgen::{Module, opt};
-use support::tests::shapes;
 use support::{Report, Row, corpus};
+use testkit::shapes;
 
 fn main() {
     let mut report = Report::new("memory");

@@ -8,8 +8,8 @@ use std::hint::black_box;
 use std::io::Read;
 use std::process::Command;
 use std::time::Duration;
-use support::tests::{to_bytes, to_words};
 use support::{Report, Row, corpus, race, time, tools};
+use testkit::{to_bytes, to_words};
 
 fn read_and_write(words: &[u32]) -> Vec<u32> {
     Module::from_words(words).unwrap().to_words().unwrap()

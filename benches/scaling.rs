@@ -4,8 +4,8 @@
 mod jobs;
 mod support;
 
-use support::tests::shapes;
 use support::{Report, Row, best_of};
+use testkit::shapes;
 
 fn main() {
     let mut report = Report::new("scaling");

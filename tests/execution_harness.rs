@@ -1,21 +1,19 @@
 //! The runners and the comparison of their results, checked with code whose results are known.
 
-mod support;
-
-use support::kernels::Kernel;
-use support::opencl::{Argument, Launch};
-use support::programs::{self, Program};
-use support::stage::Stage;
-use support::vulkan::{
+use testkit::kernels::Kernel;
+use testkit::opencl::{Argument, Launch};
+use testkit::programs::{self, Program};
+use testkit::stage::Stage;
+use testkit::vulkan::{
     Descriptor, Draw, Format, Image, Job, Place, Sampler, Scalar, Shader, View, bytes,
 };
-use support::{Outcome, Rng};
+use testkit::{Outcome, Rng};
 
 const R32F: Format = Format::vector(Scalar::Float, 1);
 
 fn compile(stage: &str, body: &str) -> Vec<u32> {
     let source = format!("#version 460\n{body}");
-    support::glslang(&source, stage, &["--target-env", "vulkan1.2"]).unwrap()
+    testkit::glslang(&source, stage, &["--target-env", "vulkan1.2"]).unwrap()
 }
 
 /// An image whose texels count up from `first`.
@@ -42,7 +40,7 @@ fn buffers_and_constants_reach_a_kernel() -> Outcome {
             values[i] = (inputs[0].value + i * inputs[1].value) * scale + offset + far.value;
             same[4 + i] = uint(half_ * 2);
         }";
-    let kernel = support::glslang(source, "comp", &["-e", "run", "--sep", "main"])?;
+    let kernel = testkit::glslang(source, "comp", &["-e", "run", "--sep", "main"])?;
     let output = Job::new()
         .bind_array(0, 3, [Descriptor::uniform(&[1u32]), Descriptor::uniform(&[2u32])])
         .bind(2, 0, Descriptor::storage(&[0u32; 8]))
@@ -195,11 +193,11 @@ fn a_store_is_seen_through_another_binding_of_its_buffer() -> Outcome {
 #[test]
 #[ignore = "needs the reference tools"]
 fn random_programs_keep_their_results_through_spirv_opt() {
-    support::for_each_except("programs_through_spirv_opt", programs::seeds(24), |seed| {
+    testkit::for_each_except("programs_through_spirv_opt", programs::seeds(24), |seed| {
         let program = Program::new(seed);
         assert_eq!(program.source, Program::new(seed).source);
-        support::validate(&program.compile(&[])?, program.env).unwrap();
-        program.check(|words| Ok(support::opt(words, &["-O"])?))
+        testkit::validate(&program.compile(&[])?, program.env).unwrap();
+        program.check(|words| Ok(testkit::opt(words, &["-O"])?))
     });
 }
 
@@ -209,8 +207,8 @@ fn random_programs_notice_a_wrong_rewrite() {
     let notices = |seed| {
         let program = Program::new(seed);
         let verdict = program.check(|words| {
-            let text = support::disassemble(words, &[])?.replace("OpBitwiseXor", "OpBitwiseOr");
-            Ok(support::assemble(&text, program.env)?)
+            let text = testkit::disassemble(words, &[])?.replace("OpBitwiseXor", "OpBitwiseOr");
+            Ok(testkit::assemble(&text, program.env)?)
         });
         verdict.is_err_and(|error| error.to_string().starts_with("results differ"))
     };
@@ -289,7 +287,7 @@ fn a_kernel_that_hangs_is_an_error_and_the_next_one_runs() -> Outcome {
         OpStore %word %result
         OpReturn
         OpFunctionEnd";
-    let kernel = support::assemble(waits_for_one, "opencl1.2")?;
+    let kernel = testkit::assemble(waits_for_one, "opencl1.2")?;
     let launch = |first| Launch::new([Argument::Buffer(vec![first, 5]), Argument::Word(9)]);
     let error = Launch { seconds: 2, ..launch(0) }.run(&kernel).unwrap_err();
     assert!(error.contains("did not end in time"), "{error}");
@@ -300,14 +298,14 @@ fn a_kernel_that_hangs_is_an_error_and_the_next_one_runs() -> Outcome {
 #[test]
 #[ignore = "needs the reference tools"]
 fn random_kernels_notice_a_wrong_rewrite() {
-    support::for_each(0..4, |seed| {
+    testkit::for_each(0..4, |seed| {
         let kernel = Kernel::new(seed);
         assert_eq!(kernel.source, Kernel::new(seed).source);
         let words = kernel.assemble()?;
         let expected = kernel.run(&words)?;
         kernel.expect(&expected, &words)?;
         let wrong = kernel.source.replace("OpConstant %uint 31\n", "OpConstant %uint 33\n");
-        let verdict = kernel.expect(&expected, &support::assemble(&wrong, "opencl2.0")?);
+        let verdict = kernel.expect(&expected, &testkit::assemble(&wrong, "opencl2.0")?);
         assert!(verdict.unwrap_err().to_string().starts_with("results differ"));
         Ok(())
     });

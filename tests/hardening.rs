@@ -1,12 +1,10 @@
 //! Damaged and extreme modules give a result or a clear error, everywhere.
 
-mod support;
-
 use spvgen::link::{Library, Linker};
 use spvgen::opt::{self, Goal, Options};
 use spvgen::{Module, Result, Target, text};
-use support::damage::damage;
-use support::{Entry, corpus, for_each, shapes};
+use testkit::damage::damage;
+use testkit::{Entry, corpus, for_each, shapes};
 
 /// A module with one to three faults.
 fn damaged(entry: &Entry, round: u64) -> Vec<u32> {
@@ -49,7 +47,7 @@ fn library_calls_survive_damaged_modules() {
     let intact = Module::from_words(&corpus::case("library_for_import").words).unwrap();
     let readable = std::sync::atomic::AtomicUsize::new(0);
     for_each(small_modules(), |entry| {
-        for words in support::programs::seeds(4).map(|round| damaged(entry, round)) {
+        for words in testkit::programs::seeds(4).map(|round| damaged(entry, round)) {
             run_every_job(&words, &intact);
             readable.fetch_add(
                 Module::from_words(&words).is_ok().into(),
@@ -104,7 +102,7 @@ fn subcommands_survive_damaged_modules_within_their_limits() {
     let entries: Vec<&Entry> = small_modules().collect();
     for_each(0..entries.len().div_ceil(25), |batch| {
         let folder = tempfile::tempdir()?;
-        let run = |arguments: &str| -> support::Outcome<String> {
+        let run = |arguments: &str| -> testkit::Outcome<String> {
             // Five seconds of processor time and 1 GiB, for the whole batch.
             let script = format!("ulimit -t 5; ulimit -v 1048576; exec \"$0\" {arguments} -j 1");
             let output = Command::new("sh")
@@ -126,7 +124,7 @@ fn subcommands_survive_damaged_modules_within_their_limits() {
             .flat_map(|entry| [10, 11].map(|round| damaged(entry, round)));
         let mut names = Vec::new();
         for (i, words) in modules.enumerate() {
-            std::fs::write(folder.path().join(format!("in/m{i}.spv")), support::to_bytes(&words))?;
+            std::fs::write(folder.path().join(format!("in/m{i}.spv")), testkit::to_bytes(&words))?;
             names.push(format!("m{i}"));
         }
         for (i, (arguments, extension)) in COMMANDS.iter().enumerate() {

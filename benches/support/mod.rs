@@ -6,10 +6,8 @@
 
 pub mod peer_opt;
 mod report;
-#[path = "../../tests/support/mod.rs"]
-pub mod tests;
 mod timing;
 
 pub use report::{HEADINGS, Report, Row};
-pub use tests::{Entry, Producer, corpus, tools};
+pub use testkit::{Entry, Producer, corpus, tools};
 pub use timing::{best_of, child_user_time, race, time};

@@ -7,7 +7,7 @@
 
 #include <spirv-tools/libspirv.h>
 
-#include "../../tests/support/c/message.h"
+#include "../../testkit/c/message.h"
 
 static uint64_t now(void) {
     struct timespec time;

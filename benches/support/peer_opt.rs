@@ -3,8 +3,8 @@
 use std::process::Command;
 use std::time::Duration;
 
-use super::tests::native::{self, Request, Server};
-use super::tests::{to_bytes, to_words};
+use testkit::native::{self, Request, Server};
+use testkit::{to_bytes, to_words};
 
 /// What the peer made of one module, and how long it took.
 pub struct Optimised {

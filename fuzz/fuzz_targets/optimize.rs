@@ -4,9 +4,6 @@
 
 #![no_main]
 
-#[path = "../../tests/support/damage.rs"]
-mod damage;
-
 use spvgen::Module;
 use spvgen::opt::{self, Goal, Options};
 
@@ -24,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
     let mut words: Vec<u32> =
         bytes[..size].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    damage::damage(&mut words, &mut fastrand::Rng::with_seed(seed.into()));
+    testkit::damage::damage(&mut words, &mut testkit::Rng::with_seed(seed.into()));
     let damaged = words.iter().flat_map(|word| word.to_le_bytes());
     bytes.iter_mut().take(most).zip(damaged).map(|(old, new)| *old = new).count()
 });

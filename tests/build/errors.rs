@@ -1,10 +1,10 @@
 //! A mistake is an error at the call that made it.
 
 use crate::mapping;
-use crate::support::Outcome;
 use spvgen::build::{Mat3, Vec2, Vec3, Vector};
 use spvgen::spv::Scope;
 use spvgen::{Builder, ErrorKind, Inst, Module, Op, Result};
+use testkit::Outcome;
 
 #[track_caller]
 fn refuses(mistake: impl FnOnce(&Builder, Inst) -> Result<Inst>, message: &str) {

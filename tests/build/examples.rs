@@ -12,15 +12,15 @@ mod opencl_kernel;
 #[path = "../../examples/recompiler.rs"]
 mod recompiler;
 
-use crate::support::vulkan::{Descriptor, Draw, Format, Job};
-use crate::support::{self, Outcome};
 use barycentric::plan::{Device, Interpolation, Plan, Request, Scalar, Varying};
 use spvgen::spv::OpenClOp;
 use spvgen::{Module, Version};
+use testkit::vulkan::{Descriptor, Draw, Format, Job};
+use testkit::{self, Outcome};
 
 fn valid(module: &Module, env: &str) -> Outcome<Vec<u32>> {
     let words = module.to_words()?;
-    support::validate(&words, env)?;
+    testkit::validate(&words, env)?;
     Ok(words)
 }
 
@@ -62,7 +62,7 @@ fn the_recompiled_program_counts_collatz_steps() -> Outcome {
 #[ignore = "needs the reference tools"]
 fn barycentrics_reach_the_pixels() -> Outcome {
     let compile = |stage, body: &str| {
-        support::glslang(&format!("#version 460\n{body}"), stage, &["--target-env", "vulkan1.1"])
+        testkit::glslang(&format!("#version 460\n{body}"), stage, &["--target-env", "vulkan1.1"])
     };
     let vertex = compile(
         "vert",

@@ -1,10 +1,10 @@
 //! Structured control flow and SSA variables, on lavapipe against the same programs in Rust.
 
-use crate::support::{self, Outcome, Rng, corpus};
 use crate::{mapping, run};
 use spvgen::build::{Loop, Variable};
 use spvgen::spv::LoopControl;
 use spvgen::{Builder, Inst, Module, Op, Result};
+use testkit::{self, Outcome, Rng, corpus};
 
 const VARIABLES: usize = 4;
 
@@ -104,7 +104,7 @@ fn translate(
 #[test]
 #[ignore = "needs the reference tools"]
 fn random_programs_compute_what_rust_does() {
-    support::for_each(0..40u64, |seed| {
+    testkit::for_each(0..40u64, |seed| {
         let program = program(&mut Rng::with_seed(seed), 3, false);
         let mut module = mapping(|b, x| {
             let v =
@@ -189,7 +189,7 @@ fn only_variables_that_differ_get_phis() -> Outcome {
 #[test]
 #[ignore = "needs the corpus and the reference tools"]
 fn control_flow_can_begin_anywhere_in_a_real_shader() {
-    support::for_each(corpus::shaders().filter(|entry| entry.valid).step_by(8), |entry| {
+    testkit::for_each(corpus::shaders().filter(|entry| entry.valid).step_by(8), |entry| {
         let (mut module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(0));
         let places: Vec<Inst> =
             module.insts().filter(|v| v.block().is_some()).map(Inst::from).collect();

@@ -1,13 +1,13 @@
 //! Types, layouts, variables and stages.
 
 use crate::finish;
-use crate::support::Outcome;
-use crate::support::vulkan::{Descriptor, Job};
 use spvgen::build::{Image, Mat3, Mat4, Vec2, Vec3, Vec4};
 use spvgen::ir::Annotation;
 use spvgen::semantics::LayoutRule;
 use spvgen::spv::*;
 use spvgen::{Binding, Module, operands};
+use testkit::Outcome;
+use testkit::vulkan::{Descriptor, Job};
 
 #[test]
 fn twins_are_shared_and_keep_their_names() -> Outcome {

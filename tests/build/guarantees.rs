@@ -1,9 +1,9 @@
 //! A mistake is refused, a failure leaves nothing behind, and a variable loses nothing of its value.
 
-use crate::support::Outcome;
 use spvgen::build::{Image, Vec2};
 use spvgen::spv::{Decoration, Dim, ImageOperands, StorageClass};
 use spvgen::{Binding, Builder, Error, ErrorKind, Inst, Module, Op, Result, Target, operands};
+use testkit::Outcome;
 
 fn scaling() -> Result<Module> {
     let mut module = Module::new(Target::VULKAN_1_1);

@@ -6,14 +6,12 @@ mod flow;
 mod globals;
 mod guarantees;
 mod methods;
-#[path = "../support/mod.rs"]
-mod support;
 mod values;
 
 use spvgen::spv::BuiltIn;
 use spvgen::{Binding, Builder, Inst, Module, Result, Target};
-use support::Outcome;
-use support::vulkan::{Descriptor, Job};
+use testkit::Outcome;
+use testkit::vulkan::{Descriptor, Job};
 
 /// Finalizes a module, and gives its words if the verifier and `spirv-val` accept them.
 fn finish(module: &mut Module, env: &str) -> Outcome<Vec<u32>> {
@@ -21,7 +19,7 @@ fn finish(module: &mut Module, env: &str) -> Outcome<Vec<u32>> {
     module.assert_consistent();
     module.verify()?;
     let words = module.to_words()?;
-    support::validate(&words, env)?;
+    testkit::validate(&words, env)?;
     Ok(words)
 }
 

@@ -1,11 +1,11 @@
 //! Every generated method, driven by the grammar.
 
-use crate::support::{self, Outcome};
 use spvgen::build::Vector;
 use spvgen::grammar::{self, Category, ExtInstSet, InstructionInfo, OperandInfo, Quantifier};
 use spvgen::spv::{AddressingModel, Capability, Enumerant, MemoryModel, StorageClass};
 use spvgen::{Builder, Inst, Module, Op, Operand, Result, Target, Type};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use testkit::{self, Outcome};
 
 /// Hands out distinct arguments for the operands that the grammar lists, and remembers them.
 struct Supply {
@@ -163,7 +163,7 @@ fn pool(b: &Builder, pointers: &[StorageClass]) -> Result<Vec<Inst>> {
 
 /// Offers an instruction random operands, and says whether the builder ever took them.
 fn offer(info: &InstructionInfo, pool: &[Inst], emit: impl Fn(&[Operand]) -> Result<Inst>) -> bool {
-    let mut rng = support::Rng::with_seed(info.number().into());
+    let mut rng = testkit::Rng::with_seed(info.number().into());
     let attempt = |_: &usize| {
         let mut last = pool[rng.usize(..pool.len())];
         let operands = inputs(info).map(|operand| match operand.kind().category() {
@@ -201,7 +201,7 @@ fn what_the_builder_accepts_is_valid() {
     });
     let all: BTreeMap<_, _> =
         core.map(|info| (info.name(), (None, info))).chain(extended).collect();
-    support::for_each(all.keys(), |name| {
+    testkit::for_each(all.keys(), |name| {
         let (set, info) = all[name];
         let is_kernel = set == Some("OpenCL.std")
             || info.availability().capabilities().contains(&Capability::Kernel);
@@ -223,6 +223,6 @@ fn what_the_builder_accepts_is_valid() {
             module.compute("main", [1; 3], body)?;
         }
         module.finalize()?;
-        Ok(support::validate(&module.to_words()?, "spv1.3")?)
+        Ok(testkit::validate(&module.to_words()?, "spv1.3")?)
     });
 }

@@ -1,11 +1,11 @@
 //! Generic operations, literals and constants.
 
-use crate::support::Outcome;
 use crate::{finish, mapping, run};
 use spvgen::build::{Matrix, Vec3, Vector};
 use spvgen::ir::Constant;
 use spvgen::spv::{GroupOperation, MemorySemantics, Scope};
 use spvgen::{Builder, Inst, Module, Op, Result};
+use testkit::Outcome;
 
 type Case = (fn(&Builder, Inst) -> Result<Inst>, fn(i32) -> i32);
 
@@ -134,8 +134,7 @@ fn one_builder_gives_what_a_new_one_for_each_call_does() -> Outcome {
         let mut pool = vec![module.private("", record, ())?, module.constant(Vector([1f32; 3]))];
         pool.extend([0, 1, 2u32].map(|index| module.constant(index)));
         let function = module.declare_function("", void, &[])?;
-        let (mut b, mut rng) =
-            (module.begin_function(function)?, crate::support::Rng::with_seed(1));
+        let (mut b, mut rng) = (module.begin_function(function)?, testkit::Rng::with_seed(1));
         let line = b.edit(|module| module.position_at("a.c", 1, 1))?;
         for step in 0..20_000 {
             if step >= 10_000 && (is_always_new || step % 8 == 0) {

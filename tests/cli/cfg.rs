@@ -1,9 +1,9 @@
 //! `spvgen cfg`.
 
-use crate::{Sandbox, binary, support};
+use crate::{Sandbox, binary};
 
 fn sandbox() -> Sandbox {
-    let text = support::sketch::text(
+    let text = testkit::sketch::text(
         r#"OpCapability Shader; OpMemoryModel Logical GLSL450
         OpName %helper "help(\"&lt\\N"; OpName %loop "loop"; OpName %sum "sum"; OpName %total "total"
         %p = OpTypePointer Private %i32; %total = OpVariable %p Private; %minus = OpConstant %i32 -1

@@ -1,8 +1,5 @@
 //! The `spvgen` command, run as a user runs it.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod batches;
 mod cfg;
 mod linking;
@@ -23,7 +20,7 @@ const TEXT: &str = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Log
     %float = OpTypeFloat 32\n%float_1 = OpConstant %float 1\n";
 
 fn binary(text: &str) -> Vec<u8> {
-    support::to_bytes(&spvgen::text::assemble(text).unwrap())
+    testkit::to_bytes(&spvgen::text::assemble(text).unwrap())
 }
 
 /// A folder of its own in which to run the command.

@@ -1,4 +1,4 @@
-use crate::{SHADER, support};
+use crate::SHADER;
 use spvgen::{ErrorKind, ErrorSite, Module, Op, ReadOptions, text};
 
 fn words() -> Vec<u32> {
@@ -111,7 +111,7 @@ fn unknown_enumerants_stop_renumbering_only_where_they_may_hide_ids() {
 
 #[test]
 fn random_damage_is_refused_or_comes_back_the_same() {
-    let (mut rng, mut accepted) = (support::Rng::with_seed(1), 0);
+    let (mut rng, mut accepted) = (testkit::Rng::with_seed(1), 0);
     for name in ["line_odd_places", "mask_parameters", "nonsemantic_everywhere", "opencl_literals"]
     {
         let original = crate::case(name).to_words().unwrap();

@@ -1,5 +1,5 @@
-use crate::support::{self, corpus, for_each};
 use spvgen::Module;
+use testkit::{self, corpus, for_each};
 
 #[test]
 #[ignore = "needs the corpus and the reference tools"]
@@ -50,7 +50,7 @@ fn renumbered_modules_are_valid_and_the_same_but_for_ids() {
         entry.validate(&words)?;
         let ids: Vec<u32> = module.insts().filter_map(|view| view.id()).collect();
         assert!(ids.is_sorted() && (1..module.bound()).all(|id| module.by_id(id).is_some()));
-        let compact = |words| support::opt(words, &["--compact-ids", "--skip-validation"]);
+        let compact = |words| testkit::opt(words, &["--compact-ids", "--skip-validation"]);
         assert!(compact(&words)? == compact(&entry.words)?, "differs after --compact-ids");
         Ok(())
     });

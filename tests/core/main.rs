@@ -1,8 +1,5 @@
 //! The graph: reading, writing, renumbering, queries and edits.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod bad_input;
 mod corpus;
 mod edits;
@@ -15,7 +12,7 @@ use spvgen::{Inst, Module};
 
 /// A module from assembly in which every `%name` is also an `OpName`.
 fn module(text: &str) -> Module {
-    support::named::module(text)
+    testkit::named::module(text)
 }
 
 fn named(module: &Module, name: &str) -> Inst {

@@ -1,8 +1,8 @@
 //! Random edits, valid SPIR-V or not, must keep the graph whole or change nothing.
 
-use crate::support::Rng;
-use crate::support::edits::edit;
 use spvgen::Module;
+use testkit::Rng;
+use testkit::edits::edit;
 
 fn snapshot(module: &Module) -> Vec<Vec<u32>> {
     module.insts().map(|view| view.to_words()).collect()

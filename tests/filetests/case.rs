@@ -1,11 +1,11 @@
 //! One text test: reading its directives, running its commands, and checking what they give.
 
-use crate::support::{named, sketch, to_bytes, to_words, tools};
 use filecheck::{Checker, CheckerBuilder, NO_VARIABLES};
 use spvgen::Target;
 use spvgen::text::Disassembler;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use testkit::{named, sketch, to_bytes, to_words, tools};
 
 /// Says what is wrong with a module in an environment.
 pub type Judge = fn(&[u32], &str) -> Result<(), String>;

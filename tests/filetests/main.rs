@@ -1,9 +1,6 @@
 //! Text tests: each `.spvasm` file here is a command, a small module, and checks on the output.
 //! `docs/testing.md` describes the directives.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod case;
 
 use case::Case;
@@ -46,7 +43,7 @@ fn report(faults: Vec<String>) -> Result<(), Failed> {
 
 fn validate_all(cases: &[Case]) -> Result<(), Failed> {
     let fault = |case: &Case| {
-        case.run(support::tools::validate).err().map(|cause| format!("{}: {cause}", case.name))
+        case.run(testkit::tools::validate).err().map(|cause| format!("{}: {cause}", case.name))
     };
     report(cases.iter().filter_map(fault).collect())
 }

@@ -1,11 +1,11 @@
 //! Importing, linking and extracting over the corpus, judged by the validator and by running.
 
-use crate::support::programs::{Program, seeds};
-use crate::support::{self, Entry, corpus};
 use spvgen::link::Linker;
 use spvgen::spv::Capability;
 use spvgen::transform::Importer;
 use spvgen::{Module, View};
+use testkit::programs::{Program, seeds};
+use testkit::{self, Entry, corpus};
 
 fn modules() -> impl Iterator<Item = &'static Entry> {
     corpus::valid().chain(corpus::cases())
@@ -14,7 +14,7 @@ fn modules() -> impl Iterator<Item = &'static Entry> {
 #[test]
 #[ignore = "needs the corpus and SPIRV-Tools"]
 fn every_function_can_be_imported_alone() {
-    support::for_each(modules(), |entry| {
+    testkit::for_each(modules(), |entry| {
         let source = Module::from_words(&entry.words)?;
         for function in source.functions() {
             let mut module = Module::new(source.target().clone());
@@ -26,7 +26,7 @@ fn every_function_can_be_imported_alone() {
             assert!(same && function.insts().count() == module.view(copy).insts().count());
             module.add_capability(Capability::Linkage)?;
             let verdict =
-                support::validate(&module.to_words()?, &format!("spv{}", source.version()));
+                testkit::validate(&module.to_words()?, &format!("spv{}", source.version()));
             verdict.map_err(|why| format!("{}: {why}", *function))?;
         }
         Ok(())
@@ -36,7 +36,7 @@ fn every_function_can_be_imported_alone() {
 #[test]
 #[ignore = "needs the corpus and SPIRV-Tools"]
 fn every_module_links_alone_and_gives_up_its_entry_points() {
-    support::for_each(modules(), |entry| {
+    testkit::for_each(modules(), |entry| {
         let module = Module::from_words(&entry.words)?;
         let linker = Linker::new().module("a", &module).allow_partial_linkage(true);
         let linked = linker.link()?;
@@ -60,11 +60,11 @@ fn every_module_links_alone_and_gives_up_its_entry_points() {
 #[test]
 #[ignore = "needs the corpus and SPIRV-Tools"]
 fn vertex_and_fragment_pairs_are_joined() {
-    support::for_each(corpus::stage_pairs(), |pair| {
+    testkit::for_each(corpus::stage_pairs(), |pair| {
         let [vertex, fragment] = pair.0.map(|entry| Module::from_words(&entry.words).unwrap());
         let linked = match Linker::new().module("v", &vertex).module("f", &fragment).link() {
             Ok(linked) => linked,
-            Err(_) if support::link(&pair.0.map(|entry| &entry.words[..]), &[]).is_err() => {
+            Err(_) if testkit::link(&pair.0.map(|entry| &entry.words[..]), &[]).is_err() => {
                 return Ok(());
             }
             Err(error) => return Err(error.into()),
@@ -77,7 +77,7 @@ fn vertex_and_fragment_pairs_are_joined() {
             true => format!("spv{}", linked.version()),
             false => low.max(high).to_owned(),
         };
-        Ok(support::validate(&linked.to_words()?, &env)?)
+        Ok(testkit::validate(&linked.to_words()?, &env)?)
     });
 }
 
@@ -94,14 +94,14 @@ fn a_kernel_links_against_libclc() {
     );
     let linked = linker.allow_partial_linkage(true).link().unwrap();
     assert_eq!(linked.functions().filter(|function| function.entry_block().is_none()).count(), 1);
-    support::validate(&linked.to_words().unwrap(), "spv1.0").unwrap();
+    testkit::validate(&linked.to_words().unwrap(), "spv1.0").unwrap();
 }
 
 /// Each program is cut into a module with `main` and a library with the rest, and joined again.
 #[test]
 #[ignore = "needs glslang and lavapipe"]
 fn a_program_that_is_split_and_linked_computes_the_same() {
-    support::for_each(seeds(6), |seed| {
+    testkit::for_each(seeds(6), |seed| {
         Program::new(seed).check(|words| {
             let mut program = Module::from_words(words)?;
             let mut library = program.clone();
@@ -127,7 +127,7 @@ fn a_program_that_is_split_and_linked_computes_the_same() {
 #[test]
 #[ignore = "needs glslang and SPIRV-Tools"]
 fn debug_information_is_carried() {
-    support::for_each(seeds(2), |seed| {
+    testkit::for_each(seeds(2), |seed| {
         let program = Program::new(seed);
         let source = Module::from_words(&program.compile(&["-gVS"])?)?;
         let entry = source.entry_points().next().unwrap();
@@ -140,6 +140,6 @@ fn debug_information_is_carried() {
                 .collect()
         };
         assert_eq!(places(&alone), places(&source));
-        Ok(support::validate(&alone.to_words()?, program.env)?)
+        Ok(testkit::validate(&alone.to_words()?, program.env)?)
     });
 }

@@ -1,10 +1,10 @@
 //! Modules whose operands name the wrong things get a result or an error, never a panic.
 
 use crate::case;
-use crate::support::Rng;
 use spvgen::Module;
 use spvgen::link::{Library, Linker};
 use spvgen::spv::StorageClass;
+use testkit::Rng;
 
 const ROUNDS: usize = 60;
 

@@ -5,9 +5,9 @@ mod guest;
 #[path = "../../examples/semantic_library/recompile.rs"]
 mod recompile;
 
-use crate::support::vulkan::{Descriptor, Job};
-use crate::{count, support};
+use crate::count;
 use spvgen::{Op, opt};
+use testkit::vulkan::{Descriptor, Job};
 
 #[test]
 #[ignore = "needs SPIRV-Tools and lavapipe"]
@@ -21,7 +21,7 @@ fn the_guest_program_computes_its_function() {
         }
         assert_eq!(count(&module, Op::Function) == 1, optimizes);
         let words = module.to_words().unwrap();
-        support::validate(&words, "vulkan1.1").unwrap();
+        testkit::validate(&words, "vulkan1.1").unwrap();
         let job = Job::new().bind(0, 0, Descriptor::storage(&inputs));
         let outputs = job.dispatch(&words, [2, 1, 1]).unwrap().binding::<f32>(0, 0);
         assert_eq!(outputs.len(), inputs.len());
@@ -36,7 +36,7 @@ fn the_guest_program_computes_its_function() {
 #[ignore = "needs glslang"]
 fn the_library_is_compiled_from_its_source() {
     let source = include_str!("../../examples/semantic_library/semantics.comp");
-    let words = support::glslang(source, "comp", &["--target-env", "vulkan1.1", "--keep-uncalled"]);
+    let words = testkit::glslang(source, "comp", &["--target-env", "vulkan1.1", "--keep-uncalled"]);
     let binary = include_bytes!("../../examples/semantic_library/semantics.spv");
-    assert_eq!(words.unwrap(), support::to_words(binary));
+    assert_eq!(words.unwrap(), testkit::to_words(binary));
 }

@@ -1,8 +1,5 @@
 //! Importing, libraries, linking and the rewrites of interfaces.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod corpus;
 mod damaged;
 mod example;
@@ -11,7 +8,7 @@ mod linker;
 mod rewrites;
 
 use spvgen::{Function, Module, Op};
-use support::named::module;
+use testkit::named::module;
 
 fn count(module: &Module, op: Op) -> usize {
     module.insts().filter(|view| view.op() == op).count()

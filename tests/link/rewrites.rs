@@ -1,20 +1,20 @@
 //! Remapping, renaming, splitting samplers and removing outputs.
 
-use crate::support::vulkan::{Descriptor, Draw, Format, Image, Job, Sampler, View};
-use crate::support::{self, corpus};
 use crate::{count, library};
 use spvgen::opt::{self, Options};
 use spvgen::pass::Pipeline;
 use spvgen::reflect::{DescriptorType, InterfaceVariable};
 use spvgen::spv::StorageClass;
 use spvgen::{Module, Op, Result};
+use testkit::vulkan::{Descriptor, Draw, Format, Image, Job, Sampler, View};
+use testkit::{self, corpus};
 
 fn run(module: &mut Module, pass: &str, options: Options) -> Result<()> {
     Pipeline::new().then(opt::pass(pass, &options)?).run(module).map(drop)
 }
 
 fn compile(source: &str, stage: &str) -> Module {
-    Module::from_words(&support::glslang(source, stage, &[]).unwrap()).unwrap()
+    Module::from_words(&testkit::glslang(source, stage, &[]).unwrap()).unwrap()
 }
 
 fn locations(variables: &[InterfaceVariable]) -> Vec<u32> {
@@ -25,7 +25,7 @@ fn locations(variables: &[InterfaceVariable]) -> Vec<u32> {
 #[test]
 #[ignore = "needs the corpus and SPIRV-Tools"]
 fn the_corpus_is_remapped_renamed_and_split() {
-    support::for_each(corpus::valid().chain(corpus::cases()), |entry| {
+    testkit::for_each(corpus::valid().chain(corpus::cases()), |entry| {
         let mut module = Module::from_words(&entry.words)?;
         let before = module.reflect()?;
         module.remap_bindings(|_, set, binding| (set + 1, 2 * binding))?;
@@ -66,7 +66,7 @@ fn the_corpus_is_remapped_renamed_and_split() {
 #[test]
 #[ignore = "needs the corpus and SPIRV-Tools"]
 fn corpus_stages_keep_exactly_what_is_read() {
-    support::for_each(corpus::stage_pairs(), |pair| {
+    testkit::for_each(corpus::stage_pairs(), |pair| {
         let [mut vertex, mut fragment] =
             pair.0.map(|entry| Module::from_words(&entry.words).unwrap());
         let written = locations(&vertex.reflect()?.entry_points[0].outputs);
@@ -122,7 +122,7 @@ fn a_pipeline_draws_the_same_without_unread_outputs() {
     assert_eq!(locations(&vertex.reflect().unwrap().entry_points[0].outputs), [0]);
     assert_eq!(locations(&fragment.reflect().unwrap().entry_points[0].inputs), [0]);
     let [vertex, fragment] = [vertex, fragment].map(|module| module.to_words().unwrap());
-    support::validate(&vertex, "vulkan1.0").unwrap();
+    testkit::validate(&vertex, "vulkan1.0").unwrap();
     let pixels = Job::new().draw(&Draw::new(&vertex, &fragment)).unwrap().pixels::<[f32; 4]>(0);
     assert_eq!(pixels[0], [3.0; 4]);
 }
@@ -141,7 +141,7 @@ fn split_samplers_follow_arrays_and_calls() {
     );
     run(&mut module, "split-combined-samplers", Options::new().sampler_binding_offset(1)).unwrap();
     let words = module.to_words().unwrap();
-    support::validate(&words, "vulkan1.0").unwrap();
+    testkit::validate(&words, "vulkan1.0").unwrap();
     let image = |left: f32, right: f32| {
         let image = Image::new(View::D2, Format::RGBA32F, [2, 1, 1]);
         Descriptor::SampledImage(image.with_data(&[[left; 4], [right; 4]]))

@@ -1,7 +1,7 @@
 use crate::optimised;
-use crate::support::{self, Entry, corpus, for_each, tools};
 use spvgen::{Module, Op, opt};
 use std::collections::BTreeMap;
+use testkit::{self, Entry, corpus, for_each, tools};
 
 fn everything() -> impl Iterator<Item = &'static Entry> {
     corpus::valid().chain(corpus::cases())
@@ -90,11 +90,11 @@ fn results_are_no_larger_than_those_of_spirv_opt() {
     for_each(corpus::shaders().filter(|entry| entry.valid), |entry| {
         let peer = |flag: &str| {
             let run = || {
-                support::opt(&entry.words, &[flag, "--skip-validation"])
-                    .map(|words| support::to_bytes(&words))
+                testkit::opt(&entry.words, &[flag, "--skip-validation"])
+                    .map(|words| testkit::to_bytes(&words))
             };
             tools::cached(("spirv-opt", flag, &entry.words), run)
-                .map(|bytes| support::to_words(&bytes))
+                .map(|bytes| testkit::to_words(&bytes))
         };
         let (fast, small) = (peer("-O")?, peer("-Os")?);
         let ours = instructions_in_functions(&optimised(&entry.words, "-O")?);

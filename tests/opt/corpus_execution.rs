@@ -1,10 +1,10 @@
 //! Other people's shaders give the same buffers and pixels before and after `-O` and `-Os`.
 
 use crate::optimised;
-use crate::support::stage::Stage;
-use crate::support::vulkan::Output;
-use crate::support::{Entry, Outcome, corpus, for_each_except};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use testkit::stage::Stage;
+use testkit::vulkan::Output;
+use testkit::{Entry, Outcome, corpus, for_each_except};
 
 /// Tries several sets of data, since many leave every triangle outside the target.
 fn first_telling_run(entry: &Entry) -> Outcome<Option<(Stage, Output)>> {

@@ -1,9 +1,9 @@
 //! Kernels aimed at each pass's traps compute the same bits before and after.
 
 use crate::optimised;
-use crate::support::vulkan::{Descriptor, Job};
-use crate::support::{self, Outcome, corpus, for_each};
 use spvgen::{Module, Op, opt};
+use testkit::vulkan::{Descriptor, Job};
+use testkit::{self, Outcome, corpus, for_each};
 
 const PRELUDE: &str = "#version 450
     #extension GL_EXT_control_flow_attributes : enable
@@ -84,7 +84,7 @@ fn job() -> Job {
 
 fn compile(name: &str, flags: &[&str]) -> Result<Vec<u32>, String> {
     let (_, source) = KERNELS.iter().find(|(known, _)| *known == name).unwrap();
-    support::glslang(
+    testkit::glslang(
         &format!("{PRELUDE}{source}"),
         "comp",
         &[&["--target-env", "vulkan1.1"], flags].concat(),
@@ -92,7 +92,7 @@ fn compile(name: &str, flags: &[&str]) -> Result<Vec<u32>, String> {
 }
 
 fn compare(before: &[u32], after: &[u32]) -> Outcome {
-    support::validate(after, "vulkan1.1")?;
+    testkit::validate(after, "vulkan1.1")?;
     let results = |words| {
         job()
             .dispatch(words, [1, 1, 1])
@@ -145,7 +145,7 @@ fn kernels_with_debug_information_stay_valid_and_compute_the_same() {
             compare(&before, &optimised(&before, "-O")?)
                 .map_err(|error| format!("{flag}: {error}"))?;
             for pass in opt::passes().iter().map(|info| info.name()).chain(["-Os"]) {
-                support::validate(&optimised(&before, pass)?, "vulkan1.1")
+                testkit::validate(&optimised(&before, pass)?, "vulkan1.1")
                     .map_err(|error| format!("{flag} {pass}: {error}"))?;
             }
         }
@@ -173,8 +173,8 @@ fn a_broken_pass_is_caught() {
     let difference = compare(&before, &after.unwrap()).unwrap_err().to_string();
     assert_eq!(difference, "invocation 1, result 0: 0x0 became 0x80000000");
 
-    support::for_each_except("exclusive_or_unnoticed", 0..20, |seed| {
-        let outcome = support::programs::Program::new(seed).check(|words| {
+    testkit::for_each_except("exclusive_or_unnoticed", 0..20, |seed| {
+        let outcome = testkit::programs::Program::new(seed).check(|words| {
             broken(words, |module, inst| {
                 if module.view(inst).op() == Op::BitwiseXor {
                     module.set_op(inst, Op::BitwiseOr)

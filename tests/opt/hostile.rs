@@ -1,8 +1,8 @@
 //! Damaged modules: the optimiser never panics, and keeps valid what happens to be valid.
 
-use crate::support::damage::damage;
-use crate::support::{corpus, for_each};
 use spvgen::Module;
+use testkit::damage::damage;
+use testkit::{corpus, for_each};
 
 #[test]
 #[ignore = "needs the corpus and the reference tools"]

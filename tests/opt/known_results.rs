@@ -2,10 +2,10 @@
 //! Line 1 of each names its environment, and line 2 the trap that it sets.
 
 use crate::optimised;
-use crate::support::opencl::{Argument, Launch};
-use crate::support::vulkan::{Descriptor, Job};
-use crate::support::{Outcome, assemble, for_each, uniformity, validate};
 use spvgen::opt;
+use testkit::opencl::{Argument, Launch};
+use testkit::vulkan::{Descriptor, Job};
+use testkit::{Outcome, assemble, for_each, uniformity, validate};
 
 /// Checks the module as written, after each pipeline, and after each pass alone.
 fn check(text: &str, expected: &[u32], run: impl Fn(&[u32]) -> Outcome<Vec<u32>> + Sync) {

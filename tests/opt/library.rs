@@ -1,13 +1,13 @@
 //! What text tests cannot say: the optimiser through the library, on generated or compiled input.
 
-use crate::support::{self, shapes, sketch};
 use spvgen::opt::{self, Goal, Options};
 use spvgen::pass::Pipeline;
 use spvgen::spv::{DebugOp, Decoration};
 use spvgen::{Module, Op, Operand, Place};
+use testkit::{self, shapes, sketch};
 
 fn shader(lines: &str) -> Module {
-    let mut module = support::named::module(&sketch::text(lines));
+    let mut module = testkit::named::module(&sketch::text(lines));
     module.finalize().unwrap();
     module.verify().unwrap();
     module
@@ -167,7 +167,7 @@ fn a_variable_gets_phis_only_where_it_is_live() {
 fn inlined_code_keeps_its_line_and_says_where_it_was_called() {
     let source = "#version 450\nlayout(location = 0) in float x; layout(location = 0) out float y;\n\
         float inner(float v) {\n return sin(v);\n}\nfloat outer(float v) {\n float kept = inner(v);\n return kept * v;\n}\nvoid main() {\n y = outer(x);\n}";
-    let words = crate::support::glslang(source, "frag", &["-gVS"]).unwrap();
+    let words = testkit::glslang(source, "frag", &["-gVS"]).unwrap();
     let module = Module::from_words(&crate::optimised(&words, "-O").unwrap()).unwrap();
     let sine = module.insts().find(|inst| inst.glsl_op().is_some()).unwrap();
     assert_eq!(sine.source_location().unwrap().line, 4);
@@ -197,9 +197,9 @@ fn compiled_debug_types_lose_the_members_that_their_structs_lose() {
     let source = "#version 450\nlayout(local_size_x = 1) in;\n\
         layout(std430, binding = 0) buffer B { uint unusedA; uint unusedB; uint count; } b;\n\
         void main() { b.count = 7u; }";
-    let words = support::glslang(source, "comp", &["-gVS"]).unwrap();
+    let words = testkit::glslang(source, "comp", &["-gVS"]).unwrap();
     let words = crate::optimised(&words, "-Os").unwrap();
-    support::validate(&words, "vulkan1.0").unwrap();
+    testkit::validate(&words, "vulkan1.0").unwrap();
     let module = Module::from_words(&words).unwrap();
     let members = module.insts().filter(|inst| inst.debug_op() == Some(DebugOp::DebugTypeMember));
     let names: Vec<String> = members.map(|own| own.arg(2).unwrap().string(0).unwrap()).collect();

@@ -1,8 +1,5 @@
 //! The optimiser, judged by the reference tools and by execution.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod corpus;
 mod corpus_execution;
 mod execution;

@@ -1,6 +1,6 @@
-use crate::support::programs::seeds;
-use crate::support::{Rng, flow, for_each, trace, validate};
 use spvgen::{Module, opt};
+use testkit::programs::seeds;
+use testkit::{Rng, flow, for_each, trace, validate};
 
 /// Dead ends and endless loops in continue constructs, merge blocks that head loops, and the like.
 const RARE_SHAPES: [u64; 7] = [2141, 2229, 2531, 3095, 4615, 6847, 7316];

@@ -1,7 +1,7 @@
 use crate::optimised;
-use crate::support::for_each;
-use crate::support::kernels::Kernel;
-use crate::support::programs::seeds;
+use testkit::for_each;
+use testkit::kernels::Kernel;
+use testkit::programs::seeds;
 
 #[test]
 #[ignore = "needs the reference tools"]

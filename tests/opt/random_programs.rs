@@ -1,6 +1,6 @@
 use crate::optimised;
-use crate::support::programs::{Program, seeds};
-use crate::support::{Outcome, for_each, opt};
+use testkit::programs::{Program, seeds};
+use testkit::{Outcome, for_each, opt};
 
 /// `prepare` makes the optimiser's input of what glslang wrote.
 fn check_both_goals(program: &Program, prepare: impl Fn(Vec<u32>) -> Outcome<Vec<u32>>) -> Outcome {

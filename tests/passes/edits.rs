@@ -1,11 +1,11 @@
 //! The edits in shapes that compilers seldom make, and what they refuse.
 
-use crate::support::vulkan::{Descriptor, Job};
-use crate::support::{self, Outcome};
 use crate::{block, inst, sketch};
 use spvgen::build::{Mat3, Vec3};
 use spvgen::spv::{Decoration, MemorySemantics, Scope};
 use spvgen::{Binding, Module, Op, Place, Result, Type};
+use testkit::vulkan::{Descriptor, Job};
+use testkit::{self, Outcome};
 
 /// A one-block loop, a loop that leaves from its header and breaks without a merge instruction,
 /// cases that fall through, and a conditional back edge.
@@ -52,7 +52,7 @@ fn a_split_edge_runs_as_often_as_it_is_taken() -> Outcome {
         b.atomic_i_add(b.access(counter, [0])?, Scope::Device, MemorySemantics::None, 1)?;
         module.finalize()?;
         let words = module.to_words()?;
-        support::validate(&words, "vulkan1.2")
+        testkit::validate(&words, "vulkan1.2")
             .map_err(|fault| format!("{from} to {to}: {fault}"))?;
         let output =
             Job::new().bind(0, 0, Descriptor::storage(&[0u32])).dispatch(&words, [1; 3])?;
@@ -70,7 +70,7 @@ fn every_redirection_in_a_maze_is_valid_or_refused() -> Outcome {
         for new in blocks.iter().filter(|new| **new != old) {
             let (mut module, values) = (maze.clone(), vec![inst(&maze, "c1"); new.phis().count()]);
             if module.redirect_edge(from.handle(), old.handle(), new.handle(), &values).is_ok() {
-                support::validate(&module.to_words()?, "vulkan1.2")
+                testkit::validate(&module.to_words()?, "vulkan1.2")
                     .map_err(|e| format!("{e}\n{module}"))?;
                 made += 1;
             } else {
@@ -210,8 +210,8 @@ fn whole_values_gain_a_null_member_or_stop_the_edit() -> Result<()> {
 #[ignore = "needs the reference tools"]
 fn a_global_with_debug_information_can_become_a_local() -> Outcome {
     let words =
-        support::glslang("#version 460\nint total; void main() { total = 1; }", "comp", &["-gV"])?;
+        testkit::glslang("#version 460\nint total; void main() { total = 1; }", "comp", &["-gV"])?;
     let mut module = Module::from_words(&words)?;
     module.change_storage_class(inst(&module, "total"), spvgen::spv::StorageClass::Function)?;
-    Ok(support::validate(&module.to_words()?, "vulkan1.0")?)
+    Ok(testkit::validate(&module.to_words()?, "vulkan1.0")?)
 }

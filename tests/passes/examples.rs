@@ -13,12 +13,12 @@ mod lower;
 mod peephole;
 
 use crate::sketch;
-use crate::support::vulkan::{Descriptor, Job};
-use crate::support::{self, Outcome, corpus};
 use serde_json::json;
 use spvgen::pass::Pipeline;
 use spvgen::{ErrorKind, Module, Op, Result};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use testkit::vulkan::{Descriptor, Job};
+use testkit::{self, Outcome, corpus};
 
 fn check_bounds(module: &mut Module) -> Result<()> {
     Pipeline::new().then(bounds_check::BoundsCheck).run(module).map(drop)
@@ -26,7 +26,7 @@ fn check_bounds(module: &mut Module) -> Result<()> {
 
 fn sweep(with_kernels: bool, pass: fn(&mut Module) -> Result<()>) {
     let changed = AtomicUsize::new(0);
-    support::for_each(corpus::valid().filter(|entry| with_kernels || !entry.kernel), |entry| {
+    testkit::for_each(corpus::valid().filter(|entry| with_kernels || !entry.kernel), |entry| {
         let mut module = Module::from_words(&entry.words)?;
         pass(&mut module)?;
         let words = module.to_words()?;
@@ -70,7 +70,7 @@ fn peephole_respects_no_contraction() -> Result<()> {
 
 fn compile(body: &str, env: &str) -> Outcome<Module> {
     let source = format!("#version 460\n{body}");
-    Ok(Module::from_words(&support::glslang(&source, "comp", &["--target-env", env])?)?)
+    Ok(Module::from_words(&testkit::glslang(&source, "comp", &["--target-env", env])?)?)
 }
 
 /// Robust access only stops what leaves the buffer. Index -1 lands on the member before the array.
@@ -86,7 +86,7 @@ fn bounds_check_stops_what_robust_access_lets_through() -> Outcome {
         let plain = module.to_words()?;
         check_bounds(&mut module)?;
         let checked = module.to_words()?;
-        support::validate(&checked, env)?;
+        testkit::validate(&checked, env)?;
         let run = |words: &[u32], index: i32| -> Outcome<(Vec<u32>, u32)> {
             let buffers =
                 [Descriptor::storage(&[7u32, 10, 11, 12]), Descriptor::storage(&[0u32; 9])];
@@ -123,7 +123,7 @@ fn bounds_check_gives_zero_for_types_without_a_null_constant() -> Outcome {
     let mut module = compile(source, "vulkan1.2")?;
     check_bounds(&mut module)?;
     let words = module.to_words()?;
-    support::validate(&words, "vulkan1.2")?;
+    testkit::validate(&words, "vulkan1.2")?;
     assert_eq!(module.insts().filter(|inst| inst.op() == Op::Phi).count(), 3);
     let job = Job::new()
         .bind(0, 0, Descriptor::storage(&[-5i16, 1]))
@@ -204,7 +204,7 @@ fn lower_keeps_ids_and_offsets_aliases_structs_and_expands_nulls() -> Outcome {
 #[test]
 #[ignore = "needs the corpus and the reference tools"]
 fn lower_takes_the_corpus_or_says_what_it_cannot_represent() {
-    support::for_each_except("lower", corpus::valid(), |entry| {
+    testkit::for_each_except("lower", corpus::valid(), |entry| {
         let mut module = Module::from_words(&entry.words)?;
         let program = lower::lower(&mut module)
             .inspect_err(|error| assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}"))?;

@@ -1,6 +1,5 @@
 //! The flow analyses against their definitions, and on very deep input.
 
-use crate::support::Rng;
 use crate::{block, function, sketch};
 use spvgen::analysis::{
     CallGraph, Cfg, ConstructKind, Constructs, DominanceFrontiers, Dominators, Loops, MemoryUse,
@@ -10,6 +9,7 @@ use spvgen::ir::BlockPlace;
 use spvgen::spv::{FunctionControl, LoopControl};
 use spvgen::{Block, Function, Module, Op, Operand, Place, operands};
 use std::collections::BTreeSet;
+use testkit::Rng;
 
 fn add_function(module: &mut Module, blocks: usize) -> (Function, Vec<Block>) {
     let void = module.void_type().unwrap();

@@ -1,8 +1,5 @@
 //! Analyses, edits, pipelines, and the examples that are passes.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod caching;
 mod edits;
 mod examples;
@@ -13,10 +10,10 @@ mod random_edits;
 
 use spvgen::{Block, Function, Inst, Module};
 
-/// A finished module from a [sketch](support::sketch), in which each `%name` is also a debug name.
+/// A finished module from a [sketch](testkit::sketch), in which each `%name` is also a debug name.
 fn sketch(lines: &str) -> Module {
-    let text = support::sketch::text(lines);
-    let mut module = support::sketch::module("vulkan1.2", lines);
+    let text = testkit::sketch::text(lines);
+    let mut module = testkit::sketch::module("vulkan1.2", lines);
     let names = text.lines().filter_map(|line| line.split_once(" = ")?.0.strip_prefix('%'));
     let results = module.insts().filter(|inst| inst.id().is_some());
     for (result, name) in Vec::from_iter(results.map(|inst| inst.inst()).zip(names)) {

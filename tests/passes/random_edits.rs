@@ -1,12 +1,12 @@
 //! Each edit at random places: the result is valid, or the edit is refused and changes nothing.
 
-use crate::support::programs::{Program, seeds};
-use crate::support::{self, Entry, Outcome, Rng, corpus, flow, trace};
 use spvgen::analysis::{Cfg, Dominators};
 use spvgen::ir::{BlockView, FunctionView, TypeKind};
 use spvgen::spv::{Decoration, StorageClass};
 use spvgen::{Block, Function, Inst, Module, Op, Place, Result, View, operands};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use testkit::programs::{Program, seeds};
+use testkit::{self, Entry, Outcome, Rng, corpus, flow, trace};
 
 /// An edit whose place has been chosen, and whose operands have been made.
 type Edit = Box<dyn FnOnce(&mut Module) -> Result<()>>;
@@ -252,7 +252,7 @@ fn attempt(module: &mut Module, rng: &mut Rng, choose: Choose) -> Outcome<Option
 fn sweep(choose: Choose, reasons: &[&str]) {
     let (made, tried) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let entries = corpus::valid().filter(|entry| !entry.name.starts_with("libclc/"));
-    support::for_each(entries, |entry: &Entry| {
+    testkit::for_each(entries, |entry: &Entry| {
         let (mut module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(6));
         for _ in 0..4 {
             let Some(outcome) = attempt(&mut module, &mut rng, choose)? else { break };
@@ -337,14 +337,14 @@ const HARMLESS: [Choose; 9] = [
 #[test]
 #[ignore = "needs the reference tools"]
 fn mixed_edits_keep_random_programs_valid() {
-    support::for_each(seeds(40), |seed| {
+    testkit::for_each(seeds(40), |seed| {
         let (program, mut rng) = (Program::new(seed), Rng::with_seed(seed));
         let words = program.compile(if seed % 4 == 0 { &["-gV"] } else { &[] })?;
-        let mut module = Module::from_words(&support::opt(&words, &["--ssa-rewrite"])?)?;
+        let mut module = Module::from_words(&testkit::opt(&words, &["--ssa-rewrite"])?)?;
         for _ in 0..40 {
             let (name, choose) = ALL[rng.usize(..ALL.len())];
             if let Some(Ok(())) = attempt(&mut module, &mut rng, choose)? {
-                let outcome = support::validate(&module.to_words()?, program.env);
+                let outcome = testkit::validate(&module.to_words()?, program.env);
                 outcome.map_err(|fault| format!("after {name}: {fault}"))?;
             }
         }
@@ -355,9 +355,9 @@ fn mixed_edits_keep_random_programs_valid() {
 #[test]
 #[ignore = "needs the reference tools"]
 fn edits_that_keep_the_meaning_keep_the_results() {
-    support::for_each(seeds(20), |seed| {
+    testkit::for_each(seeds(20), |seed| {
         Program::new(seed).check(|words| {
-            let mut module = Module::from_words(&support::opt(words, &["--ssa-rewrite"])?)?;
+            let mut module = Module::from_words(&testkit::opt(words, &["--ssa-rewrite"])?)?;
             let mut rng = Rng::with_seed(seed);
             for choose in HARMLESS.iter().cycle().take(72) {
                 attempt(&mut module, &mut rng, *choose)?;
@@ -370,7 +370,7 @@ fn edits_that_keep_the_meaning_keep_the_results() {
 #[test]
 #[ignore = "needs the reference tools"]
 fn edits_keep_any_flow_graph_valid() {
-    support::for_each(seeds(600), |seed| {
+    testkit::for_each(seeds(600), |seed| {
         let (original, mut rng) = (Module::from_words(&flow::module(seed))?, Rng::with_seed(seed));
         let mut module = original.clone();
         if seed % 2 == 0 {
@@ -381,10 +381,10 @@ fn edits_keep_any_flow_graph_valid() {
         for _ in 0..20 {
             let (name, choose) = ALL[rng.usize(..ALL.len())];
             attempt(&mut mixed, &mut rng, choose)?;
-            support::validate(&mixed.to_words()?, flow::ENV)
+            testkit::validate(&mixed.to_words()?, flow::ENV)
                 .map_err(|fault| format!("after {name}: {fault}"))?;
             attempt(&mut module, &mut rng, HARMLESS[seed as usize % HARMLESS.len()])?;
-            support::validate(&module.to_words()?, flow::ENV)?;
+            testkit::validate(&module.to_words()?, flow::ENV)?;
         }
         Ok(trace::compare(&original, &module)?)
     });

@@ -1,10 +1,10 @@
 //! Agreement with SPIRV-Reflect's expected files, and invariants over the whole corpus.
 
-use crate::support::{self, corpus};
 use crate::yaml::{Document, Record};
 use spvgen::Module;
 use spvgen::reflect::{BaseType, Binding, DataType, InterfaceVariable, Member, Reflection};
 use std::fmt::Debug;
+use testkit::{self, corpus};
 
 struct Comparison<'a> {
     document: &'a Document,
@@ -176,7 +176,7 @@ impl Comparison<'_> {
 #[ignore = "needs the corpus"]
 fn agrees_with_spirv_reflect() {
     let entries = corpus::all().filter(|entry| entry.name.starts_with("spirv-reflect/"));
-    support::for_each(entries, |entry| {
+    testkit::for_each(entries, |entry| {
         let text = std::fs::read_to_string(entry.path.with_extension("spv.yaml"))?;
         let module = Module::from_words(&entry.words)?;
         let (document, found) = (&Document::parse(&text), &module.reflect()?);
@@ -192,7 +192,7 @@ fn agrees_with_spirv_reflect() {
 #[test]
 #[ignore = "needs the corpus"]
 fn every_valid_module_is_reflected() {
-    support::for_each(corpus::valid(), |entry| {
+    testkit::for_each(corpus::valid(), |entry| {
         let found = Module::from_words(&entry.words)?.reflect()?;
         for stage in &found.entry_points {
             let is_compute = stage.stage == spvgen::spv::ExecutionModel::GLCompute;

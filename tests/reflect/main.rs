@@ -1,8 +1,5 @@
 //! Reflection.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod expected;
 mod yaml;
 
@@ -10,7 +7,7 @@ use spvgen::reflect::{DescriptorType, Reflection, SpecValue};
 use spvgen::{ErrorKind, Module};
 
 fn reflect(source: &str, stage: &str) -> Reflection {
-    let words = support::glslang(source, stage, &["--target-env", "vulkan1.2"]).unwrap();
+    let words = testkit::glslang(source, stage, &["--target-env", "vulkan1.2"]).unwrap();
     Module::from_words(&words).unwrap().reflect().unwrap()
 }
 
@@ -18,7 +15,7 @@ fn reflect(source: &str, stage: &str) -> Reflection {
 fn a_bindless_handle_is_as_wide_as_its_addressing_mode() {
     let text = include_str!("../cases/bindless_handles.spvasm");
     for (mode, size) in [("ModeNV 32", 4), ("ModeNV 64", 8)] {
-        let found = support::named::module(&text.replace("ModeNV 32", mode)).reflect().unwrap();
+        let found = testkit::named::module(&text.replace("ModeNV 32", mode)).reflect().unwrap();
         assert_eq!(found.bindings[0].block.as_ref().unwrap().members[1].size, size);
     }
 }
@@ -110,7 +107,7 @@ fn depth_and_size_are_limited() {
 
 #[test]
 fn a_buffer_may_point_at_itself() {
-    let module = support::named::module(
+    let module = testkit::named::module(
         "OpDecorate %buffer Binding 0
         OpTypeForwardPointer %next PhysicalStorageBuffer
         %float = OpTypeFloat 32

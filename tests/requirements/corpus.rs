@@ -1,9 +1,9 @@
 //! The whole corpus, judged by `spirv-val`.
 
 use crate::strip;
-use crate::support::{Entry, Outcome, corpus, for_each, for_each_except, validate};
 use spvgen::spv::Capability;
 use spvgen::{Module, Target, Version};
+use testkit::{Entry, Outcome, corpus, for_each, for_each_except, validate};
 
 fn shaders() -> impl Iterator<Item = &'static Entry> + Clone {
     corpus::valid().filter(|entry| !entry.kernel)

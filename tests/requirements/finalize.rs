@@ -1,8 +1,8 @@
 //! Interfaces, devices, and what the user requires.
 
-use crate::support::sketch;
 use spvgen::spv::{AddressingModel, Capability, MemoryModel};
 use spvgen::{ErrorKind, ErrorSite, Module, Op, Operand, Place, Section, Target, Version};
+use testkit::sketch;
 
 const VARIABLES: &str = "OpEntryPoint Vertex %main \"main\" %idle_output %idle_private %input %input
     OpName %input \"input\"; OpName %output \"output\"; OpName %private \"private\"

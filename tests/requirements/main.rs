@@ -1,8 +1,5 @@
 //! Inferring, declaring and trimming requirements; finalizing, retargeting and retyping.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod corpus;
 mod finalize;
 mod newest;

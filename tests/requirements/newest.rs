@@ -1,7 +1,7 @@
 //! The newest entries of the grammar get their types and what they require.
 
-use crate::support::{self, Outcome, sketch};
 use spvgen::spv::Capability;
+use testkit::{self, Outcome, sketch};
 
 const GATHER: &str =
     "%image = OpTypeImage %f32 2D 0 0 0 1 Unknown; %both = OpTypeSampledImage %image
@@ -78,7 +78,7 @@ fn each_is_typed_and_brings_its_capability() -> Outcome {
 #[ignore = "needs the reference tools"]
 fn the_validator_accepts_each() -> Outcome {
     for (before, right, ..) in CASES {
-        support::validate(&finalized(before, right)?.to_words()?, "spv1.3")?;
+        testkit::validate(&finalized(before, right)?.to_words()?, "spv1.3")?;
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! Changing a variable's storage class or type.
 
-use crate::support::{corpus, for_each, sketch, validate};
 use spvgen::spv::StorageClass;
 use spvgen::{Inst, Module, Op, operands};
+use testkit::{corpus, for_each, sketch, validate};
 
 const ARRAY: &str = "OpName %v \"v\"; %a = OpTypeArray %u32 %c4; %pa = OpTypePointer Workgroup %a
     %pe = OpTypePointer Workgroup %u32; %v = OpVariable %pa Workgroup; %w = OpVariable %pe Workgroup

@@ -1,9 +1,9 @@
 //! One case for each rule that the grammar lacks, and for each way of reading the grammar.
 
-use crate::support::{sketch, validate};
 use spvgen::Module;
 use spvgen::spv::Capability;
 use std::collections::BTreeSet;
+use testkit::{sketch, validate};
 
 fn declared(module: &Module) -> BTreeSet<String> {
     let capabilities = module.capabilities().map(|each| each.to_string());

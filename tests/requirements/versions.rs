@@ -1,7 +1,7 @@
 //! The range of versions, and moving between them.
 
-use crate::support::{sketch, validate};
 use spvgen::{Module, Op, Target, Version};
+use testkit::{sketch, validate};
 
 fn finalized(env: &str, sketch: &str) -> Module {
     let mut module = sketch::module(env, sketch);

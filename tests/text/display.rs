@@ -1,10 +1,10 @@
 //! The graph to and from text.
 
-use super::{same_text, support};
+use super::same_text;
 use spvgen::grammar::ExtInstSet;
 use spvgen::text::{assemble, disassemble};
 use spvgen::{Module, ReadOptions};
-use support::corpus;
+use testkit::corpus;
 
 const FUNCTION: &str = "       %main = OpFunction %void None %4
       %entry = OpLabel
@@ -101,7 +101,7 @@ fn each_instruction_prints_as_its_line_of_the_module_does() {
             text.split_whitespace().map(|token| if token.starts_with('%') { "%" } else { token });
         tokens.collect::<Vec<_>>().join(" ")
     };
-    support::for_each(corpus::valid(), |entry| {
+    testkit::for_each(corpus::valid(), |entry| {
         let module = Module::from_words(&entry.words)?;
         let whole = module.to_string();
         same_text(&whole, &disassemble(&entry.words)?)?;

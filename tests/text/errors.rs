@@ -1,6 +1,6 @@
 //! What bad text and damaged binaries are told.
 
-use super::{error, module, plain, support};
+use super::{error, module, plain};
 use spvgen::text::{Assembler, assemble};
 use spvgen::{ErrorKind, ErrorSite};
 
@@ -67,8 +67,8 @@ fn quoted_text_cannot_drive_a_terminal() {
 fn a_damaged_module_prints_up_to_the_damage() {
     let whole = module(&[0x0002_0011, 1, 0x0003_0016, 1, 32]);
     let short_type = module(&[0x0002_0011, 1, 0x0002_0016, 1]);
-    let bytes = support::to_bytes(&whole);
-    for bytes in [&bytes[..36], &bytes[..37], &bytes[..30], &support::to_bytes(&short_type)] {
+    let bytes = testkit::to_bytes(&whole);
+    for bytes in [&bytes[..36], &bytes[..37], &bytes[..30], &testkit::to_bytes(&short_type)] {
         let mut text = Vec::new();
         let error = plain().write_bytes(bytes, &mut text).unwrap_err();
         assert_eq!(text, b"OpCapability Shader\n");
@@ -79,8 +79,8 @@ fn a_damaged_module_prints_up_to_the_damage() {
 #[test]
 fn mangled_text_gives_words_or_a_placed_error() {
     let text = include_bytes!("../cases/mask_parameters.spvasm");
-    support::for_each(0..1000, |seed| {
-        let (mut rng, mut text) = (support::Rng::with_seed(seed), text.to_vec());
+    testkit::for_each(0..1000, |seed| {
+        let (mut rng, mut text) = (testkit::Rng::with_seed(seed), text.to_vec());
         for _ in 0..rng.usize(1..4) {
             let at = rng.usize(8..text.len());
             text[at] = rng.choice(*b"%!\"\\;(),|=- \n\r09xO\0\xff").unwrap();

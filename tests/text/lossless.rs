@@ -1,8 +1,8 @@
 //! Raw ids out and preserved ids in give back every word, whatever the module holds.
 
-use super::{module, plain, support, words};
+use super::{module, plain, words};
 use spvgen::text::{Assembler, Disassembler, assemble};
-use support::{Outcome, Rng, corpus};
+use testkit::{Outcome, Rng, corpus};
 
 /// False if the module is too damaged to print.
 fn reads_back(words: &[u32]) -> Outcome<bool> {
@@ -83,7 +83,7 @@ fn damaged_modules_read_back_or_are_refused() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
     let paths: Vec<String> =
         folder.map(|file| file.unwrap().path().display().to_string()).collect();
-    support::for_each(paths.iter().filter(|path| path.ends_with(".spvasm")), |path| {
+    testkit::for_each(paths.iter().filter(|path| path.ends_with(".spvasm")), |path| {
         let original = assemble(&std::fs::read_to_string(path)?)?;
         assert!(reads_back(&original)?);
         let (mut rng, mut printed) = (Rng::with_seed(original.len() as u64), 0);
@@ -104,7 +104,7 @@ fn damaged_modules_read_back_or_are_refused() {
 #[test]
 #[ignore = "needs the corpus and the reference tools"]
 fn the_corpus_reads_back() {
-    support::for_each(corpus::all(), |entry| {
+    testkit::for_each(corpus::all(), |entry| {
         assert!(reads_back(&entry.words)?);
         Ok(())
     });

@@ -1,8 +1,5 @@
 //! The assembler, the disassembler and run-time grammars.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod display;
 mod errors;
 mod grammars;
@@ -40,7 +37,7 @@ fn module(instructions: &[u32]) -> Vec<u32> {
 }
 
 /// Fails with the first line in which two texts differ.
-fn same_text(ours: &str, theirs: &str) -> support::Outcome {
+fn same_text(ours: &str, theirs: &str) -> testkit::Outcome {
     match ours.split('\n').zip(theirs.split('\n')).find(|(a, b)| a != b) {
         Some((ours, theirs)) => Err(format!("ours:   {ours}\ntheirs: {theirs}").into()),
         None if ours.len() != theirs.len() => Err("one text ends early".into()),

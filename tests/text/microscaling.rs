@@ -1,7 +1,7 @@
 //! Literals of the microscaling formats, each of which has few enough patterns to try them all.
 
-use crate::support::{self, Outcome};
 use spvgen::text::{Disassembler, assemble};
+use testkit::{self, Outcome};
 
 const FORMATS: [(u32, &str); 5] = [
     (4, "Float4E2M1EXT"),
@@ -48,7 +48,7 @@ fn a_literal_is_rounded_toward_zero_or_refused() {
 fn every_pattern_is_printed_as_the_peer_does() -> Outcome {
     for format in FORMATS {
         let (words, text) = every_pattern(format)?;
-        assert_eq!(text, support::disassemble(&words, &["--no-header"])?);
+        assert_eq!(text, testkit::disassemble(&words, &["--no-header"])?);
     }
     Ok(())
 }

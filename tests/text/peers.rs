@@ -1,9 +1,9 @@
 //! Agreement with `spirv-dis` and `spirv-as`.
 
-use super::{module, same_text, support, words};
+use super::{module, same_text, words};
 use spvgen::grammar::{self, Category, OperandInfo, OperandKind, Quantifier};
 use spvgen::text::{Assembler, Disassembler, assemble, disassemble};
-use support::{Outcome, Rng, corpus, tools};
+use testkit::{Outcome, Rng, corpus, tools};
 
 /// Both sides assemble `text` to the same words, and print those as the same text.
 fn agree(text: &str) -> Outcome {
@@ -18,7 +18,7 @@ fn agree(text: &str) -> Outcome {
 #[test]
 #[ignore = "needs the corpus and the reference tools"]
 fn the_corpus_prints_and_assembles_alike() {
-    support::for_each(corpus::valid(), |entry| {
+    testkit::for_each(corpus::valid(), |entry| {
         let text = tools::disassemble(&entry.words, &[])?;
         same_text(&disassemble(&entry.words)?, &text)?;
         let (ours, theirs) = match entry.binary {
@@ -33,7 +33,7 @@ fn the_corpus_prints_and_assembles_alike() {
 #[test]
 #[ignore = "needs the reference tools"]
 fn the_options_act_alike() {
-    support::for_each(corpus::cases(), |case| {
+    testkit::for_each(corpus::cases(), |case| {
         let all = Disassembler::new();
         for (flag, ours) in [
             ("--raw-id", all.clone().raw_ids(true)),

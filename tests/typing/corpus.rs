@@ -1,10 +1,10 @@
 //! The rules against what real producers write.
 
-use crate::support::{self, corpus};
 use spvgen::ir::{TypeKind, TypeView};
 use spvgen::spv::Capability;
 use spvgen::{Module, Op, Section, View};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use testkit::{self, corpus};
 
 /// Whether two types differ only in ways that the specification leaves to the producer of `op`.
 fn is_equally_allowed(op: Op, written: TypeView, inferred: TypeView) -> bool {
@@ -55,7 +55,7 @@ fn may_go_uninferred(view: View) -> bool {
 #[ignore = "needs the corpus"]
 fn every_valid_instruction_passes_and_is_inferred_as_written() {
     let [typed, inferred_count, exact] = [0; 3].map(AtomicUsize::new);
-    support::for_each(corpus::valid().chain(corpus::cases()), |entry| {
+    testkit::for_each(corpus::valid().chain(corpus::cases()), |entry| {
         let mut module = Module::from_words(&entry.words)?;
         module.insts().try_for_each(|view| view.check_types())?;
         for inst in module.section(Section::Functions).handles() {

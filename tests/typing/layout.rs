@@ -1,9 +1,9 @@
 //! Sizes, offsets and strides, and the equivalence of types.
 
-use crate::support::{self, Outcome, Rng};
 use spvgen::semantics::{LayoutRule, Layouts};
 use spvgen::spv::StorageClass;
 use spvgen::{ErrorKind, Module, Op, Place, Section, Type, operands};
+use testkit::{self, Outcome, Rng};
 
 /// Members of any scalar, vector or matrix type or of the first `structs` structs, and arrays of them.
 fn members(rng: &mut Rng, structs: usize, in_block: bool) -> String {
@@ -47,7 +47,7 @@ fn each_rule_places_members_as_glslang_does() -> Outcome {
                 "layout({name}, binding = {at}) buffer B{at} {{ {members} S0 rest[]; }} b{at};\n"
             );
         }
-        let module = Module::from_words(&support::glslang(&source, "comp", &[])?)?;
+        let module = Module::from_words(&testkit::glslang(&source, "comp", &[])?)?;
         let structs: Vec<_> = module.types().filter(|ty| ty.op() == Op::TypeStruct).collect();
         assert!(structs.len() > 8);
         for ty in structs {

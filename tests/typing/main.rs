@@ -2,5 +2,3 @@
 
 mod corpus;
 mod layout;
-#[path = "../support/mod.rs"]
-mod support;

@@ -1,9 +1,9 @@
 //! Agreement with `spirv-val`.
 
 use crate::corrupt::{self, corrupt};
-use crate::support::{corpus, for_each, glslang, opt, validate};
 use spvgen::{Module, Op, Section, Target};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use testkit::{corpus, for_each, glslang, opt, validate};
 
 #[test]
 #[ignore = "needs the corpus and the tools"]

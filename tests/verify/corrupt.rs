@@ -1,8 +1,8 @@
 //! Seeded damage of the kind that a faulty pass does, made directly in a module's words.
 
-use crate::support::Rng;
 use spvgen::{Module, Op, Operand, View};
 use std::ops::Range;
+use testkit::Rng;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Damage {

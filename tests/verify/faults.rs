@@ -1,8 +1,8 @@
 //! One small module for each fault.
 
-use crate::support::{sketch, validate};
 use spvgen::spv::StorageClass;
 use spvgen::{Module, Op, Operand, Place, operands};
+use testkit::{sketch, validate};
 
 fn shader(env: &str, lines: &str) -> Module {
     sketch::module(env, &format!("OpCapability Shader; OpMemoryModel Logical GLSL450; {lines}"))
@@ -211,7 +211,7 @@ fn edits_that_no_binary_could_hold_are_faults() {
 #[test]
 #[ignore = "needs the corpus and the tools"]
 fn careless_edits_never_cause_a_panic() {
-    use crate::support::{corpus, for_each};
+    use testkit::{corpus, for_each};
     for_each(corpus::valid().filter(|entry| entry.words.len() < 5000), |entry| {
         let (mut module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(2));
         let all = module.insts().handles();

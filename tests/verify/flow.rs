@@ -1,6 +1,6 @@
 //! Structured control flow beside `spirv-val`, on random functions that hold nothing else.
 
-use crate::support::{Rng, for_each, sketch, validate};
+use testkit::{Rng, for_each, sketch, validate};
 
 /// The blocks that a block's merge instruction and terminator name.
 #[derive(Clone, Default)]

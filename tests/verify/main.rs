@@ -1,8 +1,5 @@
 //! The verifier: against `spirv-val` over the corpus, and fault by fault.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod corpus;
 mod corrupt;
 mod faults;

@@ -1,6 +1,6 @@
 //! Functions so deep or wide that recursion or quadratic work would not finish.
 
-use crate::support::sketch;
+use testkit::sketch;
 
 const SIZE: usize = 15_000;
 

@@ -71,13 +71,13 @@ pub fn run(command: &mut Command, input: &[u8]) -> Result<Vec<u8>, String> {
 /// `spirv-val --scalar-block-layout --target-env ENV`. Successes are remembered between runs.
 pub fn validate(words: &[u32], env: &str) -> Result<(), String> {
     static PROGRAM: LazyLock<PathBuf> =
-        LazyLock::new(|| native::build("tests/support/c/validator.c", &["SPIRV-Tools"]));
+        LazyLock::new(|| native::build("testkit/c/validator.c", &["SPIRV-Tools"]));
     static ACCEPTED: LazyLock<Mutex<Accepted>> = LazyLock::new(|| Mutex::new(Accepted::load()));
     thread_local! {
         static SERVER: RefCell<Server> = RefCell::new(Server::new(Command::new(&*PROGRAM)));
     }
 
-    let key = hash((words, env, include_str!("c/validator.c"))).to_le_bytes();
+    let key = hash((words, env, include_str!("../c/validator.c"))).to_le_bytes();
     if ACCEPTED.lock().unwrap().keys.contains(&key) {
         return Ok(());
     }

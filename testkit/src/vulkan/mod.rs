@@ -169,7 +169,7 @@ fn execute(encoded: request::Encoded) -> Result<Output, String> {
 
 fn driver() -> Command {
     static PROGRAM: LazyLock<PathBuf> =
-        LazyLock::new(|| native::build("tests/support/c/vulkan.c", &["vulkan"]));
+        LazyLock::new(|| native::build("testkit/c/vulkan.c", &["vulkan"]));
     let manifest = format!("lavapipe/share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH);
     let mut command = Command::new(&*PROGRAM);
     command

@@ -1,9 +1,9 @@
-//! C helper programs: built on demand, and kept running as servers. `c/message.h` has the framing.
+//! C helper programs: built on demand, and kept running as servers. `testkit/c/message.h` has the framing.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use tempfile::NamedTempFile;
@@ -12,9 +12,8 @@ use super::{hash, tools};
 
 /// Compiles a C file of this repository, unless the cache has it, and returns the program.
 pub fn build(source: &str, libraries: &[&str]) -> PathBuf {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let source = root.join(source);
-    let headers = fs::read_dir(root.join("tests/support/c")).unwrap();
+    let source = crate::path(source);
+    let headers = fs::read_dir(crate::path("testkit/c")).unwrap();
     let inputs: BTreeSet<_> = headers
         .map(|file| file.unwrap().path())
         .filter(|path| path.extension().is_some_and(|end| end == "h"))

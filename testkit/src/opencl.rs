@@ -61,7 +61,7 @@ impl Launch {
 
 fn driver(scratch: &Path) -> Command {
     static PROGRAM: LazyLock<PathBuf> =
-        LazyLock::new(|| native::build("tests/support/c/opencl.c", &["OpenCL"]));
+        LazyLock::new(|| native::build("testkit/c/opencl.c", &["OpenCL"]));
     // pocl starts its own translator from SPIR-V, and the system's linker.
     let system = env::var_os("PATH").unwrap_or_default();
     let path = [tools::find("pocl/bin")].into_iter().chain(env::split_paths(&system));

@@ -1,8 +1,5 @@
-//! What the integration tests share: the corpus, the reference tools and a parallel sweep.
+//! What tests, benchmarks and fuzz targets share: the corpus, the peers, drivers and generators.
 //! `docs/testing.md` describes the environment variables.
-
-// Each test target uses a different part of this module.
-#![allow(dead_code, unused_imports)]
 
 pub mod corpus;
 pub mod damage;
@@ -29,6 +26,11 @@ pub use exceptions::for_each_except;
 pub use fastrand::Rng;
 pub use sweep::{Outcome, for_each};
 pub use tools::{assemble, disassemble, glslang, link, opt, validate};
+
+/// A file or folder of this repository.
+pub fn path(relative: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(relative)
+}
 
 /// The words of a little-endian binary.
 pub fn to_words(bytes: &[u8]) -> Vec<u32> {

@@ -24,7 +24,7 @@ pub fn for_each_except<T: Display + Copy + Send>(
     check: impl Fn(T) -> Outcome + Sync,
 ) {
     let path = format!("tests/exceptions/{list}.txt");
-    let text = fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let text = fs::read_to_string(crate::path(&path)).unwrap();
     let exceptions = parse(&text);
     for_each(items, |item| {
         let said = match exceptions.get(&*item.to_string()) {

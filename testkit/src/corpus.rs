@@ -69,7 +69,7 @@ pub fn named(name: &str) -> Entry {
 /// Every module of `tests/cases`. These need the tools but not the corpus.
 pub fn cases() -> impl Iterator<Item = &'static Entry> + Clone {
     static CASES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"));
+        let folder = fs::read_dir(crate::path("tests/cases"));
         let mut paths: Vec<_> = folder.unwrap().map(|file| file.unwrap().path()).collect();
         paths.retain(|path| path.extension().is_some_and(|end| end == "spvasm"));
         paths.sort();
