@@ -36,18 +36,19 @@ pub mod link;
 pub mod opt;
 pub mod pass;
 pub mod reflect;
-pub mod requirements;
 pub mod semantics;
 pub mod spv;
 pub mod text;
-pub mod transform;
-pub mod verify;
 
+mod api;
+mod binary;
+mod edit;
 mod error;
 mod handle;
-
-mod binary;
 mod io;
+mod rewrite;
+mod target;
+mod validate;
 
 pub use build::{Binding, Builder};
 pub use bumpalo;
@@ -57,6 +58,35 @@ pub use io::ReadOptions;
 pub use ir::{Module, Operand, Place, View};
 pub use spirv;
 pub use spv::{Op, Section, Target, Version};
+pub use target::requirements;
+
+/// What the edits of several steps take. The edits themselves are methods of [`Module`].
+pub mod transform {
+    pub use crate::edit::Inlining;
+    pub use crate::link::Importer;
+}
+
+/// Checking a module in process, for what a pass or a generator typically breaks.
+///
+/// ```
+/// let module = spvgen::Module::from_text(
+///     "OpCapability Shader
+///      OpCapability Linkage
+///      OpMemoryModel Logical GLSL450
+///      %bool = OpTypeBool
+///      %double = OpTypeFloat 64
+///      %yes = OpConstantTrue %double",
+/// )?;
+/// assert!(module.verify().is_err());
+///
+/// let report = module.verify_for(module.target());
+/// assert_eq!(report.faults().len(), 2);
+/// assert!(report.faults()[0].to_string().contains("Float64"));
+/// # Ok::<(), spvgen::Error>(())
+/// ```
+pub mod verify {
+    pub use crate::validate::Report;
+}
 
 /// The code in these pages is compiled and run as tests.
 #[cfg(doctest)]

@@ -1,8 +1,8 @@
 //! The call graph, and what each function reaches.
 
 use super::graph::{ABSENT, Lists, Visit};
-use super::query::ModuleAnalysis;
 use crate::handle::{Function, Inst};
+use crate::ir::ModuleAnalysis;
 use crate::ir::{FunctionView, Module, Slot};
 use crate::spv::{Op, Section};
 use rustc_hash::{FxHashMap, FxHashSet};

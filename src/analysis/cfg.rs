@@ -1,8 +1,8 @@
 //! The control-flow graph of a function.
 
 use super::graph::{ABSENT, Lists};
-use super::query::{Analysis, Invalidation};
 use crate::handle::{Block, Function};
+use crate::ir::{Analysis, Invalidation};
 use crate::ir::{BlockView, Module};
 use rustc_hash::FxHashMap;
 

@@ -2,10 +2,10 @@
 
 use super::cfg::Cfg;
 use super::graph::ABSENT;
-use super::query::{Analysis, Invalidation};
 use super::tree::DominatorTree;
 use crate::handle::{Block, Function};
 use crate::ir::Module;
+use crate::ir::{Analysis, Invalidation};
 use crate::spv::Op;
 use std::sync::Arc;
 

@@ -2,10 +2,9 @@
 
 use super::cfg::Cfg;
 use super::graph::{ABSENT, Lists};
-use super::query::{Analysis, Invalidation};
 use super::tree::DominatorTree;
 use crate::handle::{Block, Function};
-use crate::ir::Module;
+use crate::ir::{Analysis, Invalidation, Module};
 use std::sync::Arc;
 
 /// The dominator tree of a function's reachable blocks.
@@ -73,37 +72,6 @@ impl Dominators {
     }
 }
 
-/// Finds which of some blocks is the nearest to dominate another, however far up the tree it is.
-pub(crate) struct NearestDominator<'a> {
-    dominators: &'a Dominators,
-    /// Each place in the preorder at which the answer changes, with the new answer.
-    answers: Vec<(u32, Option<Block>)>,
-}
-
-impl<'a> NearestDominator<'a> {
-    pub(crate) fn among(dominators: &'a Dominators, blocks: impl Iterator<Item = Block>) -> Self {
-        let span = |block| dominators.tree.span(dominators.cfg.number(block)?);
-        let mut spans: Vec<_> =
-            blocks.filter_map(|block| Some((span(block)?, Some(block)))).collect();
-        spans.sort_unstable_by_key(|(span, _)| span.start);
-        let (mut answers, mut open) = (Vec::new(), Vec::<(u32, Option<Block>)>::new());
-        for (span, block) in spans.into_iter().chain([(ABSENT..ABSENT, None)]) {
-            while let Some((end, _)) = open.pop_if(|(end, _)| *end <= span.start) {
-                answers.push((end, open.last().and_then(|(_, outer)| *outer)));
-            }
-            answers.push((span.start, block));
-            open.push((span.end, block));
-        }
-        NearestDominator { dominators, answers }
-    }
-
-    /// It may be `block` itself.
-    pub(crate) fn above(&self, block: Block) -> Option<Block> {
-        let place = self.dominators.tree.span(self.dominators.cfg.number(block)?)?.start;
-        self.answers[..self.answers.partition_point(|(from, _)| *from <= place)].last()?.1
-    }
-}
-
 /// The post-dominator tree of the blocks from which the function can be left.
 #[derive(Debug)]
 pub struct PostDominators {
@@ -143,7 +111,7 @@ impl PostDominators {
 #[derive(Debug)]
 pub struct DominanceFrontiers {
     cfg: Arc<Cfg>,
-    frontiers: Lists,
+    pub(super) lists: Lists,
 }
 
 impl Analysis for DominanceFrontiers {
@@ -167,10 +135,7 @@ impl Analysis for DominanceFrontiers {
                 }
             }
         }
-        DominanceFrontiers {
-            frontiers: Lists::grouped(cfg.blocks().len(), pairs.iter().copied()),
-            cfg,
-        }
+        DominanceFrontiers { lists: Lists::grouped(cfg.blocks().len(), pairs.iter().copied()), cfg }
     }
 }
 
@@ -178,6 +143,6 @@ impl DominanceFrontiers {
     /// The blocks that `block` does not strictly dominate, though it dominates a predecessor.
     #[inline]
     pub fn of(&self, block: Block) -> impl ExactSizeIterator<Item = Block> + Clone {
-        self.cfg.each(self.cfg.number(block).map_or(&[], |number| self.frontiers.of(number)))
+        self.cfg.each(self.cfg.number(block).map_or(&[], |number| self.lists.of(number)))
     }
 }

@@ -3,6 +3,7 @@
 use crate::ir::{Module, SideTable, TypeKind, TypeView, View};
 use crate::semantics::Defaults;
 use crate::spv::{BuiltIn, Decoration, ExecutionModel, Op, StorageClass};
+use std::ops::Range;
 
 /// How many locations each type of a module takes.
 pub(crate) struct Locations(SideTable<u32>);
@@ -13,6 +14,12 @@ pub(crate) struct Span {
     pub(crate) first: Option<u32>,
     pub(crate) count: u32,
     pub(crate) builtin: Option<BuiltIn>,
+}
+
+/// Locations, and the components that are taken in each.
+pub(crate) struct Slots {
+    pub(crate) locations: Range<u64>,
+    pub(crate) components: Range<u32>,
 }
 
 impl Locations {
@@ -65,27 +72,42 @@ impl Locations {
         }
         spans
     }
+
+    /// What an input or output of `stage` occupies. Nothing for built-ins.
+    pub(crate) fn slots(&self, variable: View<'_>, stage: ExecutionModel) -> Vec<Slots> {
+        let Some(ty) = variable.per_vertex_type(stage).or(variable.data_type()) else {
+            return vec![];
+        };
+        let first = variable.decoration_value(Decoration::Location);
+        let span = |first: u32, count: u32| u64::from(first)..u64::from(first) + u64::from(count);
+        let inner = ty.through_arrays().last().unwrap_or(ty);
+        let components = match inner.scalar().width() {
+            Some(..=32) => {
+                let start = variable.decoration_value(Decoration::Component).unwrap_or(0);
+                start..start.saturating_add(inner.lanes())
+            }
+            _ => 0..4,
+        };
+        // An array of blocks takes the locations of its first element, and at most its size more.
+        let rest = self.count(ty).saturating_sub(self.count(inner));
+        let members = self.members(inner, first).into_iter().filter_map(|member| {
+            let locations = span(member.first?, member.count.saturating_add(rest));
+            Some(Slots { locations, components: 0..4 })
+        });
+        let whole = first.map(|first| Slots { locations: span(first, self.count(ty)), components });
+        members.chain(whole.filter(|_| inner.op() != Op::TypeStruct)).collect()
+    }
 }
 
 impl<'m> View<'m> {
-    /// What a typed or untyped variable holds.
-    pub(crate) fn data_type(self) -> Option<TypeView<'m>> {
-        match self.op() {
-            Op::UntypedVariableKHR => self.arg(1)?.as_type(),
-            _ => self.ty()?.pointee(),
-        }
-    }
-
     /// If this input or output of `stage` has an element for each vertex or primitive, its type.
     pub(crate) fn per_vertex_type(self, stage: ExecutionModel) -> Option<TypeView<'m>> {
         let array = self.data_type().filter(|ty| ty.op() == Op::TypeArray)?;
         let element = array.member(0)?;
         let is_per_patch = || {
-            let builtin = self.decoration_value(Decoration::BuiltIn).map(BuiltIn);
-            matches!(builtin, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner))
+            self.built_in().is_some_and(BuiltIn::is_per_patch)
                 || self
-                    .decorations()
-                    .chain(element.decorations())
+                    .interface_decorations()
                     .any(|found| matches!(found.kind(), Decoration::Patch | Decoration::PerTaskNV))
         };
         let is_input = self.storage_class() == Some(StorageClass::Input);

@@ -2,9 +2,9 @@
 
 use super::dominators::Dominators;
 use super::graph::{ABSENT, Lists, Visit};
-use super::query::{Analysis, Invalidation};
 use crate::handle::{Block, Function};
 use crate::ir::Module;
+use crate::ir::{Analysis, Invalidation};
 use std::sync::Arc;
 
 /// The natural loops of a function: one for each block that dominates a predecessor of its own.

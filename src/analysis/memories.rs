@@ -116,28 +116,17 @@ fn classify(root: View<'_>) -> Memory {
 
 /// Whether a variable holds a `Block`, or an array of them.
 pub(super) fn is_block(variable: View<'_>) -> bool {
-    let element = variable.data_type().and_then(|ty| ty.through_arrays().last());
-    element.is_some_and(|ty| ty.has(Decoration::Block))
+    variable.element_type().is_some_and(|ty| ty.has(Decoration::Block))
 }
 
-/// Built-ins that change after a demotion, a reported intersection or a ray call, or when the
-/// invocation moves to another core.
 fn can_change(input: View<'_>) -> bool {
-    let built_in = input.decoration(Decoration::BuiltIn).and_then(|found| found.enumerant());
     let traces_rays = || {
         let mut declared = input.module().capabilities();
         declared.any(|own| matches!(own, Capability::RayTracingKHR | Capability::RayTracingNV))
     };
-    built_in.is_some_and(|own| match own {
-        BuiltIn::HelperInvocation | BuiltIn::RayTmaxKHR | BuiltIn::HitTNV => true,
-        BuiltIn::SMIDNV | BuiltIn::WarpIDNV | BuiltIn::CoreIDARM | BuiltIn::WarpIDARM => true,
-        _ if (BuiltIn::SubgroupSize..=BuiltIn::SubgroupLocalInvocationId).contains(&own)
-            || (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&own) =>
-        {
-            traces_rays()
-        }
-        _ => own.info().is_none(),
-    })
+    input
+        .built_in()
+        .is_some_and(|own| own.can_change() || (own.follows_subgroup() && traces_rays()))
 }
 
 impl View<'_> {
@@ -147,18 +136,10 @@ impl View<'_> {
     /// workgroup block can zero the blocks that share its memory.
     pub fn acts_by_existing(self) -> bool {
         let is_input = self.storage_class() == Some(StorageClass::Input);
-        let element = self.data_type().and_then(|ty| ty.through_arrays().last());
+        let element = self.element_type();
         let of_members = element.filter(|_| is_input).into_iter().flat_map(|ty| ty.decorations());
         let is_active = self.decorations().chain(of_members).any(|found| match found.kind() {
-            Decoration::BuiltIn => matches!(
-                found.enumerant(),
-                Some(
-                    BuiltIn::SampleId
-                        | BuiltIn::SamplePosition
-                        | BuiltIn::BaryCoordNoPerspSampleAMD
-                        | BuiltIn::BaryCoordSmoothSampleAMD
-                )
-            ),
+            Decoration::BuiltIn => found.enumerant().is_some_and(BuiltIn::shades_each_sample),
             kind => matches!(kind.role(), DecorationRole::Presence | DecorationRole::Undecided),
         });
         let has_initialiser = self.args().next_back().is_some_and(|last| last.ty().is_some());

@@ -1,8 +1,8 @@
 //! Which parameters and globals each function reads and writes, through its callees.
 
 use super::calls::CallGraph;
-use super::query::ModuleAnalysis;
 use crate::handle::{Function, Inst};
+use crate::ir::ModuleAnalysis;
 use crate::ir::{FunctionView, Module, View};
 use crate::spv::Op;
 use indexmap::IndexMap;
@@ -134,7 +134,7 @@ fn is_image(value: View<'_>) -> bool {
 }
 
 fn points_at_image(value: View<'_>) -> bool {
-    value.ty().and_then(|ty| ty.pointee()).is_some_and(|ty| ty.image().is_some())
+    value.pointee().is_some_and(|ty| ty.image().is_some())
 }
 
 impl Summariser {
@@ -166,16 +166,8 @@ impl Summariser {
         if access == Access::default() || (value.storage_class().is_none() && !is_image(value)) {
             return;
         }
-        let (mut work, mut seen) = (vec![value], FxHashSet::default());
-        while let Some(value) = work.pop() {
-            let root = value.pointer_root();
+        for root in value.origins() {
             match root.op() {
-                _ if !seen.insert(root.inst()) => {}
-                Op::Phi => work.extend(root.incoming().map(|(value, _)| value)),
-                Op::Select => work.extend(root.args().skip(1)),
-                Op::Load | Op::SampledImage | Op::Image if is_image(root) => {
-                    work.extend(root.arg(0))
-                }
                 Op::Undef | Op::ConstantNull => {}
                 op if op.is_variable() && root.is_global() => {
                     self.found.globals.entry(root.inst()).or_default().add(access)

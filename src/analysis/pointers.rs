@@ -2,6 +2,7 @@
 
 use crate::ir::{TypeView, View};
 use crate::spv::{Decoration, Op, StorageClass};
+use rustc_hash::FxHashSet;
 
 /// How many instructions are looked through. Past that, the root counts as unknown.
 const MOST_STEPS: usize = 256;
@@ -62,12 +63,6 @@ pub(super) fn may_stray(chain: View<'_>) -> bool {
 }
 
 impl<'m> View<'m> {
-    /// The storage class of a pointer value.
-    #[inline]
-    pub fn storage_class(self) -> Option<StorageClass> {
-        self.ty()?.storage_class()
-    }
-
     /// The root of [`View::pointer_path`], without the cost of the path.
     #[inline]
     pub fn pointer_root(self) -> View<'m> {
@@ -78,6 +73,27 @@ impl<'m> View<'m> {
     #[inline]
     pub(super) fn pointer_sources(self) -> impl Iterator<Item = View<'m>> {
         std::iter::successors(Some(self), |pointer| Some(base(*pointer)?.0)).take(MOST_STEPS)
+    }
+
+    /// Everything that a pointer or image may come from: the roots behind its phis and selects, and
+    /// behind the loads of an image.
+    pub fn origins(self) -> impl Iterator<Item = View<'m>> {
+        let (mut work, mut seen) = (vec![self], FxHashSet::default());
+        std::iter::from_fn(move || {
+            loop {
+                let root = work.pop()?.pointer_root();
+                let is_image = || root.ty().is_some_and(|ty| ty.image().is_some());
+                match root.op() {
+                    _ if !seen.insert(root.inst()) => {}
+                    Op::Phi => work.extend(root.incoming().map(|(value, _)| value)),
+                    Op::Select => work.extend(root.args().skip(1)),
+                    Op::Load | Op::SampledImage | Op::Image if is_image() => {
+                        work.extend(root.arg(0))
+                    }
+                    _ => return Some(root),
+                }
+            }
+        })
     }
 
     /// The root and indices of a pointer, through access chains, copies and casts.
@@ -103,7 +119,7 @@ impl<'m> View<'m> {
     pub fn resource(self) -> Option<Resource<'m>> {
         let path = self.accessed_pointer()?.pointer_path();
         let variable = path.root;
-        let pointee = variable.ty()?.pointee();
+        let pointee = variable.pointee();
         let is_array =
             pointee.is_some_and(|ty| matches!(ty.op(), Op::TypeArray | Op::TypeRuntimeArray));
         Some(Resource {
@@ -141,8 +157,7 @@ impl<'m> View<'m> {
         };
         let pairs = a.indices.iter().zip(&b.indices);
         // Elements of a descriptor array are different bindings, which may overlap in any way.
-        let is_array =
-            || a.root.ty().and_then(|ty| ty.pointee()).is_some_and(|ty| ty.op() != Op::TypeStruct);
+        let is_array = || a.root.pointee().is_some_and(|ty| ty.op() != Op::TypeStruct);
         let same_descriptor = a.indices.first() == b.indices.first()
             || !(a.root.storage_class().is_some_and(is_shared_with_host) && is_array());
         let strays = |step: View| step.op().is_indexing() && may_stray(step);

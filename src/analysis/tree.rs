@@ -109,9 +109,9 @@ impl DominatorTree {
     }
 
     /// The places in the preorder of the nodes that a reachable node dominates.
-    pub(crate) fn span(&self, node: u32) -> Option<std::ops::Range<u32>> {
+    pub(crate) fn span(&self, node: u32) -> std::ops::Range<u32> {
         let Vertex { first, size, .. } = self.vertices[node as usize];
-        (first != ABSENT).then(|| first..first + size)
+        first..first + size
     }
 
     pub(crate) fn children(&self, node: u32) -> impl Iterator<Item = u32> + Clone {

@@ -2,6 +2,7 @@
 
 use super::arg::Arg;
 use super::builder::Builder;
+use crate::edit::split_block;
 use crate::error::{Error, ErrorKind, ErrorSite, Result};
 use crate::handle::{Block, Function, Inst, Type};
 use crate::ir::{BlockPlace, BlockView, Module, Place, View};
@@ -108,11 +109,11 @@ impl Builder<'_> {
         let first = module.first_after(self.place())?;
         let tail = match (first, module.view(head).terminator()) {
             (Some(first), Some(_)) => {
-                let mut tail = module.split_block(first)?;
+                let mut tail = split_block(module, first)?;
                 // A loop's header keeps its merge instruction, so it cannot head a second construct.
                 if module.view(head).continue_target().is_some() {
                     let first = module.first_after(Place::StartOf(tail))?.unwrap_or(first);
-                    (head, tail) = (tail, module.split_block(first)?);
+                    (head, tail) = (tail, split_block(module, first)?);
                 }
                 let branch = module.view(head).terminator().map(View::inst);
                 module.erase_all(branch.as_slice()).map(|()| tail)?
@@ -139,7 +140,7 @@ impl Module {
     pub(crate) fn finish_drafts(&mut self, function: Option<Function>) -> Result<()> {
         let is_due = |module: &Module, inst: Inst| {
             let own = module.get(inst).map(|view| view.function().map(Function::from));
-            function.is_none() || own.is_none_or(|own| own == function)
+            own.is_none_or(|own| own.is_some() && (function.is_none() || own == function))
         };
         let due = self.drafts.deferred_phis.iter().filter(|phi| is_due(self, **phi));
         let phis = due.filter_map(|phi| self.get(*phi)).filter(|view| view.op() == Op::Phi);

@@ -168,9 +168,7 @@ impl<'m> Builder<'m> {
     pub fn value_type(&self, value: impl Into<Inst>) -> Result<Type> {
         let module = self.module()?;
         let view = module.try_view(value.into())?;
-        view.ty()
-            .map(|ty| ty.handle())
-            .ok_or_else(|| view.error(ErrorKind::Type, "it is not a value"))
+        view.type_handle().ok_or_else(|| view.error(ErrorKind::Type, "it is not a value"))
     }
 
     /// Names a value and gives it back.

@@ -1,19 +1,19 @@
 //! Variables that become SSA values and phis.
 //!
 //! A read that no assignment in its block precedes gets a declared value. When the function is
-//! finished, each of those is traced back through the flow graph, as in Braun et al., "Simple and
-//! Efficient Construction of Static Single Assignment Form", with every block sealed.
+//! finished, each of those becomes a phi, or a copy of the value that reaches it.
 
 use super::arg::Arg;
 use super::builder::Builder;
 use super::emit::leads_to_resource;
+use crate::edit::{PlacedValues, place_fully};
 use crate::error::Result;
-use crate::handle::{Block, Inst, Type};
-use crate::ir::{Module, Operand, Place, View};
+use crate::handle::{Block, Function, Inst, Type};
+use crate::ir::{Module, Place, View};
 use crate::operands;
 use crate::spv::{Decoration, Op};
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// A variable of one function that takes no memory: its reads become values and phis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,191 +59,110 @@ impl Builder<'_> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
-    Undefined,
-    Value(Inst),
-    /// An index of [`Tracer::entries`].
-    Entry(usize),
-}
-
-/// A variable on entry to a block.
-struct Entry {
-    variable: u32,
-    block: Block,
-    ty: Type,
-    /// Its declared value, if it was read or is to be a phi.
-    value: Option<Inst>,
-    inputs: SmallVec<[(Source, Block); 2]>,
-    users: SmallVec<[usize; 2]>,
-    /// What it has turned out to equal, which spares the phi.
-    same: Option<Source>,
-}
-
+/// The blocks of one function that read and write one variable, each with its value.
 #[derive(Default)]
-struct Tracer {
-    entries: Vec<Entry>,
-    by_place: FxHashMap<(u32, Block), usize>,
-    by_value: FxHashMap<Inst, usize>,
-}
-
-impl Tracer {
-    fn entry(&mut self, variable: u32, block: Block, ty: Type) -> usize {
-        *self.by_place.entry((variable, block)).or_insert_with(|| {
-            let (inputs, users) = Default::default();
-            self.entries.push(Entry {
-                variable,
-                block,
-                ty,
-                value: None,
-                inputs,
-                users,
-                same: None,
-            });
-            self.entries.len() - 1
-        })
-    }
-
-    /// Gives each entry its inputs, adding entries for the blocks that a variable passes through.
-    fn trace(&mut self, module: &Module, assigned: &FxHashMap<(u32, Block), Inst>) {
-        let (mut next, mut seen) = (0, FxHashSet::default());
-        while let Some(&Entry { variable, block, ty, .. }) = self.entries.get(next) {
-            let predecessors = module.get(block).into_iter().flat_map(|block| block.predecessors());
-            for from in predecessors.map(Block::from).filter(|from| seen.insert(*from)) {
-                let source = match assigned.get(&(variable, from)) {
-                    None => Source::Entry(self.entry(variable, from, ty)),
-                    Some(value) => self
-                        .by_value
-                        .get(value)
-                        .map_or(Source::Value(*value), |at| Source::Entry(*at)),
-                };
-                if let Source::Entry(input) = source {
-                    self.entries[input].users.push(next);
-                }
-                self.entries[next].inputs.push((source, from));
-            }
-            self.entries[next].inputs.iter().for_each(|(_, from)| _ = seen.remove(from));
-            next += 1;
-        }
-    }
-
-    /// Follows [`Entry::same`] to its end, and shortens the way there.
-    fn root(&mut self, start: Source) -> Source {
-        let step = |source: &Source| match source {
-            Source::Entry(at) => self.entries[*at].same,
-            _ => None,
-        };
-        let (root, mut source) =
-            (std::iter::successors(Some(start), step).last().unwrap_or(start), start);
-        while let (Source::Entry(at), true) = (source, source != root) {
-            source = self.entries[at].same.replace(root).unwrap_or(root);
-        }
-        root
-    }
-
-    /// Finds the entries whose inputs, other than themselves, are all the same.
-    fn remove_trivial(&mut self) {
-        let mut pending: Vec<usize> = (0..self.entries.len()).collect();
-        'entries: while let Some(at) = pending.pop() {
-            if self.entries[at].same.is_some() {
-                continue;
-            }
-            let mut only = None;
-            for index in 0..self.entries[at].inputs.len() {
-                let source = self.root(self.entries[at].inputs[index].0);
-                if source != Source::Entry(at) && *only.get_or_insert(source) != source {
-                    continue 'entries;
-                }
-            }
-            self.entries[at].same = Some(only.unwrap_or(Source::Undefined));
-            let mut users = std::mem::take(&mut self.entries[at].users);
-            let Some(Source::Entry(other)) = only else {
-                pending.extend(users);
-                continue;
-            };
-            // Only a user of both can have become trivial, so the shorter list is enough.
-            let others = &mut self.entries[other].users;
-            if others.len() < users.len() {
-                std::mem::swap(others, &mut users);
-            }
-            others.extend_from_slice(&users);
-            pending.extend(users.into_iter().chain([other]));
-        }
-    }
-
-    /// The instruction for a source. An entry that gets its first sources `phis`.
-    fn value(
-        &mut self,
-        module: &mut Module,
-        source: Source,
-        ty: Type,
-        phis: &mut Vec<usize>,
-    ) -> Result<Inst> {
-        match self.root(source) {
-            Source::Undefined => module.undef(ty),
-            Source::Value(value) => Ok(value),
-            Source::Entry(at) => match self.entries[at].value {
-                Some(value) => Ok(value),
-                None => {
-                    phis.push(at);
-                    Ok(*self.entries[at].value.insert(module.declare_value(ty)?))
-                }
-            },
-        }
-    }
+struct Accesses {
+    readers: (Vec<Block>, Vec<Inst>),
+    writers: (Vec<Block>, Vec<Inst>),
 }
 
 /// Gives each of `reads` its definition.
 pub(super) fn resolve(
     module: &mut Module,
     reads: Vec<(u32, Block, Inst)>,
-    assigned: FxHashMap<(u32, Block), Inst>,
+    mut assigned: FxHashMap<(u32, Block), Inst>,
 ) -> Result<()> {
-    let mut tracer = Tracer::default();
-    for (variable, block, value) in reads {
-        let Some(ty) = module.get(value).and_then(|view| view.ty()) else { continue };
-        let at = tracer.entry(variable, block, ty.handle());
-        tracer.entries[at].value = Some(value);
-        tracer.by_value.insert(value, at);
+    let home = |block: Block| Some(module.get(block)?.function()?.handle());
+    let mut variables = IndexMap::<_, Accesses, FxBuildHasher>::default();
+    for &(variable, block, value) in &reads {
+        if assigned.get(&(variable, block)) == Some(&value) {
+            assigned.remove(&(variable, block));
+        }
+        if let Some(function) = home(block).filter(|_| module.contains(value)) {
+            variables.entry((variable, function)).or_default().readers.extend([(block, value)]);
+        }
     }
-    let read = 0..tracer.entries.len();
-    tracer.trace(module, &assigned);
-    tracer.remove_trivial();
+    for ((variable, block), value) in assigned {
+        let own = home(block).and_then(|function| variables.get_mut(&(variable, function)));
+        own.into_iter().for_each(|own| own.writers.extend([(block, value)]));
+    }
+    let mut made = Vec::new();
+    for ((_, function), accesses) in variables {
+        define(module, function, accesses, &mut made)?;
+    }
+    // In the order of building, a value is usually forwarded before it has gathered more uses.
+    made.sort_by_key(|inst| module.view(*inst).id());
+    let held: FxHashSet<Inst> = reads.into_iter().map(|(.., value)| value).collect();
+    let users = made.iter().flat_map(|inst| module.view(*inst).users());
+    let users: Vec<Inst> = users.map(View::inst).collect();
+    let sources = made.iter().flat_map(|inst| module.view(*inst).args()).map(View::inst).collect();
+    forward_trivial(module, &made, &held)?;
 
-    let (mut phis, copies): (Vec<usize>, Vec<usize>) =
-        read.partition(|at| tracer.entries[*at].same.is_none());
-    let (mut sources, mut spares, mut users) = (Vec::new(), Vec::new(), Vec::new());
-    let mut own = FxHashSet::default();
-    for at in copies {
-        let Entry { ty, value: Some(declared), .. } = tracer.entries[at] else { continue };
-        let value = tracer.value(module, Source::Entry(at), ty, &mut phis)?;
-        let Entry { block, .. } = tracer.entries[at];
-        if module.view(declared).decorations().next().is_none() {
-            users.extend(module.view(declared).users().map(View::inst));
-            module.replace_uses(declared, value)?;
-        }
-        sources.push(value);
-        spares.push((declared, block, value));
-    }
-    while let Some(at) = phis.pop() {
-        let Entry { block, ty, value: Some(phi), .. } = tracer.entries[at] else { continue };
-        let mut operands: Vec<Operand> = Vec::new();
-        for (source, from) in std::mem::take(&mut tracer.entries[at].inputs) {
-            operands.extend([tracer.value(module, source, ty, &mut phis)?.into(), from.into()]);
-        }
-        users.extend(module.view(phi).users().map(View::inst));
-        module.define(phi, Place::StartOf(block), Op::Phi, &operands)?;
-        sources.extend(operands.iter().filter_map(Operand::id));
-        own.insert(phi);
-    }
-    for (declared, block, value) in spares {
-        module.define(declared, Place::BodyOf(block), Op::CopyObject, operands![value])?;
-        module.drafts.spare_copies.push(declared);
-        own.extend(module.view(declared).is_used().then_some(declared));
-    }
-    spread_non_uniform(module, sources, &own)?;
+    let own = made.iter().filter_map(|inst| module.get(*inst)).filter(|own| own.is_used());
+    spread_non_uniform(module, sources, &own.map(View::inst).collect())?;
     // Whether a read is a constant was not known when these were built.
-    users.into_iter().try_for_each(|user| module.view(user).check_types())
+    users.into_iter().filter_map(|user| module.get(user)).try_for_each(View::check_types)
+}
+
+/// Makes one variable's phis, and its other reads copies. Appends both to `made`.
+fn define(
+    module: &mut Module,
+    function: Function,
+    accesses: Accesses,
+    made: &mut Vec<Inst>,
+) -> Result<()> {
+    let Accesses { readers: (readers, reads), writers: (writers, written) } = accesses;
+    let Some(ty) = module.view(reads[0]).type_handle() else { return Ok(()) };
+    let placement = place_fully(module, function, &writers, &readers);
+    let read_in: FxHashMap<Block, Inst> =
+        readers.iter().copied().zip(reads.iter().copied()).collect();
+    let mut phis = Vec::new();
+    for placed in &placement.phis {
+        let phi =
+            read_in.get(&placed.block).map_or_else(|| module.declare_value(ty), |own| Ok(*own))?;
+        module.define(phi, Place::StartOf(placed.block), Op::Phi, &[])?;
+        phis.push(phi);
+    }
+    let values = PlacedValues { ty, written: &written, phis: &phis };
+    values.fill_phis(module, &placement)?;
+    for ((block, read), reaching) in readers.into_iter().zip(reads).zip(placement.reads) {
+        let value = values.get(module, reaching)?;
+        if value != read {
+            module.define(read, Place::BodyOf(block), Op::CopyObject, operands![value])?;
+            made.push(read);
+        }
+    }
+    made.extend(phis);
+    Ok(())
+}
+
+/// Bypasses the copies, and the phis of only one value. What the user `held` stays as a copy.
+fn forward_trivial(module: &mut Module, made: &[Inst], held: &FxHashSet<Inst>) -> Result<()> {
+    let mut open: FxHashSet<Inst> = made.iter().copied().collect();
+    let mut work: IndexSet<Inst, FxBuildHasher> = made.iter().rev().copied().collect();
+    while let Some(inst) = work.pop() {
+        let view = module.view(inst);
+        let values = || view.args().filter(|arg| arg.op() != Op::Label && *arg != view);
+        let only = values().next().filter(|first| values().all(|other| other == *first));
+        let Some((value, block)) = only.map(View::inst).zip(view.block()) else { continue };
+        let (block, ty, is_plain) =
+            (block.handle(), view.type_handle(), view.decorations().next().is_none());
+        open.remove(&inst);
+        let phis = view.users().filter(|user| is_plain && user.op() == Op::Phi);
+        work.extend(phis.map(View::inst).filter(|phi| open.contains(phi)));
+        if view.op() == Op::Phi {
+            module.redefine(inst, Op::CopyObject, ty, operands![value])?;
+            module.move_to(inst, Place::BodyOf(block))?;
+        }
+        if is_plain {
+            module.replace_uses(inst, value)?;
+        }
+        match held.contains(&inst) {
+            true => module.drafts.spare_copies.push(inst),
+            false => module.erase(inst)?,
+        }
+    }
+    Ok(())
 }
 
 /// Takes `NonUniform` from the `values` that have it through the variables' `own` phis and copies,
@@ -254,7 +173,8 @@ fn spread_non_uniform(
     own: &FxHashSet<Inst>,
 ) -> Result<()> {
     let mut seen = FxHashSet::default();
-    values.retain(|value| module.view(*value).has(Decoration::NonUniform) && seen.insert(*value));
+    let is_marked = |value: View| value.has(Decoration::NonUniform);
+    values.retain(|value| module.get(*value).is_some_and(is_marked) && seen.insert(*value));
     while let Some(value) = values.pop() {
         let users = module.view(value).users();
         let heirs = users.filter(|user| own.contains(&user.inst()) || leads_to_resource(*user));

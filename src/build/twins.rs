@@ -2,10 +2,10 @@
 
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Inst, Type};
-use crate::ir::{Annotation, DecorationView, Module, Operand, TypeView};
+use crate::ir::{Annotation, DecorationView, Module, Operand, Place, TypeView, View};
 use crate::operands;
 use crate::semantics::{Layout, LayoutRule, Layouts, MemberLayout};
-use crate::spv::{Decoration, Op};
+use crate::spv::{Decoration, Op, Section};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A type, and whether the matrices in it are row-major, which changes an array's stride.
@@ -149,9 +149,7 @@ impl Module {
         decorations: &[Annotation],
     ) -> Result<Type> {
         let view = self.view(model);
-        let users = view.annotation_uses().map(|found| found.user());
-        let names = users.filter(|user| matches!(user.op(), Op::Name | Op::MemberName));
-        let (op, names): (Op, Vec<Inst>) = (view.op(), names.map(|name| name.inst()).collect());
+        let (op, names): (Op, Vec<Inst>) = (view.op(), view.names().map(View::inst).collect());
         if op != Op::TypeStruct || names.is_empty() {
             return self.intern_type(op, operands, decorations);
         }
@@ -168,9 +166,7 @@ impl Module {
         let twin = Type(self.add_global(op, None, operands)?);
         decorations.iter().try_for_each(|each| self.annotate(twin, each))?;
         for name in names {
-            self.copy(name, crate::ir::Place::Section(crate::spv::Section::Names), |_| {
-                twin.inst()
-            })?;
+            self.copy(name, Place::Section(Section::Names), |_| twin.inst())?;
         }
         self.drafts.twins.entry(model).or_default().push(twin);
         Ok(twin)

@@ -1,6 +1,5 @@
 //! Between the graph and its binary and text forms.
 
-mod display;
 mod ids;
 mod raw;
 mod read;

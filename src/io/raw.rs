@@ -53,12 +53,3 @@ impl Module {
         self.insert(place, op, ty, &operands)
     }
 }
-
-impl View<'_> {
-    /// Its binary form, with the ids that the module now has.
-    pub fn to_words(self) -> Vec<u32> {
-        let mut words = Vec::new();
-        self.module.translate(self.node.words(), &mut words);
-        words
-    }
-}

@@ -22,7 +22,7 @@ impl Module {
             if slot == end {
                 break;
             }
-            let leads = self.store[slot].flags.has(Flags::LEADS);
+            let leads = self.store[slot].flags.intersects(Flags::LEADS);
             let position = self.store.positions.get(slot);
             let mut marker = if leads { self.positions.get(position).chain } else { NONE };
             while marker != NONE {

@@ -1,10 +1,11 @@
-//! Graph to words.
+//! Graph to words, and through them to assembly.
 
 use super::ids::append_translated;
 use crate::binary::HEADER_WORDS;
 use crate::error::Result;
-use crate::ir::{Flags, Module, PENDING, Slot, Store};
+use crate::ir::{Flags, Module, PENDING, Slot, Store, excerpt};
 use std::convert::Infallible;
+use std::fmt;
 use std::ops::Range;
 
 impl Module {
@@ -39,7 +40,7 @@ impl Module {
     }
 
     /// Writes the list as it stands. Neighbours in the pool are translated as one run.
-    pub(super) fn emit<T: Word>(&self) -> Vec<T> {
+    fn emit<T: Word>(&self) -> Vec<T> {
         let store = &self.store;
         let mut out = Vec::with_capacity(store.words.len() - store.garbage + HEADER_WORDS);
         out.extend(self.header.words().map(T::new));
@@ -68,7 +69,7 @@ impl Module {
 
     /// Appends pool words with slots turned back into ids.
     #[inline(never)]
-    pub(super) fn translate<T: Word>(&self, range: Range<usize>, out: &mut Vec<T>) {
+    fn translate<T: Word>(&self, range: Range<usize>, out: &mut Vec<T>) {
         let Store { ids, words, tags, .. } = &self.store;
         let (ids, run) = (&ids[..], (&words[range.clone()], &tags[range]));
         let Ok(()) = append_translated::<T, Infallible>(out, run, T::new, |_, word| {
@@ -82,7 +83,8 @@ impl Module {
 #[inline(always)]
 fn extend_run(store: &Store, slot: Slot, mut end: usize) -> (Slot, usize) {
     let stop = store.follow(slot, |_, node| {
-        let adjoins = node.start as usize == end && !node.flags.has(Flags::LEADS | Flags::SENTINEL);
+        let adjoins =
+            node.start as usize == end && !node.flags.intersects(Flags::LEADS | Flags::SENTINEL);
         end = if adjoins { node.words().end } else { end };
         adjoins
     });
@@ -90,7 +92,7 @@ fn extend_run(store: &Store, slot: Slot, mut end: usize) -> (Slot, usize) {
 }
 
 /// A word of the output: native, or as little-endian bytes.
-pub(super) trait Word: Copy {
+trait Word: Copy {
     fn new(word: u32) -> Self;
     fn get(self) -> u32;
 }
@@ -112,5 +114,16 @@ impl Word for [u8; 4] {
 
     fn get(self) -> u32 {
         u32::from_le_bytes(self)
+    }
+}
+
+/// What `spirv-dis` prints for [`Module::to_words`]. A module that cannot be written yet prints
+/// its instructions as they stand.
+impl fmt::Display for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.to_words().and_then(|words| self.disassembler().disassemble(&words)) {
+            Ok(text) => f.write_str(&text),
+            Err(_) => writeln!(f, "{}", excerpt(self, self.between(0, PENDING + 1), true)),
+        }
     }
 }

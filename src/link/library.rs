@@ -1,9 +1,9 @@
 //! A compiled module as a library of functions.
 
+use super::import::Importer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::handle::Function;
 use crate::ir::{Module, TypeView};
-use crate::transform::Importer;
 use rustc_hash::FxHashMap;
 
 /// A module with an index of its functions by name. Threads can share one.

@@ -1,11 +1,12 @@
 //! Joining whole modules.
 
-use super::symbols::Symbols;
+use super::import::Importer;
+use super::symbols::{Symbols, drop_exports};
 use super::workgroups::{localise, with_workgroups};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Module, Operand, View};
 use crate::spv::{AddressingModel, Capability, MemoryModel, Op, Section, Target};
-use crate::transform::Importer;
+use crate::target::{retarget, update_interfaces};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 
@@ -75,12 +76,12 @@ impl<'m> Linker<'m> {
         }
         symbols.resolve(&mut linked, self.allows_partial_linkage)?;
         if !self.creates_library {
-            linked.drop_exports()?;
+            drop_exports(&mut linked)?;
         }
         if linked.entry_points().next().is_none() {
             linked.add_capability(Capability::Linkage)?;
         }
-        linked.update_interfaces()?;
+        update_interfaces(&mut linked)?;
         linked.assign_ids()?;
         Ok(linked)
     }
@@ -133,7 +134,7 @@ impl<'m> Linker<'m> {
             original.check_complete()?;
             let mut module = Cow::Borrowed(original);
             if original.version() != target.version() || self.target.is_some() {
-                module.to_mut().retarget(target.clone())?;
+                retarget(module.to_mut(), target.clone())?;
             }
             let others = sized - usize::from(has_workgroups(original));
             if others > 0 && original.workgroup_constants().next().is_some() {

@@ -12,12 +12,16 @@
 //! ```
 
 mod extract;
+mod import;
 mod library;
 mod linkage;
 mod linker;
 mod symbols;
 mod workgroups;
 
+pub use crate::ir::Linkage;
+pub(crate) use extract::extract_entry_point;
+pub use import::Importer;
 pub use library::Library;
-pub use linkage::Linkage;
+pub(crate) use linkage::{mark_export, mark_import};
 pub use linker::Linker;

@@ -1,10 +1,11 @@
 //! Resolving imports against exports, once all modules are in one.
 
+use super::import::Importer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::handle::Inst;
-use crate::ir::{Module, SideTable, UseKind, View};
+use crate::ir::{Module, UseKind, View};
+use crate::semantics::{Classes, Strictness, match_types};
 use crate::spv::{Capability, Decoration, LinkageType, Op, Section};
-use crate::transform::{Importer, Strictness, match_types};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -23,41 +24,22 @@ fn linkable(module: &Module) -> impl Iterator<Item = View<'_>> {
     module.global_variables().chain(module.functions().map(|function| *function))
 }
 
-/// Types that must become one, as a union-find forest.
-#[derive(Default)]
-struct Merged(SideTable<Inst>);
-
-impl Merged {
-    fn root(&mut self, start: Inst) -> Inst {
-        let chain = std::iter::successors(Some(start), |at| self.0.get(*at).copied());
-        let (root, mut at) = (chain.last().unwrap_or(start), start);
-        while at != root {
-            at = self.0.insert(at, root).unwrap_or(root);
-        }
-        root
+/// Makes each class of types one: the member that came first.
+fn merge_types(module: &mut Module, classes: Classes<Inst>) -> Result<()> {
+    let mut types: Vec<(usize, Inst)> =
+        classes.numbers.into_iter().map(|(ty, at)| (at, ty)).collect();
+    if types.is_empty() {
+        return Ok(());
     }
-
-    fn join(&mut self, lost: Inst, kept: Inst) {
-        let (lost, kept) = (self.root(lost), self.root(kept));
-        if lost != kept {
-            self.0.insert(lost, kept);
-        }
+    types.sort_unstable_by_key(|(at, _)| *at);
+    for class in classes.sets.sets() {
+        class[1..].iter().try_for_each(|lost| module.replace(types[*lost].1, types[class[0]].1))?;
     }
-
-    fn apply(mut self, module: &mut Module) -> Result<()> {
-        if self.0.is_empty() {
-            return Ok(());
-        }
-        for lost in Vec::from_iter(self.0.iter().map(|(lost, _)| lost)) {
-            module.replace(lost, self.root(lost))?;
-        }
-        module.merge_equal_function_types()?;
-        let is_plain_copy = |view: &View| {
-            view.op() == Op::CopyLogical && view.ty() == view.arg(0).and_then(View::ty)
-        };
-        let copies = module.section(Section::Functions).filter(is_plain_copy).map(View::inst);
-        Vec::from_iter(copies).into_iter().try_for_each(|copy| module.set_op(copy, Op::CopyObject))
-    }
+    module.merge_equal_function_types()?;
+    let is_plain_copy =
+        |view: &View| view.op() == Op::CopyLogical && view.ty() == view.arg(0).and_then(View::ty);
+    let copies = module.section(Section::Functions).filter(is_plain_copy).map(View::inst);
+    Vec::from_iter(copies).into_iter().try_for_each(|copy| module.set_op(copy, Op::CopyObject))
 }
 
 impl<'n> Symbols<'n> {
@@ -73,12 +55,14 @@ impl<'n> Symbols<'n> {
 
     /// Leaves one function or variable for each name. All faults are reported together.
     pub(super) fn resolve(&self, module: &mut Module, allows_unresolved: bool) -> Result<()> {
-        let (mut faults, mut merged, mut replaced) = (Vec::new(), Merged::default(), Vec::new());
+        let (mut faults, mut merged, mut replaced) = (Vec::new(), Classes::new(), Vec::new());
         for (name, symbols) in &self.0 {
             let kept = choose(module, name, symbols, allows_unresolved, &mut faults);
             for other in symbols.iter().filter(|other| other.inst != kept.inst) {
                 match pair_types(module, name, *other, kept) {
-                    Ok(pairs) => pairs.into_iter().for_each(|(lost, kept)| merged.join(lost, kept)),
+                    Ok(pairs) => {
+                        pairs.into_iter().for_each(|(lost, kept)| _ = merged.join(kept, lost))
+                    }
                     Err(fault) => faults.push(fault),
                 }
                 replaced.push((other.inst, kept.inst));
@@ -87,7 +71,7 @@ impl<'n> Symbols<'n> {
         if !faults.is_empty() {
             return Err(together(faults));
         }
-        merged.apply(module)?;
+        merge_types(module, merged)?;
         for (lost, kept) in &replaced {
             // The debug information of a second definition goes with it.
             let is_variable = module.view(*lost).op().is_variable();
@@ -157,19 +141,17 @@ fn together(faults: Vec<Error>) -> Error {
     Error::new(faults[0].kind(), lines.join("\n"))
 }
 
-impl Module {
-    /// Makes what is exported private, and drops `Linkage` unless something is imported.
-    pub(super) fn drop_exports(&mut self) -> Result<()> {
-        let linked = linkable(self).filter_map(|view| Some((view.inst(), view.linkage()?.kind)));
-        let (imports, exports): (Vec<_>, Vec<_>) =
-            linked.partition(|(_, kind)| *kind == LinkageType::Import);
-        for (inst, _) in exports {
-            self.remove_decoration(inst, Decoration::LinkageAttributes)?;
-        }
-        if imports.is_empty() {
-            self.remove_capability(Capability::Linkage);
-        }
-        self.remove_extension("SPV_KHR_linkonce_odr");
-        Ok(())
+/// Makes what is exported private, and drops `Linkage` unless something is imported.
+pub(super) fn drop_exports(module: &mut Module) -> Result<()> {
+    let linked = linkable(module).filter_map(|view| Some((view.inst(), view.linkage()?.kind)));
+    let (imports, exports): (Vec<_>, Vec<_>) =
+        linked.partition(|(_, kind)| *kind == LinkageType::Import);
+    for (inst, _) in exports {
+        module.remove_decoration(inst, Decoration::LinkageAttributes)?;
     }
+    if imports.is_empty() {
+        module.remove_capability(Capability::Linkage);
+    }
+    module.remove_extension("SPV_KHR_linkonce_odr");
+    Ok(())
 }

@@ -112,7 +112,7 @@ fn source_of(value: View<'_>, level: usize, steps: &mut usize) -> Option<Source>
 fn fits(load: View<'_>, source: &Source) -> Option<()> {
     let (own, variable) = (load.arg(0)?.pointer_path(), load.module().view(source.variable));
     let fixed = source.path.iter().copied().map(Some);
-    let mut ty = variable.ty()?.pointee()?;
+    let mut ty = variable.pointee()?;
     let mut is_descriptor = variable.has(Decoration::Binding);
     for index in fixed.chain(own.indices.iter().map(|index| index.constant_bits())) {
         is_descriptor &= ty.op() != Op::TypeStruct;

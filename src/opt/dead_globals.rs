@@ -108,10 +108,7 @@ fn is_root(inst: View<'_>, options: &Options) -> bool {
 
 /// Debug information that means nothing unless other debug information refers to it.
 fn is_debug_detail(op: DebugOp) -> bool {
-    op == DebugOp::DebugInfoNone
-        || (DebugOp::DebugTypeBasic..=DebugOp::DebugTypeTemplateParameterPack).contains(&op)
-        || (DebugOp::DebugFunctionDeclaration..=DebugOp::DebugExpression).contains(&op)
-        || op == DebugOp::DebugTypeMatrix
+    op == DebugOp::DebugInfoNone || op.is_type() || op.is_function_detail()
 }
 
 /// Whether a variable matters even if no instruction names it.

@@ -5,6 +5,7 @@
 use super::Options;
 use spvgen::ir::{Annotation, UseKind};
 use spvgen::pass::{Changed, Context};
+use spvgen::semantics::Strictness;
 use spvgen::spv::Decoration;
 use spvgen::{Inst, Op, Operand, Result, Section, View};
 
@@ -21,8 +22,7 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
         operands.extend(view.operands());
         let decorations: Vec<Annotation> =
             view.decorations().map(|found| found.to_annotation()).collect();
-        let first =
-            module.find_global(view.op(), view.ty().map(|ty| ty.handle()), &operands, &decorations);
+        let first = module.find_global(view.op(), view.type_handle(), &operands, &decorations);
         let Some(first) =
             first.filter(|first| *first != inst && may_merge(module.view(*first), view))
         else {
@@ -49,13 +49,6 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 }
 
 fn may_merge(first: View<'_>, second: View<'_>) -> bool {
-    let names = |ty: View<'_>| -> Vec<Vec<Operand>> {
-        let users = ty.annotation_uses().map(|found| found.user());
-        users
-            .filter(|user| matches!(user.op(), Op::Name | Op::MemberName))
-            .map(|name| name.operands().skip(1).collect())
-            .collect()
-    };
     let is_declared_forward = |ty: View| ty.uses().any(|found| found.kind() == UseKind::Annotation);
     let is_continued = second
         .next()
@@ -68,7 +61,10 @@ fn may_merge(first: View<'_>, second: View<'_>) -> bool {
             false
         }
         Op::TypeStruct => {
-            names(first) == names(second)
+            first
+                .as_type()
+                .zip(second.as_type())
+                .is_some_and(|(a, b)| a.matches(b, Strictness::Names))
                 && second.decorations().all(|found| found.kind() != Decoration::BuiltIn)
         }
         Op::TypePointer => !is_declared_forward(second),

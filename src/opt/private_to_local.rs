@@ -64,7 +64,7 @@ fn make_local(
     }
     module.replace_uses_where(variable, local, |found| found.user().block().is_some())?;
     for pointer in [local].iter().chain(chains) {
-        if let Some(pointee) = module.view(*pointer).ty().and_then(|ty| ty.pointee()) {
+        if let Some(pointee) = module.view(*pointer).pointee() {
             let ty = module.pointer_type(StorageClass::Function, pointee.handle())?;
             module.set_type(*pointer, ty)?;
         }

@@ -115,7 +115,7 @@ pub fn freeze(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
                 // In place, because it may be decorated as a built-in.
                 let value = module.view(value);
                 let (op, ty, operands): (_, _, Vec<Operand>) =
-                    (value.op(), value.ty().map(TypeView::handle), value.operands().collect());
+                    (value.op(), value.type_handle(), value.operands().collect());
                 module.redefine(constant, op, ty, &operands)?;
                 op
             }

@@ -35,7 +35,6 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 
 fn member_count(variable: View<'_>) -> Option<u32> {
     variable
-        .ty()?
         .pointee()
         .filter(|ty| matches!(ty.op(), Op::TypeStruct | Op::TypeArray))?
         .member_count()
@@ -90,7 +89,7 @@ struct Split {
 impl Split {
     fn plan(variable: View<'_>, budget: &Budget) -> Option<Split> {
         let count = member_count(variable).filter(|_| is_plain_variable(variable))?;
-        let ty = variable.ty()?.pointee()?.handle();
+        let ty = variable.pointee()?.handle();
         let is_expandable = |value: View| {
             matches!(
                 value.op(),

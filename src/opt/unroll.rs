@@ -10,8 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spvgen::analysis::{Construct, Constructs};
 use spvgen::ir::{BlockPlace, BlockView, SideTable};
 use spvgen::pass::{Budget, Changed, Context};
+use spvgen::semantics::Value;
 use spvgen::spv::{Decoration, LoopControl};
-use spvgen::{Block, Function, Inst, Module, Op, Operand, Result, View, operands};
+use spvgen::{Block, Function, Inst, Module, Op, Result, View, operands};
 
 /// The most instructions that one loop may become.
 const MOST_INSTRUCTIONS: usize = 16_384;
@@ -102,10 +103,9 @@ fn sweep(
             blocks.iter().flat_map(|block| module.view(*block).insts()).take(most + 1).count();
         let found = (size <= most).then(|| Loop::of(module, &constructs, own, blocks)).flatten();
         let mut steps = size;
-        let repeats = match &found {
-            Some(found) => found.count_repeats(module, most / size.max(1), &mut steps)?,
-            None => None,
-        };
+        let repeats = found
+            .as_ref()
+            .and_then(|own| own.count_repeats(module, most / size.max(1), &mut steps));
         match found.zip(repeats).filter(|(_, repeats)| limits.growth.spend(size * repeats)) {
             Some((found, repeats)) => {
                 found.unroll(module, repeats, copies)?;
@@ -178,12 +178,7 @@ impl<'a> Loop<'a> {
 
     /// How often the back edge is taken, if that is less than `most`, found by running what the
     /// test depends on. Adds the instructions that it ran to `cost`.
-    fn count_repeats(
-        &self,
-        module: &mut Module,
-        most: usize,
-        cost: &mut usize,
-    ) -> Result<Option<usize>> {
+    fn count_repeats(&self, module: &Module, most: usize, cost: &mut usize) -> Option<usize> {
         let insts = self.blocks.iter().flat_map(|block| module.view(*block).insts());
         let own: FxHashSet<Inst> = insts.clone().map(View::inst).collect();
         let back_values: FxHashMap<Inst, Inst> =
@@ -201,41 +196,27 @@ impl<'a> Loop<'a> {
         let is_step = |inst: &View| {
             needed.contains(&inst.inst()) && inst.op() != Op::Phi && freedom(*inst) != Freedom::None
         };
-        let steps: Vec<Inst> = insts.filter(is_step).map(View::inst).collect();
+        let steps: Vec<View> = insts.filter(is_step).collect();
 
-        let mut values: FxHashMap<Inst, Inst> =
-            self.phis.iter().map(|(phi, first, _)| (*phi, *first)).collect();
-        let known = |values: &FxHashMap<Inst, Inst>, value: Inst| {
-            values.get(&value).copied().unwrap_or(value)
+        let known = |values: &FxHashMap<Inst, Option<Value>>, value: View| {
+            values.get(&value.inst()).map_or_else(|| Value::of(value), Option::clone)
         };
+        let firsts = self.phis.iter().map(|(phi, first, _)| (*phi, Value::of(module.view(*first))));
+        let (mut values, test) = (firsts.collect(), module.view(self.test));
         for repeats in 0..most {
             *cost += steps.len() + self.phis.len();
             for step in &steps {
-                let view = module.view(*step);
-                let operands: Vec<Operand> = view
-                    .operands()
-                    .map(|operand| operand.id().map_or(operand, |id| known(&values, id).into()))
-                    .collect();
-                let Some(ty) = view.ty().map(|ty| ty.handle()) else { return Ok(None) };
-                values.insert(*step, module.evaluate(view.op(), ty, &operands)?.unwrap_or(*step));
+                let value = Value::computed_by(*step, |arg| known(&values, arg));
+                values.insert(step.inst(), value);
             }
-            let test = module.view(self.test);
-            let condition = test.arg(0).and_then(|condition| {
-                module.view(known(&values, condition.inst())).constant_bits()
-            });
-            match condition.and_then(|bits| target_for(test, bits)) {
-                None => break,
-                Some(target) if target == self.exit => return Ok(Some(repeats)),
-                Some(_) => {
-                    values = self
-                        .phis
-                        .iter()
-                        .map(|(phi, _, next)| (*phi, known(&values, *next)))
-                        .collect()
-                }
+            if target_for(test, known(&values, test.arg(0)?)?.bits(module)?)? == self.exit {
+                return Some(repeats);
             }
+            let nexts =
+                self.phis.iter().map(|(phi, _, next)| (*phi, known(&values, module.view(*next))));
+            values = nexts.collect();
         }
-        Ok(None)
+        None
     }
 
     fn unroll(

@@ -1,8 +1,13 @@
 //! Running passes in order or to a fixed point. Checking, printing and timing belong here.
 
-use super::{Budget, Changed, Context, Pass, PassReport, Report};
+use super::budget::Budget;
+use super::context::Context;
+use super::report::{PassReport, Report};
+use super::{Changed, Pass};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::Module;
+use crate::target::finalize;
+use crate::validate::verify;
 use bumpalo::Bump;
 use std::io::Write;
 use std::time::Instant;
@@ -215,9 +220,9 @@ impl Driver<'_> {
     }
 
     fn verify(&self, module: &Module) -> Result<()> {
-        let Some(Err(error)) = self.verifies.then(|| module.verify()) else { return Ok(()) };
+        let Some(Err(error)) = self.verifies.then(|| verify(module)) else { return Ok(()) };
         let mut mended = module.clone();
-        match mended.finalize().and_then(|()| mended.verify()) {
+        match finalize(&mut mended).and_then(|()| verify(&mended)) {
             Ok(()) => Err(error.context("it needs to be finalized")),
             Err(_) => Err(error),
         }

@@ -21,20 +21,23 @@
 //! # Ok::<(), spvgen::Error>(())
 //! ```
 
+use crate::error::Result;
+use crate::ir::Module;
+use crate::semantics::Defaults;
+use serde::Serialize;
+
 mod bindings;
 mod constants;
 mod data;
 mod stages;
 
 pub use bindings::{Binding, DescriptorType, Image, PushConstants};
-pub use constants::{SpecConstant, SpecValue};
-pub use data::{BaseType, Block, DataType, Dimension, Member};
-pub use stages::{BindingUse, EntryPoint, InterfaceVariable};
 
-use crate::error::Result;
-use crate::ir::Module;
-use crate::semantics::Defaults;
-use serde::Serialize;
+pub use constants::{SpecConstant, SpecValue};
+
+pub use data::{BaseType, Block, DataType, Dimension, Member};
+
+pub use stages::{BindingUse, EntryPoint, InterfaceVariable};
 
 /// All that [`Module::reflect`] finds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -52,22 +55,16 @@ pub struct Reflection {
     pub buffer_references: Vec<Block>,
 }
 
-impl Module {
-    /// Describes the module's entry points, descriptors, push constants and specialisation
-    /// constants.
-    ///
-    /// Refuses structs nested more than 255 deep, and a description of over 128 MiB.
-    pub fn reflect(&self) -> Result<Reflection> {
-        let defaults = Defaults::of(self);
-        let mut describer = data::Describer::new(&defaults);
-        let mut bindings = bindings::descriptors(self, &mut describer)?;
-        let mut push_constants = bindings::push_constants(self, &mut describer)?;
-        let entry_points =
-            stages::entry_points(self, &mut describer, &mut bindings, &mut push_constants)?;
-        let spec_constants = constants::spec_constants(self, &mut describer)?;
-        let buffer_references = describer.buffer_references()?;
-        Ok(Reflection { entry_points, bindings, push_constants, spec_constants, buffer_references })
-    }
+pub(crate) fn reflect(module: &Module) -> Result<Reflection> {
+    let defaults = Defaults::of(module);
+    let mut describer = data::Describer::new(&defaults);
+    let mut bindings = bindings::descriptors(module, &mut describer)?;
+    let mut push_constants = bindings::push_constants(module, &mut describer)?;
+    let entry_points =
+        stages::entry_points(module, &mut describer, &mut bindings, &mut push_constants)?;
+    let spec_constants = constants::spec_constants(module, &mut describer)?;
+    let buffer_references = describer.buffer_references()?;
+    Ok(Reflection { entry_points, bindings, push_constants, spec_constants, buffer_references })
 }
 
 impl Reflection {

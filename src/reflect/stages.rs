@@ -130,7 +130,7 @@ impl<'m> Interfaces<'_, 'm> {
             let span = Span {
                 first: variable.decoration_value(Decoration::Location),
                 count: self.locations.count(per_vertex.unwrap_or(ty)),
-                builtin: variable.decoration_value(Decoration::BuiltIn).map(BuiltIn),
+                builtin: variable.built_in(),
             };
             let (name, owner) =
                 (self.describer.name(variable)?, (variable.inst(), used.contains(variable)));

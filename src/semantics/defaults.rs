@@ -1,33 +1,35 @@
 //! The values that constants have when nothing is specialised.
 
-use super::evaluate::Conversion;
-use crate::handle::Inst;
-use crate::ir::{Module, Operand, SideTable, View};
+use super::evaluate::Value;
+use crate::ir::{Module, SideTable, View};
 use crate::spv::{Op, Section};
 
 /// Evaluates the expressions over a module's specialisation constants, at their defaults.
-pub(crate) struct Defaults {
-    /// The bits of each scalar `OpSpecConstantOp` that could be worked out.
-    expressions: SideTable<u64>,
-}
+pub(crate) struct Defaults(SideTable<Value>);
 
 impl Defaults {
     pub(crate) fn of(module: &Module) -> Defaults {
-        let mut expressions = SideTable::new();
-        if !module.section(Section::Globals).any(|view| view.op() == Op::SpecConstantOp) {
-            return Defaults { expressions };
-        }
-        // Evaluating adds constants, so it works in a clone.
-        let module = &*module.in_order();
-        let (mut scratch, mut frozen) = (module.bare_clone(), SideTable::new());
-        for view in module.section(Section::Globals).filter(|view| view.op().is_spec_constant()) {
-            let Some(value) = freeze(view, &frozen, &mut scratch) else { continue };
-            frozen.insert(view, value);
-            if let Some(bits) = scratch.view(value).constant_bits() {
-                expressions.insert(view, bits);
+        let mut defaults = Defaults(SideTable::new());
+        if module.section(Section::Globals).any(|view| view.op() == Op::SpecConstantOp) {
+            let ordered = module.in_order();
+            for view in ordered.section(Section::Globals).filter(|own| own.op().is_spec_constant())
+            {
+                defaults.value(view).map(|value| defaults.0.insert(view, value));
             }
         }
-        Defaults { expressions }
+        defaults
+    }
+
+    fn value(&self, view: View<'_>) -> Option<Value> {
+        let known = |arg: View| self.0.get(arg).cloned().or_else(|| Value::of(arg));
+        match view.op() {
+            Op::SpecConstantOp => Value::computed_by(view, known),
+            Op::SpecConstantComposite => Value::from_members(
+                view.ty()?.handle(),
+                view.args().map(known).collect::<Option<_>>()?,
+            ),
+            _ => Value::from_lanes(view.ty()?, [self.bits(view)?][..].into()),
+        }
     }
 
     /// The bits of a scalar constant of any kind.
@@ -36,30 +38,8 @@ impl Defaults {
             Op::SpecConstant => constant.literal64(0),
             Op::SpecConstantTrue => Some(1),
             Op::SpecConstantFalse => Some(0),
-            Op::SpecConstantOp => self.expressions.get(constant).copied(),
+            Op::SpecConstantOp => self.0.get(constant)?.bits(constant.module()),
             _ => constant.constant_bits(),
         }
     }
-}
-
-/// The plain constant in `scratch` that equals `view`, given those of its operands.
-fn freeze(view: View<'_>, frozen: &SideTable<Inst>, scratch: &mut Module) -> Option<Inst> {
-    let plain = |operand: Operand| match operand {
-        Operand::Id(id) => Operand::Id(frozen.get(id).copied().unwrap_or(id)),
-        literal => literal,
-    };
-    let (ty, operands): (_, Vec<Operand>) =
-        (view.ty()?.handle(), view.operands().map(plain).collect());
-    let op = match view.op() {
-        Op::SpecConstant => Op::Constant,
-        Op::SpecConstantTrue => Op::ConstantTrue,
-        Op::SpecConstantFalse => Op::ConstantFalse,
-        Op::SpecConstantComposite => Op::ConstantComposite,
-        Op::SpecConstantOp => {
-            let (op, conversion) = (view.enumerant(0)?, Conversion::of(view));
-            return scratch.evaluate_with(op, ty, &operands[1..], conversion).ok()?;
-        }
-        _ => return None,
-    };
-    scratch.intern(op, Some(ty), &operands, &[]).ok()
 }

@@ -9,11 +9,17 @@ pub struct Effects(u8);
 
 impl Effects {
     const NONE: Effects = Effects(0);
+
     const READS: Effects = Effects(1);
+
     const WRITES: Effects = Effects(2);
+
     const CONVERGENT: Effects = Effects(4);
+
     const MEMORY: Effects = Effects(1 | 2);
+
     const SAMPLES: Effects = Effects(1 | 4);
+
     const ALL: Effects = Effects(7);
 
     /// Whether the result depends on the operands alone, and nothing else happens.
@@ -42,11 +48,6 @@ impl Effects {
     }
 }
 
-#[inline]
-fn within(op: Op, first: Op, last: Op) -> bool {
-    (first..=last).contains(&op)
-}
-
 impl View<'_> {
     /// What executing it does, going by its opcode and operands.
     ///
@@ -61,7 +62,7 @@ impl View<'_> {
             Op::Load | Op::Store | Op::CopyMemory | Op::CopyMemorySized => Effects::MEMORY,
             Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL => Effects::MEMORY,
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.extended_effects(),
-            op if is_computation(op) => match self.ty().map(|ty| ty.op()) {
+            op if op.is_computation() => match self.ty().map(|ty| ty.op()) {
                 Some(Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV) => {
                     Effects::CONVERGENT
                 }
@@ -83,43 +84,12 @@ impl View<'_> {
             {
                 Effects::SAMPLES
             }
-            Op::ImageRead | Op::ImageSparseRead => Effects::READS,
-            Op::ImageSampleExplicitLod
-            | Op::ImageSampleDrefExplicitLod
-            | Op::ImageSampleProjExplicitLod
-            | Op::ImageSampleProjDrefExplicitLod
-            | Op::ImageSparseSampleExplicitLod
-            | Op::ImageSparseSampleDrefExplicitLod
-            | Op::ImageFetch
-            | Op::ImageGather
-            | Op::ImageGatherQCOM
-            | Op::ImageDrefGather
-            | Op::ImageSparseFetch
-            | Op::ImageSparseGather
-            | Op::ImageSparseDrefGather
-            | Op::IsHelperInvocationEXT
-            | Op::RayQueryGetIntersectionTypeKHR => Effects::READS,
-            _ if within(
-                op,
-                Op::RayQueryGetRayTMinKHR,
-                Op::RayQueryGetIntersectionWorldToObjectKHR,
-            ) =>
-            {
-                Effects::READS
-            }
+            _ if op.reads_texels() || op.reads_ray_query() => Effects::READS,
+            Op::IsHelperInvocationEXT => Effects::READS,
             Op::ImageWrite => Effects::WRITES,
-            _ if within(op, Op::DPdx, Op::FwidthCoarse)
-                || within(op, Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap)
-                || within(op, Op::SubgroupBallotKHR, Op::SubgroupFirstInvocationKHR)
-                || within(op, Op::SubgroupAllKHR, Op::SubgroupReadInvocationKHR) =>
-            {
-                Effects::CONVERGENT
-            }
+            _ if op.is_derivative() || op.is_subgroup_exchange() => Effects::CONVERGENT,
             _ if op.is_atomic() => Effects::MEMORY,
-            Op::Branch | Op::BranchConditional | Op::Switch | Op::Return | Op::ReturnValue => {
-                Effects::WRITES
-            }
-            _ if op.is_merge() => Effects::WRITES,
+            _ if op.is_branch() || op.is_return() || op.is_merge() => Effects::WRITES,
             _ if op.is_type() || op.is_constant() || op.is_spec_constant() => Effects::NONE,
             _ => Effects::ALL,
         }
@@ -129,11 +99,7 @@ impl View<'_> {
         let ordered = ImageOperands::VolatileTexel
             | ImageOperands::MakeTexelVisible
             | ImageOperands::NonPrivateTexel;
-        let op = self.op();
-        (within(op, Op::ImageSampleImplicitLod, Op::ImageRead)
-            || within(op, Op::ImageSparseSampleImplicitLod, Op::ImageSparseDrefGather)
-            || matches!(op, Op::ImageSparseRead | Op::ImageGatherQCOM))
-            && self.image_operands() & ordered != ImageOperands::None
+        self.op().reads_texels() && self.image_operands() & ordered != ImageOperands::None
     }
 
     fn image_operands(self) -> ImageOperands {
@@ -195,7 +161,7 @@ impl View<'_> {
                 Op::ConvertFToU | Op::ConvertFToS => false,
                 op if op.is_indexing() => self.stays_in_range(0),
                 op => {
-                    (is_computation(op) || op.is_ext_inst())
+                    (op.is_computation() || op.is_ext_inst())
                         && is_data(self)
                         && self.args().all(is_data)
                 }
@@ -205,63 +171,12 @@ impl View<'_> {
 
     /// Whether an access chain's indices, after the first `skipped`, are constants within bounds.
     pub(crate) fn stays_in_range(self, skipped: usize) -> bool {
-        let base = self.arg(0).and_then(|base| base.ty()?.pointee());
+        let base = self.arg(0).and_then(|base| base.pointee());
         let reached = self.args().skip(1).enumerate().try_fold(base, |ty, (at, index)| {
             let (ty, index) = (ty?, index.constant_bits().and_then(|bits| bits.try_into().ok()));
             let is_within = index.zip(ty.member_count()).is_some_and(|(at, count)| at < count);
             (is_within || at < skipped).then(|| ty.member(index.unwrap_or(0)))
         });
         reached.is_some()
-    }
-}
-
-/// The opcodes that compute a value from their operands alone.
-#[inline]
-fn is_computation(op: Op) -> bool {
-    within(op, Op::ConvertFToU, Op::BitCount)
-        || within(op, Op::AccessChain, Op::InBoundsPtrAccessChain)
-        || within(op, Op::VectorExtractDynamic, Op::SampledImage)
-        || within(op, Op::CopyLogical, Op::PtrDiff)
-        || within(op, Op::SDot, Op::SUDotAccSat)
-        || (within(op, Op::Image, Op::ImageQuerySamples) && op != Op::ImageQueryLod)
-        || op.is_access_chain()
-        || matches!(
-            op,
-            Op::ImageTexelPointer
-                | Op::ImageSparseTexelsResident
-                | Op::SizeOf
-                | Op::BitcastExtractEXT
-                | Op::BFloat16MulAddQCOM
-                | Op::UntypedArrayLengthKHR
-                | Op::CompositeConstructReplicateEXT
-                | Op::ConvertUToAccelerationStructureKHR
-        )
-}
-
-impl Op {
-    /// Whether it is an access chain of any kind.
-    #[inline]
-    pub fn is_access_chain(self) -> bool {
-        matches!(
-            self,
-            Op::AccessChain
-                | Op::InBoundsAccessChain
-                | Op::PtrAccessChain
-                | Op::InBoundsPtrAccessChain
-        ) || within(self, Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR)
-            || within(self, Op::UntypedPtrAccessChainKHR, Op::UntypedInBoundsPtrAccessChainKHR)
-    }
-
-    /// Whether it is an atomic operation on the memory that its first operand points at.
-    pub fn is_atomic(self) -> bool {
-        within(self, Op::AtomicLoad, Op::AtomicXor)
-            || matches!(
-                self,
-                Op::AtomicFlagTestAndSet
-                    | Op::AtomicFlagClear
-                    | Op::AtomicFMinEXT
-                    | Op::AtomicFMaxEXT
-                    | Op::AtomicFAddEXT
-            )
     }
 }

@@ -33,6 +33,12 @@ pub enum DecorationRole {
 }
 
 impl Decoration {
+    /// Whether a new instruction that is made to compute a value in another's place takes it over.
+    pub(crate) fn follows_replacement(self) -> bool {
+        self.role() == DecorationRole::Value
+            || matches!(self, Decoration::NoContraction | Decoration::Uniform)
+    }
+
     /// What it means for an edit of what it is on.
     pub fn role(self) -> DecorationRole {
         use Decoration as D;

@@ -14,11 +14,14 @@
 
 #[macro_use]
 mod vocabulary;
+mod built_ins;
+mod classes;
 mod decoration_role;
 mod op;
 mod target;
 mod version;
 
+pub(crate) use built_ins::{Arrangement, Component};
 pub use decoration_role::DecorationRole;
 pub use op::{Op, Section};
 pub use target::{Environment, Target, UnknownTarget};

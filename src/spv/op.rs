@@ -9,6 +9,7 @@ use std::fmt;
 pub struct Op(pub u16);
 
 shown_as_text!(Op);
+
 enumeration_peer!(Op, Op);
 
 /// A part of a module's logical layout. The order of the variants is the binary order.
@@ -94,132 +95,10 @@ impl Op {
         Shape::of(self).is_type
     }
 
-    /// Whether the result is a constant that specialisation cannot change.
-    #[inline]
-    pub const fn is_constant(self) -> bool {
-        matches!(
-            self,
-            Op::ConstantTrue
-                | Op::ConstantFalse
-                | Op::Constant
-                | Op::ConstantComposite
-                | Op::ConstantSampler
-                | Op::ConstantNull
-                | Op::ConstantPipeStorage
-                | Op::ConstantCompositeReplicateEXT
-                | Op::ConstantStringAMDX
-                | Op::ConstantSizeOfEXT
-                | Op::ConstantDataKHR
-                | Op::ConstantFunctionPointerINTEL
-        )
-    }
-
-    /// Whether the result is a specialisation constant.
-    #[inline]
-    pub const fn is_spec_constant(self) -> bool {
-        matches!(
-            self,
-            Op::SpecConstantTrue
-                | Op::SpecConstantFalse
-                | Op::SpecConstant
-                | Op::SpecConstantComposite
-                | Op::SpecConstantOp
-                | Op::SpecConstantCompositeReplicateEXT
-                | Op::SpecConstantStringAMDX
-                | Op::SpecConstantDataKHR
-                | Op::SpecConstantTargetINTEL
-                | Op::SpecConstantArchitectureINTEL
-                | Op::SpecConstantCapabilitiesINTEL
-        )
-    }
-
-    /// Whether the instruction ends a block.
-    #[inline]
-    pub const fn is_terminator(self) -> bool {
-        matches!(
-            self,
-            Op::Branch
-                | Op::BranchConditional
-                | Op::Switch
-                | Op::Return
-                | Op::ReturnValue
-                | Op::Kill
-                | Op::Unreachable
-                | Op::TerminateInvocation
-                | Op::TerminateRayKHR
-                | Op::IgnoreIntersectionKHR
-                | Op::EmitMeshTasksEXT
-                | Op::AbortKHR
-        )
-    }
-
-    /// Whether this is `OpSelectionMerge` or `OpLoopMerge`.
-    #[inline]
-    pub const fn is_merge(self) -> bool {
-        matches!(self, Op::SelectionMerge | Op::LoopMerge)
-    }
-
-    /// Whether this is `OpVariable` or `OpUntypedVariableKHR`.
-    #[inline]
-    pub const fn is_variable(self) -> bool {
-        matches!(self, Op::Variable | Op::UntypedVariableKHR)
-    }
-
-    /// Whether this is `OpAccessChain` or `OpInBoundsAccessChain`: a base, and then only indices.
-    #[inline]
-    pub const fn is_indexing(self) -> bool {
-        matches!(self, Op::AccessChain | Op::InBoundsAccessChain)
-    }
-
-    /// Whether this is `OpExtInst` or `OpExtInstWithForwardRefsKHR`.
-    #[inline]
-    pub const fn is_ext_inst(self) -> bool {
-        matches!(self, Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
-    }
-
     /// The one section that may hold the instruction, if it cannot be inside a function.
     #[inline]
     pub fn section(self) -> Option<Section> {
         Shape::of(self).section
-    }
-
-    /// Whether the instruction carries on the operands of the global before it.
-    pub(crate) const fn is_continuation(self) -> bool {
-        matches!(
-            self,
-            Op::TypeStructContinuedINTEL
-                | Op::ConstantCompositeContinuedINTEL
-                | Op::SpecConstantCompositeContinuedINTEL
-        )
-    }
-
-    /// Whether two equal declarations with this opcode are different types.
-    #[inline]
-    pub(crate) const fn is_repeatable_type(self) -> bool {
-        matches!(
-            self,
-            Op::TypeStruct
-                | Op::TypeArray
-                | Op::TypeRuntimeArray
-                | Op::TypePointer
-                | Op::TypeUntypedPointerKHR
-                | Op::TypeNodePayloadArrayAMDX
-        )
-    }
-
-    /// Whether it reads an image, or asks about one, at a level of detail found from derivatives.
-    #[inline]
-    pub(crate) const fn has_implicit_lod(self) -> bool {
-        matches!(
-            self,
-            Op::ImageSampleImplicitLod
-                | Op::ImageSampleDrefImplicitLod
-                | Op::ImageSampleProjImplicitLod
-                | Op::ImageSampleProjDrefImplicitLod
-                | Op::ImageSparseSampleImplicitLod
-                | Op::ImageSparseSampleDrefImplicitLod
-                | Op::ImageQueryLod
-        )
     }
 
     /// [`Op::section`], for building the table that answers it.

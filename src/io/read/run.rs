@@ -69,7 +69,7 @@ impl Run {
                 break;
             }
             tags[at as usize..at as usize + Shape::WIDTH].copy_from_slice(&shape.tags);
-            let mut flags = Flags::EMPTY;
+            let mut flags = Flags::empty();
             if !shape.fits_narrowly(len)
                 && !shape.fits_parameters(len, |at| window[at % Shape::WIDTH])
             {

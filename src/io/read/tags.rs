@@ -51,7 +51,7 @@ fn tag_long(op: Op, words: &[u32], tags: &mut [Tag]) -> Option<Flags> {
         (Op::ConstantComposite | Op::CompositeConstruct, [_, _, _, ..]) => {
             tags[..len].fill(Tag::Id);
             (tags[0], tags[2]) = (Tag::Literal, Tag::Result);
-            return Some(Flags::EMPTY);
+            return Some(Flags::empty());
         }
         (Op::Name, _) => (&[Tag::Literal, Tag::Target], &[]),
         (Op::Decorate, [_, _, kind, ..]) if *kind == Decoration::LinkageAttributes.0 => {
@@ -108,7 +108,7 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn tag_by_grammar(&mut self, op: Op, words: &[u32], tags: &mut [Tag]) -> Result<Flags, String> {
-        let mut flags = Flags::EMPTY;
+        let mut flags = Flags::empty();
         tags[0] = Tag::Literal;
         classify(words, self, |piece| {
             let tags = &mut tags[piece.words.clone()];
@@ -127,7 +127,7 @@ impl Reader<'_> {
                 flags = flags | Flags::WIDE;
             }
         })?;
-        self.module.may_be_opaque |= flags.has(Flags::OPAQUE);
+        self.module.may_be_opaque |= flags.intersects(Flags::OPAQUE);
         Ok(flags)
     }
 

@@ -27,7 +27,7 @@ impl<'m> DebugTypes<'m> {
         let (mut all, mut work) = (DebugTypes::default(), Vec::new());
         for global in module.section(Section::Globals) {
             if global.debug_op() == Some(DebugOp::DebugGlobalVariable) {
-                let pointee = global.arg(VARIABLE).and_then(|variable| variable.ty()?.pointee());
+                let pointee = global.arg(VARIABLE).and_then(|variable| variable.pointee());
                 work.extend(pointee.map(|ty| (global, ty)));
             }
         }

@@ -62,8 +62,7 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
 
 impl Usage {
     fn visit(&mut self, inst: View<'_>, options: &Options) {
-        let pointee =
-            |pointer: View<'_>| pointer.ty().and_then(TypeView::pointee).map(TypeView::handle);
+        let pointee = |pointer: View<'_>| pointer.pointee().map(TypeView::handle);
         let module = inst.module();
         match inst.op() {
             Op::Name | Op::MemberName | Op::Decorate | Op::MemberDecorate | Op::EntryPoint => {}

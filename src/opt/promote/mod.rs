@@ -7,40 +7,42 @@ mod plan;
 use super::Options;
 use plan::{Access, Plan, Value, Variable};
 use smallvec::SmallVec;
+use spvgen::analysis::Reaching;
+use spvgen::bumpalo::collections::Vec as BumpVec;
 use spvgen::pass::{Changed, Context};
 use spvgen::spv::{DebugOp, Decoration};
 use spvgen::{Inst, Module, Op, Operand, Place, Result, View, operands};
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let (mut plan, budget) = (Plan::default(), cx.budget());
-    let (mut stored, mut phis) = Default::default();
+    let (mut plan, budget, scratch) = (Plan::default(), cx.budget(), cx.scratch());
+    let (mut stored, mut phis) = (BumpVec::new_in(scratch), BumpVec::new_in(scratch));
     cx.each_function(|module, function| {
         plan.make(module, function, &budget);
         Promoter { module, plan: &plan, stored: &mut stored, phis: &mut phis }.apply()
     })
 }
 
-struct Promoter<'a> {
+struct Promoter<'a, 's> {
     module: &'a mut Module,
     plan: &'a Plan,
     /// For each store of the plan, the whole value that it leaves.
-    stored: &'a mut Vec<Option<Inst>>,
-    /// For each phi of the plan, its instruction if it is needed.
-    phis: &'a mut Vec<Option<Inst>>,
+    stored: &'a mut BumpVec<'s, Option<Inst>>,
+    /// The phis of each variable.
+    phis: &'a mut BumpVec<'s, BumpVec<'s, Inst>>,
 }
 
-impl Promoter<'_> {
+impl Promoter<'_, '_> {
     fn apply(&mut self) -> Result<()> {
-        let Plan { variables, accesses, phis, .. } = self.plan;
+        let Plan { variables, accesses, .. } = self.plan;
         self.stored.clear();
         self.phis.clear();
-        for phi in phis {
-            let variable = &variables[phi.variable];
-            let mut made = None;
-            if variable.is_promoted && !phi.incoming.is_empty() {
+        for variable in variables {
+            let mut made =
+                BumpVec::with_capacity_in(variable.placement.phis.len(), self.phis.bump());
+            for phi in &variable.placement.phis {
                 let value = self.add(variable, Place::StartOf(phi.block), Op::Phi, &[])?;
                 self.describe(variable, value, Place::BodyOf(phi.block))?;
-                made = Some(value);
+                made.push(value);
             }
             self.phis.push(made);
         }
@@ -49,36 +51,32 @@ impl Promoter<'_> {
             let left = if variable.is_promoted { self.remove(variable, access)? } else { None };
             self.stored.push(left);
         }
-        for (at, phi) in phis.iter().enumerate() {
-            let Some(made) = self.phis[at] else { continue };
-            let mut operands = SmallVec::<[Operand; 4]>::new();
-            for (value, source) in &phi.incoming {
-                operands.extend([
-                    self.resolve(&variables[phi.variable], *value)?.into(),
-                    (*source).into(),
-                ]);
+        for (index, variable) in variables.iter().enumerate() {
+            for (at, phi) in variable.placement.phis.iter().enumerate() {
+                let mut operands = SmallVec::<[Operand; 4]>::new();
+                for (value, source) in &phi.incoming {
+                    operands.extend([self.reached(index, *value)?.into(), (*source).into()]);
+                }
+                self.module.push_operands(self.phis[index][at], &operands)?;
             }
-            self.module.push_operands(made, &operands)?;
         }
         let promoted = variables.iter().filter(|variable| variable.is_promoted);
-        let doomed: Vec<Inst> = promoted
-            .flat_map(|variable| variable.chains.iter().copied().chain([variable.inst]))
-            .collect();
-        self.module.erase_all(&doomed)
+        let doomed = promoted.flat_map(|own| own.chains.iter().copied().chain([own.inst]));
+        self.module.erase_all(&BumpVec::from_iter_in(doomed, self.phis.bump()))
     }
 
     /// Returns the variable's new value if the access was a store.
     fn remove(&mut self, variable: &Variable, access: &Access) -> Result<Option<Inst>> {
         let Access { inst, ref path, before, .. } = *access;
         let view = self.module.view(inst);
-        let loaded = view.ty().map(|ty| ty.handle());
+        let loaded = view.type_handle();
         let stored = view.arg(1).filter(|_| view.op() == Op::Store).map(View::inst);
         let with_path = |values: &[Inst]| -> SmallVec<[Operand; 4]> {
             let indices = path.iter().map(|index| Operand::Literal(*index));
             values.iter().copied().map(Operand::Id).chain(indices).collect()
         };
         let Some(mut stored) = stored else {
-            let whole = self.resolve(variable, before)?;
+            let whole = self.resolve(access.variable, before)?;
             if path.is_empty() {
                 self.module.forward_value(inst, whole)?;
             } else {
@@ -87,7 +85,7 @@ impl Promoter<'_> {
             return Ok(None);
         };
         if !path.is_empty() {
-            let operands = with_path(&[stored, self.resolve(variable, before)?]);
+            let operands = with_path(&[stored, self.resolve(access.variable, before)?]);
             stored = self.add(variable, Place::Before(inst), Op::CompositeInsert, &operands)?;
         }
         self.describe(variable, stored, Place::Before(inst))?;
@@ -95,14 +93,28 @@ impl Promoter<'_> {
         Ok(Some(stored))
     }
 
-    fn resolve(&mut self, variable: &Variable, value: Value) -> Result<Inst> {
-        let known = match value {
-            Value::Initial => self.module.view(variable.inst).arg(1).map(View::inst),
+    fn resolve(&mut self, index: usize, value: Value) -> Result<Inst> {
+        let variable = &self.plan.variables[index];
+        match value {
+            Value::OnEntry(read) => self.reached(index, variable.placement.reads[read]),
             // In unreachable code a stored value can be a load that is already gone.
-            Value::Stored(at) => self.stored[at].filter(|value| self.module.contains(*value)),
-            Value::Phi(at) => self.phis[at],
-        };
-        known.map_or_else(|| self.module.undef(variable.ty), Ok)
+            Value::Stored(at) => match self.stored[at].filter(|own| self.module.contains(*own)) {
+                Some(value) => Ok(value),
+                None => self.module.undef(variable.ty),
+            },
+        }
+    }
+
+    fn reached(&mut self, index: usize, value: Reaching) -> Result<Inst> {
+        let variable = &self.plan.variables[index];
+        match (value, self.module.view(variable.inst).arg(1)) {
+            (Reaching::Write(at), _) => {
+                self.resolve(index, Value::Stored(variable.last_stores[at]))
+            }
+            (Reaching::Phi(at), _) => Ok(self.phis[index][at]),
+            (Reaching::Nothing, Some(initial)) => Ok(initial.inst()),
+            (Reaching::Nothing, None) => self.module.undef(variable.ty),
+        }
     }
 
     /// Adds a value of the variable's type and precision.

@@ -67,10 +67,9 @@ fn identity(inst: View<'_>, flushes_denormals: bool, dominators: &Dominators) ->
                 .filter(has_usual_floats)
         }
         Op::ExtInst => extended(inst),
-        op if (Op::IAdd..=Op::BitwiseAnd).contains(&op) => {
+        op if op.is_binary_integer() => {
             let [a, b] = inst.views_of(op)?;
-            integer(inst, a, b)
-                .or_else(|| super::numbering::is_commutative(op).then(|| integer(inst, b, a))?)
+            integer(inst, a, b).or_else(|| op.is_commutative().then(|| integer(inst, b, a))?)
         }
         _ => None,
     }

@@ -239,8 +239,7 @@ impl Forwarding {
         let is_input =
             input.op() == Op::Variable && input.storage_class() == Some(StorageClass::Input);
         let vector = input
-            .ty()
-            .and_then(|ty| ty.pointee())
+            .pointee()
             .filter(|ty| is_input && ty.op() == Op::TypeVector && ty.allows_arithmetic());
         if let Some(ty) = vector.filter(|_| index.constant_bits().is_some())
             && self.still_valid(input, Memory::ReadOnly, this.block, dominators).is_none()
@@ -270,10 +269,7 @@ impl Forwarding {
         let is_there =
             earlier.is_some_and(|(_, access)| access == value || access.arg(1) == Some(value));
         // With `DepthReplacing`, not to write the depth is undefined behaviour.
-        let is_depth = || {
-            let built_in = pointer.decoration(Decoration::BuiltIn);
-            built_in.and_then(|found| found.enumerant()) == Some(BuiltIn::FragDepth)
-        };
+        let is_depth = || pointer.built_in() == Some(BuiltIn::FragDepth);
         if memory != Memory::Buffers && (is_there || value.op() == Op::Undef) && !is_depth() {
             return module.erase(this.access).map(|()| true);
         }

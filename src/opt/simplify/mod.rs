@@ -112,8 +112,7 @@ pub(super) fn freedom(inst: View<'_>) -> Freedom {
         DecorationRole::Value => most,
         // The order of a sum of products is not defined, and with this it must not be chosen here.
         _ if found.kind() == Decoration::NoContraction
-            && (inst.op().is_ext_inst()
-                || (Op::VectorTimesMatrix..=Op::Dot).contains(&inst.op())) =>
+            && (inst.op().is_ext_inst() || inst.op().is_linear_product()) =>
         {
             Freedom::None
         }

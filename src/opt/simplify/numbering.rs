@@ -19,27 +19,7 @@ pub(super) struct Numbering {
 /// Whether an impure instruction gives the same result again: it reads only sampled images, or
 /// only the neighbouring invocations.
 pub(super) fn repeats_its_result(op: Op) -> bool {
-    (Op::ImageSampleImplicitLod..=Op::ImageDrefGather).contains(&op)
-        || (Op::DPdx..=Op::FwidthCoarse).contains(&op)
-}
-
-pub(super) fn is_commutative(op: Op) -> bool {
-    matches!(
-        op,
-        Op::IAdd
-            | Op::IMul
-            | Op::FAdd
-            | Op::FMul
-            | Op::BitwiseAnd
-            | Op::BitwiseOr
-            | Op::BitwiseXor
-            | Op::LogicalAnd
-            | Op::LogicalOr
-            | Op::LogicalEqual
-            | Op::LogicalNotEqual
-            | Op::IEqual
-            | Op::INotEqual
-    )
+    op.is_texture_read() || op.is_derivative()
 }
 
 fn is_local(inst: View<'_>) -> bool {
@@ -52,7 +32,7 @@ fn are_equal(a: View<'_>, b: View<'_>) -> bool {
     a.op() == b.op()
         && a.ty() == b.ty()
         && (a.operands().eq(b.operands())
-            || (is_commutative(a.op()) && a.args().eq(b.args().rev())))
+            || (a.op().is_commutative() && a.args().eq(b.args().rev())))
         && decorations(a) == decorations(b)
         && !a.has_role(DecorationRole::Undecided)
 }
@@ -77,7 +57,7 @@ impl Numbering {
         let ty = inst.ty().filter(|_| !inst.op().is_variable() && inst.op() != Op::Undef)?;
         let mut hasher = FxBuildHasher.build_hasher();
         (inst.op(), ty.index()).hash(&mut hasher);
-        if is_commutative(inst.op()) {
+        if inst.op().is_commutative() {
             inst.args()
                 .fold(0u64, |sum, arg| {
                     sum.wrapping_add(

@@ -7,17 +7,13 @@ use std::cmp::Ordering;
 
 /// What an instruction's decorations ask of a conversion.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Conversion {
+pub(super) struct Conversion {
     saturates: bool,
     rounding: Option<FPRoundingMode>,
 }
 
-pub(super) fn is_conversion(op: Op) -> bool {
-    (Op::ConvertFToU..=Op::FConvert).contains(&op)
-}
-
 impl Conversion {
-    pub(crate) fn of(inst: View<'_>) -> Conversion {
+    pub(super) fn of(inst: View<'_>) -> Conversion {
         Conversion {
             saturates: inst.has(Decoration::SaturatedConversion),
             rounding: inst.decoration(Decoration::FPRoundingMode).and_then(|mode| mode.enumerant()),

@@ -2,7 +2,7 @@
 
 use super::float::{decode, encode, product, round};
 use super::linear::dot;
-use super::{Lanes, Number, lanewise, regroup};
+use super::number::{Lanes, Number, lanewise, regroup};
 use crate::ir::sign_extend;
 use crate::spv::GlslOp;
 use smallvec::SmallVec;

@@ -1,20 +1,8 @@
 //! Products of vectors and matrices, summed in order with each step rounded.
 
 use super::float::{decode, encode, product, round};
-use super::{Lanes, Number};
+use super::number::{Lanes, Number};
 use crate::spv::Op;
-
-pub(super) fn is_product(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Dot
-            | Op::MatrixTimesVector
-            | Op::VectorTimesMatrix
-            | Op::MatrixTimesMatrix
-            | Op::OuterProduct
-            | Op::Transpose
-    )
-}
 
 pub(super) fn dot(pairs: impl Iterator<Item = Option<(f64, f64)>>, width: u32) -> Option<f64> {
     let mut terms = pairs.map(|pair| pair.and_then(|(a, b)| round(product(a, b)?, width)));

@@ -39,9 +39,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
             uniform(site, FLOATS)
         }
         Op::FmaKHR | Op::ArithmeticFenceEXT => uniform(site, FLOATS),
-        Op::DPdx | Op::DPdxFine | Op::DPdxCoarse => uniform(site, FLOATS),
-        Op::DPdy | Op::DPdyFine | Op::DPdyCoarse => uniform(site, FLOATS),
-        Op::Fwidth | Op::FwidthFine | Op::FwidthCoarse => uniform(site, FLOATS),
+        op if op.is_derivative() => uniform(site, FLOATS),
         Op::QuantizeToF16 => uniform(site, FLOATS.bits(32)),
         Op::UDiv | Op::UMod => uniform(site, UINTS),
         Op::BitReverse => uniform(site, INTS),
@@ -52,14 +50,8 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
             integer(site, INTS)
         }
         Op::BitwiseOr | Op::BitwiseXor | Op::BitwiseAnd | Op::Not => integer(site, INTS),
-        op if (Op::IEqual..=Op::SLessThanEqual).contains(&op) => {
-            site.alike(0..2, INTS).map(booleans)
-        }
-        op if (Op::FOrdEqual..=Op::FUnordGreaterThanEqual).contains(&op)
-            || (Op::IsNan..=Op::Unordered).contains(&op) =>
-        {
-            site.same(0..site.len(), FLOATS).map(booleans)
-        }
+        op if op.is_integer_comparison() => site.alike(0..2, INTS).map(booleans),
+        op if op.is_float_test() => site.same(0..site.len(), FLOATS).map(booleans),
         Op::Any | Op::All => site.fits(0, BOOLS.vector()).map(|()| Fits(BOOL)),
         Op::Select => select(site),
         Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic => shift(site),
@@ -69,10 +61,11 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
         Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended => extended(site, UINTS),
         Op::SMulExtended => extended(site, INTS),
         Op::Dot => site.same(0..2, FLOATS.vector()).map(|ty| Is(ty.scalar)),
-        op if (Op::VectorTimesScalar..=Op::OuterProduct).contains(&op) => product(site),
+        Op::VectorTimesScalar | Op::MatrixTimesScalar => product(site),
+        op if op.is_linear_product() => product(site),
         Op::Transpose => matrix(site, 0)
             .map(|(column, count)| Matrix(column.lanes, column.components().lanes(count))),
-        op if (Op::SDot..=Op::SUDotAccSat).contains(&op) => integer_dot(site),
+        op if op.is_integer_dot() => integer_dot(site),
         Op::ConvertFToU => convert(site, FLOATS, UINTS),
         Op::ConvertFToS => convert(site, FLOATS, INTS.usually_signed(true)),
         Op::ConvertSToF | Op::ConvertUToF => convert(site, INTS, FLOATS),
@@ -84,9 +77,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
         Op::Bitcast => bitcast(site),
         Op::BitcastExtractEXT => bitcast_extract(site),
         Op::BFloat16MulAddQCOM => brain_multiply_add(site),
-        op if (Op::ConvertPtrToU..=Op::GenericCastToPtrExplicit).contains(&op) => {
-            pointer_cast(site)
-        }
+        op if op.is_pointer_conversion() => pointer_cast(site),
         _ => return None,
     })
 }

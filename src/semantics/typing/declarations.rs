@@ -42,23 +42,6 @@ pub(super) fn all_constant(site: &Site) -> Checked {
     Ok(())
 }
 
-/// Whether `OpSpecConstantOp` can hold the opcode, in a shader or in a kernel.
-pub(super) fn can_specialise(op: Op) -> bool {
-    let ranges = [
-        Op::AccessChain..=Op::PtrAccessChain,
-        Op::InBoundsPtrAccessChain..=Op::InBoundsPtrAccessChain,
-        Op::VectorShuffle..=Op::VectorShuffle,
-        Op::CompositeExtract..=Op::CompositeInsert,
-        Op::ConvertFToU..=Op::ConvertPtrToU,
-        Op::ConvertUToPtr..=Op::GenericCastToPtr,
-        Op::Bitcast..=Op::FMod,
-        Op::LogicalEqual..=Op::SLessThanEqual,
-        Op::ShiftRightLogical..=Op::Not,
-    ];
-    // Extensions add opcodes of their own, which all lie above the core's.
-    op >= Op::TerminateInvocation || ranges.iter().any(|range| range.contains(&op))
-}
-
 fn without_value(site: &Site) -> Ruling {
     match site.result()?.op() {
         Op::TypeVoid | Op::TypeFunction => site.wrong_result("a type that has values"),

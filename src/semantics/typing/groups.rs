@@ -51,9 +51,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
         Op::GroupNonUniformQuadBroadcast | Op::GroupNonUniformQuadSwap => {
             pass_on(site, 1, ANY, INDEX)
         }
-        op if (Op::GroupNonUniformShuffle..=Op::GroupNonUniformShuffleDown).contains(&op) => {
-            pass_on(site, 1, ANY, INDEX)
-        }
+        op if op.is_shuffle() => pass_on(site, 1, ANY, INDEX),
         Op::GroupBroadcast => pass_on(site, 1, ANY, INTS),
         Op::SubgroupFirstInvocationKHR | Op::SubgroupReadInvocationKHR => {
             pass_on(site, 0, ANY, INT)
@@ -91,19 +89,10 @@ fn fixed(op: Op) -> Option<(usize, &'static [Want], Want)> {
 /// What a reduction or scan works on.
 fn reduced(op: Op) -> Option<Want> {
     Some(match op {
-        Op::GroupNonUniformFAdd | Op::GroupNonUniformFMul => FLOATS,
-        Op::GroupNonUniformFMin | Op::GroupNonUniformFMax => FLOATS,
-        Op::GroupFAdd | Op::GroupFMin | Op::GroupFMax | Op::GroupFMulKHR => FLOATS,
-        Op::GroupFAddNonUniformAMD | Op::GroupFMinNonUniformAMD | Op::GroupFMaxNonUniformAMD => {
-            FLOATS
-        }
+        _ if op.reduces_floats() => FLOATS,
+        _ if op.reduces_booleans() => BOOLS,
         Op::GroupNonUniformUMin | Op::GroupNonUniformUMax => UINTS,
-        _ if (Op::GroupNonUniformLogicalAnd..=Op::GroupNonUniformLogicalXor).contains(&op) => BOOLS,
-        _ if (Op::GroupLogicalAndKHR..=Op::GroupLogicalXorKHR).contains(&op) => BOOLS,
-        _ if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformBitwiseXor).contains(&op) => INTS,
-        _ if (Op::GroupIAdd..=Op::GroupSMax).contains(&op) => INTS,
-        _ if (Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD).contains(&op) => INTS,
-        _ if (Op::GroupIMulKHR..=Op::GroupBitwiseXorKHR).contains(&op) => INTS,
+        _ if op.is_subgroup_reduction() || op.is_group_reduction() => INTS,
         _ => return None,
     })
 }

@@ -20,24 +20,18 @@ enum Access {
 impl Access {
     /// The access, and whether it is sparse.
     fn of(op: Op) -> Option<(Access, bool)> {
-        let is_sparse =
-            (Op::ImageSparseSampleImplicitLod..=Op::ImageSparseDrefGather).contains(&op);
-        let first =
-            if is_sparse { Op::ImageSparseSampleImplicitLod } else { Op::ImageSampleImplicitLod };
-        // The sparse opcodes repeat the order of the others, whose low bits spell the variants.
-        let access = match op.0.wrapping_sub(first.0) {
-            _ if op == Op::ImageSparseRead => return Some((Access::Read, true)),
-            _ if op == Op::ImageGatherQCOM => Access::Gather { compares: false },
-            n @ 0..8 => {
-                Access::Sample { explicit: n & 1 != 0, compares: n & 2 != 0, projects: n & 4 != 0 }
+        let (compares, projects) = (op.compares_depth(), op.is_projective());
+        let access = match op {
+            _ if op.is_sample() => {
+                Access::Sample { explicit: !op.has_implicit_lod(), compares, projects }
             }
-            8 => Access::Fetch,
-            n @ (9 | 10) => Access::Gather { compares: n == 10 },
-            11 => Access::Read,
-            12 => Access::Write,
+            _ if op.is_gather() => Access::Gather { compares },
+            Op::ImageFetch | Op::ImageSparseFetch => Access::Fetch,
+            Op::ImageRead | Op::ImageSparseRead => Access::Read,
+            Op::ImageWrite => Access::Write,
             _ => return None,
         };
-        Some((access, is_sparse))
+        Some((access, op.is_sparse()))
     }
 }
 
@@ -49,7 +43,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
             .map(|ty| ty.arg(0).map_or(Settled, |image| Is(image.slot))),
         Op::ImageTexelPointer => texel_pointer(site),
         Op::ImageSparseTexelsResident => site.fits(0, INT).map(|()| Fits(BOOL)),
-        op if (Op::ImageQueryFormat..=Op::ImageQuerySamples).contains(&op) => query(site),
+        op if op.is_image_query() => query(site),
         op => {
             let (access, is_sparse) = Access::of(op)?;
             texels(site, access, is_sparse)

@@ -31,7 +31,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
         Op::AtomicFlagTestAndSet | Op::AtomicFlagClear => atomic(site, INT32),
         Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange => atomic(site, NUMBERS),
         Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => atomic(site, FLOATS),
-        op if (Op::AtomicCompareExchange..=Op::AtomicXor).contains(&op) => atomic(site, INT),
+        op if op.is_core_atomic() => atomic(site, INT),
         _ => return None,
     })
 }

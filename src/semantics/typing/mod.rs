@@ -4,6 +4,13 @@
 //! verifier runs it on a view; the builder runs it on an instruction that does not exist yet, and
 //! then declares the outcome's type.
 
+use crate::error::{ErrorKind, Result};
+use crate::grammar::SetFamily;
+use crate::handle::{Inst, Type};
+use crate::ir::{Module, Operand, TypingRule, View};
+use crate::spv::{GlslOp, Op, OpenClOp};
+use site::{Ruling, wrong};
+
 mod arithmetic;
 mod composites;
 mod declarations;
@@ -20,16 +27,10 @@ mod stages;
 mod want;
 
 pub(crate) use outcome::Outcome;
-pub(crate) use site::{Fault, HOLE, Site, Wish, Wishes};
-pub(crate) use want::{ANY, Natural, Numeric};
 
-use crate::error::{ErrorKind, Result};
-use crate::grammar::SetFamily;
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, Operand, TypingRule, View};
-use crate::spv::{GlslOp, Op, OpenClOp};
-use site::{Ruling, wrong};
-use std::sync::Arc;
+pub(crate) use site::{Fault, HOLE, Site, Wish, Wishes};
+
+pub(crate) use want::{ANY, Natural, Numeric};
 
 pub(crate) const UNDETERMINED: &str = "the operands do not determine the result type";
 
@@ -56,7 +57,7 @@ impl Site<'_> {
 
     #[inline]
     fn rule(&mut self) -> Ruling {
-        if !self.module.drafts.typing_rules.is_empty()
+        if !self.module.typing_rules.is_empty()
             && let Some(ruling) = self.users_rule()
         {
             return ruling;
@@ -99,7 +100,7 @@ impl Site<'_> {
 
     fn specialised(&mut self) -> Ruling {
         self.op = self.enumerant(0)?;
-        if !declarations::can_specialise(self.op) {
+        if !self.op.is_specialisable() {
             return wrong(format_args!("{} cannot be a specialisation operation", self.op));
         }
         self.skip(1, self.op.info().map_or(&[], |info| info.inputs()));
@@ -120,7 +121,7 @@ impl Site<'_> {
                     && self.literal(1).is_ok_and(|number| number == rule.number)
             }
         };
-        let rule = module.drafts.typing_rules.iter().rev().find(is_for)?;
+        let rule = module.typing_rules.iter().rev().find(is_for)?;
         let (words, tags) = self.raw();
         if tags.contains(&HOLE) {
             return Some(Err(Fault::Pending));
@@ -162,48 +163,11 @@ impl View<'_> {
     }
 }
 
-impl Module {
-    /// The result type that the operands of `inst` call for, found or added; `None` if they
-    /// determine none. After its operands have changed, this may differ from the type that it has.
-    pub fn infer_type(&mut self, inst: impl Into<Inst>) -> Result<Option<Type>> {
-        let view = self.try_view(inst.into())?;
-        match view.run_typing(None) {
-            _ if view.ty().is_none() => Ok(None),
-            Ok(outcome) => outcome.declare(self),
-            Err(error) => view.check_types().map(|()| None).map_err(|_| error),
-        }
-    }
-
-    /// Gives an opcode a typing rule, in place of any that it has, until the module is cleared.
-    ///
-    /// The rule sees the operands. It fails if they are wrong, and otherwise gives the result type
-    /// if they determine it. The builder and the verifier both follow it.
-    ///
-    /// ```
-    /// # use spvgen::{Module, Op};
-    /// # let mut module = Module::default();
-    /// module.add_typing_rule(Op::SubgroupShuffleINTEL, |module, operands| {
-    ///     let data = operands[0].id().and_then(|data| module.view(data).ty());
-    ///     Ok(data.map(|ty| ty.handle()))
-    /// });
-    /// ```
-    pub fn add_typing_rule(
-        &mut self,
-        op: Op,
-        rule: impl Fn(&Module, &[Operand]) -> Result<Option<Type>> + Send + Sync + 'static,
-    ) {
-        let rule = TypingRule { set: None, number: op.0.into(), apply: Arc::new(rule) };
-        self.drafts.typing_rules.push(rule);
-    }
-
-    /// [`Module::add_typing_rule`] for an extended instruction. The rule sees its arguments.
-    pub fn add_ext_typing_rule(
-        &mut self,
-        set: &str,
-        number: u32,
-        rule: impl Fn(&Module, &[Operand]) -> Result<Option<Type>> + Send + Sync + 'static,
-    ) {
-        let rule = TypingRule { set: Some(set.into()), number, apply: Arc::new(rule) };
-        self.drafts.typing_rules.push(rule);
+pub(crate) fn infer_type(module: &mut Module, inst: Inst) -> Result<Option<Type>> {
+    let view = module.try_view(inst)?;
+    match view.run_typing(None) {
+        _ if view.ty().is_none() => Ok(None),
+        Ok(outcome) => outcome.declare(module),
+        Err(error) => view.check_types().map(|()| None).map_err(|_| error),
     }
 }

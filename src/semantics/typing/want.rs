@@ -10,7 +10,6 @@ use std::fmt;
 const IS_BOOL: u8 = 1;
 const IS_INT: u8 = 2;
 const IS_FLOAT: u8 = 4;
-
 /// The lanes of a cooperative matrix, or of a vector whose length awaits specialisation.
 pub(super) const UNCOUNTED: u32 = u32::MAX;
 
@@ -107,6 +106,7 @@ pub(crate) const ANY: Want = Want {
     usual_width: 0,
     usual_lanes: 1,
 };
+
 pub(super) const BOOLS: Want = Want { classes: IS_BOOL, ..ANY };
 pub(super) const INTS: Want = Want { classes: IS_INT, ..ANY };
 pub(super) const UINTS: Want = Want { must_be_unsigned: true, ..INTS };
@@ -242,21 +242,5 @@ impl fmt::Display for Want {
             classes if classes & IS_BOOL == 0 => "number",
             _ => "scalar",
         })
-    }
-}
-
-impl Module {
-    /// Whether the module is for OpenCL, by its target or by its memory model.
-    pub(crate) fn is_kernel(&self) -> bool {
-        use crate::spv::{Environment, MemoryModel};
-        matches!(
-            self.target.environment(),
-            Environment::OpenCl(..) | Environment::OpenClEmbedded(..)
-        ) || self.memory_model().is_some_and(|(_, model)| model == MemoryModel::OpenCL)
-    }
-
-    /// An integer type. Kernels have no signed ones.
-    pub(crate) fn int_type_for_target(&mut self, width: u32, signed: bool) -> Result<Type> {
-        self.int_type(width, signed && !self.is_kernel())
     }
 }

@@ -1,0 +1,241 @@
+//! Splitting and redirecting edges.
+
+use super::fold_branch::fold_branch;
+use super::prune::remove_unreachable_blocks;
+use super::split::{add_selection_merge, append_branch, phi_operands, split_only};
+use super::ssa::needed_in;
+use crate::analysis::{Cfg, Constructs, Dominators, Redirection, structure_faults};
+use crate::error::{ErrorKind, Result};
+use crate::handle::{Block, Function, Inst};
+use crate::ir::{BlockPlace, BlockView, Module, Place, View};
+use crate::operands;
+use crate::spv::Op;
+use std::sync::Arc;
+
+/// How an edge gets its block.
+enum Split {
+    /// The block simply goes between the two.
+    Plain,
+    /// The edge is the way out that let its branch do without a merge instruction. The other target
+    /// is now reached through a new merge block.
+    WithMerge { other: Block },
+    /// The structure has no room on the edge, so a copy of the branch runs the block beforehand.
+    Ahead,
+}
+
+/// The header that it is the merge block or continue target of, unless that is itblock.
+fn naming_header(block: BlockView<'_>) -> Option<BlockView<'_>> {
+    let merges = block.users().filter(|user| user.op().is_merge());
+    merges.filter_map(View::block).find(|header| *header != block)
+}
+
+/// Whether it has two ways on, with no merge instruction and no way that is an exit.
+///
+/// The specification forbids this. The validator allows it while an earlier branch also leads
+/// to one of the two, so that earlier edge must stay.
+pub(super) fn is_loose_choice(block: BlockView<'_>) -> bool {
+    let first = block.successors().next();
+    block.merge_inst().is_none()
+        && block.successors().any(|next| Some(next) != first)
+        && block.successors().all(|next| next.users().all(|user| !user.op().is_merge()))
+}
+
+/// The function that holds `from`, and its terminator, if that branches to `to`.
+pub(super) fn edge(module: &Module, from: Block, to: Block) -> Result<(Function, Inst)> {
+    let (from, to) = (module.try_view(from)?, module.try_view(to)?);
+    let terminator = from.terminator().filter(|_| from.successors().any(|next| next == to));
+    match from.function().zip(terminator) {
+        Some((function, terminator)) => Ok((function.handle(), terminator.inst())),
+        None => Err(from.error(ErrorKind::Edit, format!("it does not branch to `{}`", *to))),
+    }
+}
+
+pub(crate) fn split_edge(module: &mut Module, mut from: Block, to: Block) -> Result<Block> {
+    let (function, terminator) = edge(module, from, to)?;
+    let how = plan_split(module, function, from, to);
+    let is_own_latch = module.view(from).continue_target() == Some(module.view(from));
+    let is_loop_header = module.view(from).continue_target().is_some();
+    if is_own_latch || (is_loop_header && !matches!(how, Split::Plain)) {
+        from = split_only(module, terminator)?;
+    }
+    match how {
+        Split::Plain => {}
+        Split::WithMerge { other } => {
+            let merge = divert(module, terminator, from, other)?;
+            add_selection_merge(module, from, merge)?;
+        }
+        Split::Ahead => return branch_ahead(module, terminator, from, to),
+    }
+    divert(module, terminator, from, to)
+}
+
+fn plan_split(module: &Module, function: Function, from: Block, to: Block) -> Split {
+    let (source, target) = (module.view(from), module.view(to));
+    let other = source.successors().find(|other| *other != target);
+    let Some(other) = other.filter(|_| module.is_structured()) else { return Split::Plain };
+    // Only these can be left from a nested selection.
+    let is_breakable = |header: BlockView| {
+        header.continue_target().is_some()
+            || header.terminator().is_some_and(|last| last.op() == Op::Switch)
+    };
+    // Only a loop header can be the target of a back edge, which spares most the analysis.
+    let is_back_edge = |next: BlockView| {
+        next.continue_target().is_some() && {
+            let around = module.analysis::<Constructs>(function).continuing_loop(from);
+            around.is_some_and(|around| around.header == next.handle())
+        }
+    };
+    let last = source.terminator().map(View::op);
+    match source.merge_inst().map(View::op) {
+        _ if source.successors().any(is_back_edge) => Split::Ahead,
+        Some(Op::SelectionMerge) => {
+            let is_joined = target.predecessors().any(|other| other != source);
+            let is_case = last == Some(Op::Switch) && source.merge_block() != Some(target);
+            let is_relied_on = || target.predecessors().any(is_loose_choice);
+            if is_joined && (is_case || is_relied_on()) { Split::Ahead } else { Split::Plain }
+        }
+        _ if naming_header(other).is_some() => Split::Plain,
+        _ if naming_header(target).is_some_and(is_breakable) => {
+            Split::WithMerge { other: other.handle() }
+        }
+        _ => Split::Ahead,
+    }
+}
+
+/// Sends the edge from `from` to `to` through a new block.
+fn divert(module: &mut Module, terminator: Inst, from: Block, to: Block) -> Result<Block> {
+    let via = module.add_block(BlockPlace::After(from))?;
+    append_branch(module, via, to)?;
+    module.remap_operands(terminator, |old| if old == to { via.inst() } else { old })?;
+    module.replace_uses_where(from, via, |found| {
+        let user = found.user();
+        user.op() == Op::Phi && user.block().is_some_and(|block| block.handle() == to)
+    })?;
+    Ok(via)
+}
+
+/// Puts a selection before `terminator`, whose one arm runs if that is about to choose `to`.
+fn branch_ahead(module: &mut Module, terminator: Inst, from: Block, to: Block) -> Result<Block> {
+    let targets = module.view(from).successors().map(|target| target.inst());
+    let targets: rustc_hash::FxHashSet<Inst> = targets.collect();
+    let rest = split_only(module, terminator)?;
+    module.erase(edge(module, from, rest)?.1)?;
+    let arm = module.add_block(BlockPlace::After(from))?;
+    append_branch(module, arm, rest)?;
+    module.copy(terminator, Place::EndOf(from), |old| match old {
+        _ if old == to => arm.inst(),
+        _ if targets.contains(&old) => rest.inst(),
+        _ => old,
+    })?;
+    add_selection_merge(module, from, rest).map(|()| arm)
+}
+
+pub(crate) fn redirect_edge(
+    module: &mut Module,
+    from: Block,
+    old: Block,
+    new: Block,
+    values: &[Inst],
+) -> Result<()> {
+    let (function, terminator) = edge(module, from, old)?;
+    let (source, target) = (module.view(from), module.try_view(new)?);
+    if target.function() != source.function() || module.view(function).entry_block() == Some(target)
+    {
+        let cause = "only a later block of the same function can be branched to";
+        return Err(target.error(ErrorKind::Edit, cause));
+    }
+    let phis = check_incoming(module, source, target, values)?;
+    let is_new_edge = source.successors().all(|next| next != target);
+    if old == new {
+        return Ok(());
+    } else if !is_new_edge && module.view(terminator).op() == Op::BranchConditional {
+        return fold_branch(module, from, new);
+    }
+    check_redirection(module, function, Redirection { from, old, new }, values)?;
+    for (phi, value) in phis.into_iter().zip(values).filter(|_| is_new_edge) {
+        module.push_operands(phi, operands![*value, from])?;
+    }
+    module.remap_operands(terminator, |target| if target == old { new.inst() } else { target })?;
+    retain_incoming(module, old, |source| source != from)?;
+    remove_unreachable_blocks(module, function).map(drop)
+}
+
+/// The phis of `target`, if they can take `values` from `source`.
+fn check_incoming(
+    module: &Module,
+    source: BlockView<'_>,
+    target: BlockView<'_>,
+    values: &[Inst],
+) -> Result<Vec<Inst>> {
+    let count = target.phis().count();
+    if count != values.len() {
+        let cause = format!("it has {count} phis, but {} values were given", values.len());
+        return Err(target.error(ErrorKind::Edit, cause));
+    }
+    for (phi, value) in target.phis().zip(values) {
+        let value = module.try_view(*value)?;
+        if value.ty() != phi.ty() {
+            return Err(value.error(ErrorKind::Type, format!("it is not of the type of `{phi}`")));
+        }
+        if phi.incoming().any(|(known, block)| block == source && known != value) {
+            return Err(phi.error(ErrorKind::Edit, "it already has another value from that block"));
+        }
+    }
+    Ok(target.phis().map(View::inst).collect())
+}
+
+/// Refuses unless the function will be valid with the edge moved.
+fn check_redirection(
+    module: &Module,
+    function: Function,
+    edge: Redirection,
+    values: &[Inst],
+) -> Result<()> {
+    let cfg = Arc::new(Cfg::new(module, function, Some(edge)));
+    let constructs =
+        || module.is_structured().then(|| Arc::new(Constructs::new(module, cfg.clone())));
+    if let Some(fault) = structure_faults(module, &cfg, constructs).first() {
+        let cause = format!("the new edge would break the structure: {fault}");
+        return Err(module.view(edge.from).error(ErrorKind::Edit, cause));
+    }
+    let dominators = Dominators::new(cfg.clone());
+    let is_missed = |value: View, block: Block| {
+        let is_foreign = value.function().is_some_and(|own| own.handle() != function);
+        let is_bypassed = |home: BlockView| !dominators.dominates(home.handle(), block);
+        is_foreign || (cfg.is_reachable(block) && value.block().is_some_and(is_bypassed))
+    };
+    let is_dropped = |user: View, block: Block| {
+        user.op() == Op::Phi && block == edge.from && user.block() == Some(module.view(edge.old))
+    };
+    let mut existing = module.view(function).insts().filter(|value| {
+        let needs = value.uses().filter_map(|found| Some((found.user(), needed_in(found)?)));
+        value.ty().is_some()
+            && value.block().is_some()
+            && needs
+                .into_iter()
+                .any(|(user, block)| !is_dropped(user, block) && is_missed(*value, block))
+    });
+    let mut given = values.iter().map(|value| module.view(*value));
+    match given.find(|value| is_missed(*value, edge.from)).or_else(|| existing.next()) {
+        Some(value) => {
+            Err(value.error(ErrorKind::Edit, "the new edge would reach a use without passing it"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Drops the entries of `block`'s phis whose block `keep` refuses.
+pub(super) fn retain_incoming(
+    module: &mut Module,
+    block: Block,
+    keep: impl Fn(Block) -> bool,
+) -> Result<()> {
+    let is_stale = |phi: &View| phi.incoming().any(|(_, source)| !keep(source.handle()));
+    let stale: Vec<Inst> = module.view(block).phis().filter(is_stale).map(View::inst).collect();
+    for phi in stale {
+        let kept = module.view(phi).incoming().filter(|(_, source)| keep(source.handle()));
+        let operands = phi_operands(kept.map(|(value, source)| (value.inst(), source.handle())));
+        module.set_operands(phi, &operands)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,206 @@
+//! Making, moving and redefining single instructions.
+
+use super::encoding::Encoding;
+use super::place::{Gap, Place, misplaced};
+use crate::error::{ErrorKind, Result};
+use crate::grammar::{Role, Shape, Tag};
+use crate::handle::{Inst, Type};
+use crate::ir::storage::{Flags, Module, NONE, Operand, PENDING, Slot, marker_effect};
+use crate::spv::{Op, Section};
+
+impl Module {
+    /// Inserts an instruction exactly as given. Handles and the place are checked; types are not.
+    #[inline]
+    pub fn insert(
+        &mut self,
+        place: Place,
+        op: Op,
+        ty: Option<Type>,
+        operands: &[Operand],
+    ) -> Result<Inst> {
+        let gap = self.gap(place)?;
+        let encoding = self.encode(op, ty, operands)?;
+        self.insert_encoded(gap, &encoding).map(|slot| self.handle(slot))
+    }
+
+    /// Appends an instruction to the section where its opcode belongs, or else to the globals.
+    pub fn add_global(&mut self, op: Op, ty: Option<Type>, operands: &[Operand]) -> Result<Inst> {
+        self.insert(Place::Section(op.section().unwrap_or(Section::Globals)), op, ty, operands)
+    }
+
+    /// Inserts a copy of `inst` with its source position, but not its name or decorations.
+    ///
+    /// `remap` is asked about the result type and each id operand.
+    pub fn copy(
+        &mut self,
+        inst: impl Into<Inst>,
+        place: Place,
+        mut remap: impl FnMut(Inst) -> Inst,
+    ) -> Result<Inst> {
+        let original = self.anchor(inst.into())?;
+        let gap = Gap { neighbour: original, ..self.gap(place)? };
+        let mut encoding = self.encoding_of(original);
+        for (word, _) in encoding.words.iter_mut().zip(&encoding.tags).filter(|(_, t)| t.is_use()) {
+            *word = self.value(remap(self.handle(*word)))?;
+        }
+        self.insert_encoded(gap, &encoding).map(|slot| self.handle(slot))
+    }
+
+    #[inline]
+    pub(super) fn insert_encoded(&mut self, gap: Gap, encoding: &Encoding) -> Result<Slot> {
+        self.check_encoded(encoding, gap.parent)?;
+        let slot = self.create(encoding)?;
+        self.fill(gap, slot);
+        if gap.neighbour != NONE {
+            self.store.positions.set(slot, self.store.positions.get(gap.neighbour));
+        }
+        let view = self.at(slot);
+        if !view.is_global() {
+            self.order_is_stale |= view.has_id_operands();
+            self.touch(slot);
+            return Ok(slot);
+        }
+        // A global appended after all that it uses disturbs nothing.
+        let is_last = view.next().is_none();
+        let is_early = view.args().chain(view.ty().map(|ty| ty.0)).any(|arg| !arg.is_defined());
+        self.order_is_stale |= !is_last || is_early;
+        self.revision += 1;
+        Ok(slot)
+    }
+
+    /// [`Module::insert`] for operands that are already words, in which ids are slots.
+    #[inline]
+    pub(crate) fn insert_tagged(&mut self, place: Place, encoding: &Encoding) -> Result<Slot> {
+        self.insert_encoded(self.gap(place)?, encoding)
+    }
+
+    #[inline]
+    fn check_encoded(&self, encoding: &Encoding, parent: Slot) -> Result<()> {
+        if let (Op::ExtInst, [_, _, _, set, number, ..]) = (encoding.op, &encoding.words[..])
+            && encoding.tags[3] == Tag::Id
+            && let Some(import) = self.at(*set).import()
+            && marker_effect(import.family, *number).is_some()
+        {
+            return Err(misplaced(Op::Line));
+        }
+        self.check_place(encoding.op, parent)
+    }
+
+    /// Moves an instruction. It keeps its source position.
+    pub fn move_to(&mut self, inst: impl Into<Inst>, place: Place) -> Result<()> {
+        let slot = self.anchor(inst.into())?;
+        let gap = self.gap(place)?;
+        self.check_place(self.store[slot].op, gap.parent)?;
+        if gap.prev != slot {
+            self.rewired(slot);
+            self.vacate(slot);
+            self.fill(gap, slot);
+            self.content_changed(slot);
+            self.rewired(slot);
+        }
+        Ok(())
+    }
+
+    /// Turns an instruction into another. It keeps its handle, id, uses, name and decorations.
+    pub fn redefine(
+        &mut self,
+        inst: impl Into<Inst>,
+        op: Op,
+        ty: Option<Type>,
+        operands: &[Operand],
+    ) -> Result<()> {
+        let slot = self.resolve(inst)?;
+        let encoding = self.encode(op, ty, operands)?;
+        let view = self.at(slot);
+        let had_result = view.node.has_result();
+        if op != view.op() || op.is_ext_inst() {
+            self.anchor(view.inst())?;
+            self.check_encoded(&encoding, view.node.parent)?;
+        }
+        if had_result && encoding.head == 1 {
+            if let Some(found) = view.uses().chain(view.annotation_uses()).next() {
+                let cause = format!("{op} has no result, but `{}` uses this one", found.user());
+                return Err(view.error(ErrorKind::Edit, cause));
+            }
+            self.drop_id(slot);
+        } else if !had_result && encoding.head > 1 {
+            self.check_room(1)?;
+            self.give_id(slot);
+        }
+        // Both the old and the new opcode may matter to the flow graph and to markers.
+        self.touch(slot);
+        self.positions.are_stale = true;
+        self.write(slot, &encoding);
+        self.rewired(slot);
+        Ok(())
+    }
+
+    /// Changes the opcode, and keeps the operands and, if the new opcode has one, the result type.
+    pub fn set_op(&mut self, inst: impl Into<Inst>, op: Op) -> Result<()> {
+        let view = self.try_view(inst.into())?;
+        let keeps_type = op.has_result_type() || op.info().is_none();
+        let ty = view.ty().filter(|_| keeps_type).map(|ty| ty.handle());
+        let operands: Vec<Operand> = view.operands().collect();
+        self.redefine(view.inst(), op, ty, &operands)
+    }
+
+    /// Changes the result type.
+    pub fn set_type(&mut self, inst: impl Into<Inst>, ty: Type) -> Result<()> {
+        let (view, ty) = (self.try_view(inst.into())?, self.resolve(ty)?);
+        if !view.node.has_type() {
+            return Err(view.error(ErrorKind::Type, "it has no result type"));
+        }
+        self.rewire(view.slot, view.node.start as usize + 1, ty);
+        Ok(())
+    }
+
+    /// A value or global of type `ty` that can be used now and defined later, with
+    /// [`Module::define`] or [`Module::replace`]. Writing refuses until then.
+    pub fn declare_value(&mut self, ty: Type) -> Result<Inst> {
+        self.declare(Op::Undef, Some(ty))
+    }
+
+    /// A type that can be used now and given its content later, with [`Module::define`].
+    ///
+    /// Where that closes a cycle through a pointer, writing adds the `OpTypeForwardPointer`.
+    pub fn declare_type(&mut self) -> Result<Type> {
+        self.declare(Op::TypeStruct, None).map(Type)
+    }
+
+    pub(super) fn declare(&mut self, op: Op, ty: Option<Type>) -> Result<Inst> {
+        let slot = self.create(&self.encode(op, ty, &[])?)?;
+        self.store[slot].flags.set(Flags::UNDEFINED, true);
+        self.fill(self.end_of_section(PENDING), slot);
+        self.revision += 1;
+        Ok(self.handle(slot))
+    }
+
+    /// Gives a declared value or type its place and content. A value keeps its declared type.
+    pub fn define(
+        &mut self,
+        declared: impl Into<Inst>,
+        place: Place,
+        op: Op,
+        operands: &[Operand],
+    ) -> Result<()> {
+        let view = self.try_view(declared.into())?;
+        if view.is_defined() || Shape::of(view.op()).role == Role::Structure {
+            return Err(view.error(ErrorKind::Edit, "it is not a declared value or type"));
+        }
+        let encoding = self.encode(op, view.type_handle(), operands)?;
+        if encoding.head == 1 {
+            return Err(view.error(ErrorKind::Edit, format!("{op} has no result to define it")));
+        }
+        let (slot, gap) = (view.slot, self.gap(place)?);
+        self.check_encoded(&encoding, gap.parent)?;
+        self.vacate(slot);
+        self.fill(gap, slot);
+        self.store[slot].flags.set(Flags::UNDEFINED, false);
+        if gap.neighbour != NONE {
+            self.store.positions.set(slot, self.store.positions.get(gap.neighbour));
+        }
+        self.write(slot, &encoding);
+        self.rewired(slot);
+        Ok(())
+    }
+}

@@ -1,0 +1,124 @@
+//! Changing the numbers and names by which a pipeline finds things.
+
+use crate::edit::change_variable_type;
+use crate::error::{ErrorKind, Result};
+use crate::handle::{Inst, Type};
+use crate::ir::{Annotation, EntryPoint, Module, TypeView, View};
+use crate::operands;
+use crate::spv::{Decoration, StorageClass};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+const CLSPV_KERNEL: u32 = 1;
+
+/// The new `Location`s of a block's members, with a variable that wants them.
+type MemberLocations = (Inst, Vec<Annotation>);
+
+pub(crate) fn remap_bindings(
+    module: &mut Module,
+    mut remap: impl FnMut(View<'_>, u32, u32) -> (u32, u32),
+) -> Result<bool> {
+    let mut edits = Vec::new();
+    for variable in module.global_variables() {
+        let Some(binding) = variable.decoration_value(Decoration::Binding) else { continue };
+        let set = variable.decoration_value(Decoration::DescriptorSet).unwrap_or(0);
+        let new = remap(variable, set, binding);
+        edits.extend((new.0 != set).then(|| (variable.inst(), Decoration::DescriptorSet, new.0)));
+        edits.extend((new.1 != binding).then(|| (variable.inst(), Decoration::Binding, new.1)));
+    }
+    edits
+        .iter()
+        .try_for_each(|&(inst, kind, value)| module.decorate(inst, kind, operands![value]))?;
+    Ok(!edits.is_empty())
+}
+
+pub(crate) fn remap_locations(
+    module: &mut Module,
+    class: StorageClass,
+    mut remap: impl FnMut(View<'_>, u32) -> u32,
+) -> Result<bool> {
+    let mut edits = Vec::new();
+    let mut blocks: IndexMap<Type, Vec<MemberLocations>, FxBuildHasher> = IndexMap::default();
+    for variable in module.global_variables() {
+        let is_chosen = variable.storage_class() == Some(class);
+        let mut moved = |old: Option<u32>| {
+            old.filter(|_| is_chosen)
+                .map(|old| remap(variable, old))
+                .filter(|new| Some(*new) != old)
+        };
+        let own = moved(variable.decoration_value(Decoration::Location));
+        edits.extend(own.map(|location| (variable.inst(), location)));
+        let is_joined =
+            matches!(variable.storage_class(), Some(StorageClass::Input | StorageClass::Output));
+        let data = variable.data_type().filter(|_| is_joined);
+        let Some(block) = data.and_then(|ty| ty.through_arrays().last()) else { continue };
+        let locations = block.decorations().filter(|found| found.kind() == Decoration::Location);
+        let members = locations.filter_map(|found| {
+            let (member, new) = (found.member()?, moved(found.value())?);
+            Some(Annotation::on_member(member, Decoration::Location, operands![new]))
+        });
+        blocks.entry(block.handle()).or_default().push((variable.inst(), members.collect()));
+    }
+    blocks.retain(|_, users| users.iter().any(|(_, members)| !members.is_empty()));
+
+    let agree = |users: &Vec<MemberLocations>| users.iter().all(|(_, own)| *own == users[0].1);
+    let (agreed, disputed): (Vec<_>, Vec<_>) =
+        blocks.into_iter().partition(|(_, users)| agree(users));
+    if !disputed.is_empty() {
+        let mut edited = module.clone();
+        let users = disputed.iter().flat_map(|(_, users)| users);
+        for (variable, members) in users.filter(|(_, members)| !members.is_empty()) {
+            give_twin_block(&mut edited, *variable, members)?;
+        }
+        *module = edited;
+    }
+    for (block, users) in &agreed {
+        for Annotation { member, kind, operands } in &users[0].1 {
+            module.decorate_member(*block, member.unwrap_or(0), *kind, operands)?;
+        }
+    }
+    for (variable, location) in &edits {
+        module.decorate(*variable, Decoration::Location, operands![*location])?;
+    }
+    Ok(!(edits.is_empty() && agreed.is_empty() && disputed.is_empty()))
+}
+
+fn give_twin_block(module: &mut Module, variable: Inst, members: &[Annotation]) -> Result<()> {
+    let data = module.view(variable).data_type();
+    let mut layers: Vec<Type> =
+        data.into_iter().flat_map(TypeView::through_arrays).map(TypeView::handle).collect();
+    let Some(block) = layers.pop() else { return Ok(()) };
+    let mut twin = module.with_decorations(block, members)?;
+    for array in layers.into_iter().rev() {
+        twin = module.with_operand(array, 0, twin)?;
+    }
+    change_variable_type(module, variable, twin)
+}
+
+pub(crate) fn rename_entry_point(module: &mut Module, entry_point: Inst, name: &str) -> Result<()> {
+    let entry_point = module.entry_point_at(entry_point)?.inst();
+    let entry = module.entry_point_at(entry_point)?;
+    let is_rival = |other: &EntryPoint| {
+        *other != entry && other.model() == entry.model() && other.name() == name
+    };
+    let name_at = entry.name_at;
+    if let Some(taken) = module.entry_points().find(is_rival) {
+        return Err(taken
+            .view()
+            .error(ErrorKind::Edit, "an entry point of this stage and name exists"));
+    }
+    // clspv's reflection repeats the name of each kernel.
+    let names_kernel = |user: &View| {
+        let set = user.arg(0).filter(|_| user.is_non_semantic()).and_then(|set| set.string(0));
+        set.is_some_and(|set| set.starts_with("NonSemantic.ClspvReflection."))
+            && user.literal(1) == Some(CLSPV_KERNEL)
+            && user.arg(3).is_some_and(|old| old.string(0) == Some(entry.name()))
+    };
+    let kernels: Vec<Inst> =
+        entry.function().users().filter(names_kernel).map(View::inst).collect();
+    module.set_operand(entry_point, name_at, name)?;
+    kernels.into_iter().try_for_each(|kernel| {
+        let name = module.string(name)?;
+        module.set_operand(kernel, 3, name)
+    })
+}

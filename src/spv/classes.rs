@@ -1,0 +1,138 @@
+//! Named classes of opcodes. Only this file relies on how the specification numbers them.
+
+use super::{DebugOp, Op};
+
+/// A predicate for each list of opcodes and ranges of them.
+macro_rules! classes {
+    ($ty:ident: $($(#[$doc:meta])* $vis:vis $name:ident = $($first:ident $(..= $last:ident)?),+;)*) => {
+        impl $ty {$(
+            $(#[$doc])*
+            #[inline]
+            $vis const fn $name(self) -> bool {
+                $(classes!(@has self.0, $ty::$first.0 $(, $ty::$last.0)?))||+
+            }
+        )*}
+    };
+    (@has $own:expr, $only:expr) => { $own == $only };
+    (@has $own:expr, $first:expr, $last:expr) => { $first <= $own && $own <= $last };
+}
+
+classes! { Op:
+    /// Whether the result is a constant that specialisation cannot change.
+    pub is_constant = ConstantTrue..=ConstantNull, ConstantPipeStorage, ConstantCompositeReplicateEXT,
+        ConstantStringAMDX, ConstantSizeOfEXT, ConstantDataKHR, ConstantFunctionPointerINTEL;
+    /// Whether the result is a specialisation constant.
+    pub is_spec_constant = SpecConstantTrue..=SpecConstantOp, SpecConstantCompositeReplicateEXT,
+        SpecConstantStringAMDX, SpecConstantDataKHR, SpecConstantTargetINTEL,
+        SpecConstantArchitectureINTEL, SpecConstantCapabilitiesINTEL;
+    /// Whether the instruction ends a block.
+    pub is_terminator = Branch..=Unreachable, TerminateInvocation, TerminateRayKHR,
+        IgnoreIntersectionKHR, EmitMeshTasksEXT, AbortKHR;
+    /// Whether it ends a block by going to another.
+    pub is_branch = Branch..=Switch;
+    /// Whether this is `OpReturn` or `OpReturnValue`.
+    pub is_return = Return, ReturnValue;
+    /// Whether this is `OpSelectionMerge` or `OpLoopMerge`.
+    pub is_merge = SelectionMerge, LoopMerge;
+    /// Whether this is `OpVariable` or `OpUntypedVariableKHR`.
+    pub is_variable = Variable, UntypedVariableKHR;
+    /// Whether this is `OpExtInst` or `OpExtInstWithForwardRefsKHR`.
+    pub is_ext_inst = ExtInst, ExtInstWithForwardRefsKHR;
+    /// Whether this is `OpAccessChain` or `OpInBoundsAccessChain`: a base, and then only indices.
+    pub is_indexing = AccessChain, InBoundsAccessChain;
+    /// Whether it is an access chain of any kind.
+    pub is_access_chain = AccessChain..=PtrAccessChain, InBoundsPtrAccessChain,
+        UntypedAccessChainKHR..=UntypedInBoundsAccessChainKHR,
+        UntypedPtrAccessChainKHR..=UntypedInBoundsPtrAccessChainKHR;
+    /// Whether it is an atomic operation on the memory that its first operand points at.
+    pub is_atomic = AtomicLoad..=AtomicXor, AtomicFlagTestAndSet, AtomicFlagClear, AtomicFMinEXT,
+        AtomicFMaxEXT, AtomicFAddEXT;
+    /// Whether it is `OpDPdx` or one of its kin.
+    pub is_derivative = DPdx..=FwidthCoarse;
+    /// Whether it samples, fetches or gathers from an image that no shader writes, and is not sparse.
+    pub is_texture_read = ImageSampleImplicitLod..=ImageDrefGather;
+    /// Whether it is `OpDot` or a product with a matrix, other than by a scalar.
+    pub is_linear_product = VectorTimesMatrix..=Dot;
+    /// Whether it is a sum, difference, product or quotient of integers, a comparison of them, a
+    /// shift, or an operation on their bits or on booleans, with two operands.
+    pub is_binary_integer = IAdd, ISub, IMul, UDiv, SDiv, UMod..=SMod, LogicalEqual..=LogicalAnd,
+        IEqual..=SLessThanEqual, ShiftRightLogical..=BitwiseAnd;
+    /// Whether its two operands may change places.
+    pub is_commutative = IAdd, IMul, FAdd, FMul, BitwiseOr..=BitwiseAnd, LogicalEqual..=LogicalAnd,
+        IEqual, INotEqual;
+
+    /// It carries on the operands of the global before it.
+    pub(crate) is_continuation = TypeStructContinuedINTEL..=SpecConstantCompositeContinuedINTEL;
+    /// Two equal declarations with this opcode are different types.
+    pub(crate) is_repeatable_type = TypeArray..=TypeStruct, TypePointer, TypeUntypedPointerKHR,
+        TypeNodePayloadArrayAMDX;
+    /// It computes a value from its operands alone.
+    pub(crate) is_computation = ConvertFToU..=BitCount, AccessChain..=InBoundsPtrAccessChain,
+        VectorExtractDynamic..=SampledImage, CopyLogical..=PtrDiff, SDot..=SUDotAccSat,
+        Image..=ImageQuerySize, ImageQueryLevels, ImageQuerySamples, ImageTexelPointer,
+        UntypedAccessChainKHR..=UntypedInBoundsAccessChainKHR,
+        UntypedPtrAccessChainKHR..=UntypedArrayLengthKHR, ImageSparseTexelsResident, SizeOf,
+        BitcastExtractEXT, BFloat16MulAddQCOM, CompositeConstructReplicateEXT,
+        ConvertUToAccelerationStructureKHR;
+    pub(crate) is_specialisable_in_core = AccessChain..=PtrAccessChain, InBoundsPtrAccessChain, VectorShuffle,
+        CompositeExtract, CompositeInsert, ConvertFToU..=ConvertPtrToU, ConvertUToPtr..=GenericCastToPtr,
+        Bitcast..=FMod, LogicalEqual..=SLessThanEqual, ShiftRightLogical..=Not;
+    pub(crate) is_composite_operation = VectorShuffle..=CompositeInsert;
+    pub(crate) is_plain_arithmetic = SNegate..=OuterProduct;
+    pub(crate) is_numeric_conversion = ConvertFToU..=FConvert;
+    pub(crate) is_pointer_conversion = ConvertPtrToU, ConvertUToPtr..=GenericCastToPtrExplicit;
+    pub(crate) is_integer_comparison = IEqual..=SLessThanEqual;
+    pub(crate) is_float_test = IsNan..=Unordered, FOrdEqual..=FUnordGreaterThanEqual;
+    pub(crate) is_integer_dot = SDot..=SUDotAccSat;
+    pub(crate) is_core_atomic = AtomicLoad..=AtomicXor;
+
+    /// It reads an image, or asks about one, at a level of detail found from derivatives.
+    pub(crate) has_implicit_lod = ImageSampleImplicitLod, ImageSampleDrefImplicitLod,
+        ImageSampleProjImplicitLod, ImageSampleProjDrefImplicitLod, ImageSparseSampleImplicitLod,
+        ImageSparseSampleDrefImplicitLod, ImageSparseSampleProjImplicitLod,
+        ImageSparseSampleProjDrefImplicitLod, ImageQueryLod;
+    pub(crate) reads_texels = ImageSampleImplicitLod..=ImageRead,
+        ImageSparseSampleImplicitLod..=ImageSparseDrefGather, ImageSparseRead, ImageGatherQCOM;
+    pub(crate) is_sample = ImageSampleImplicitLod..=ImageSampleProjDrefExplicitLod,
+        ImageSparseSampleImplicitLod..=ImageSparseSampleProjDrefExplicitLod;
+    pub(crate) is_gather = ImageGather, ImageDrefGather, ImageSparseGather, ImageSparseDrefGather,
+        ImageGatherQCOM;
+    pub(crate) is_sparse = ImageSparseSampleImplicitLod..=ImageSparseDrefGather, ImageSparseRead;
+    pub(crate) is_projective = ImageSampleProjImplicitLod..=ImageSampleProjDrefExplicitLod,
+        ImageSparseSampleProjImplicitLod..=ImageSparseSampleProjDrefExplicitLod;
+    pub(crate) compares_depth = ImageSampleDrefImplicitLod, ImageSampleDrefExplicitLod,
+        ImageSampleProjDrefImplicitLod, ImageSampleProjDrefExplicitLod, ImageDrefGather,
+        ImageSparseSampleDrefImplicitLod, ImageSparseSampleDrefExplicitLod,
+        ImageSparseSampleProjDrefImplicitLod, ImageSparseSampleProjDrefExplicitLod,
+        ImageSparseDrefGather;
+    pub(crate) is_image_query = ImageQueryFormat..=ImageQuerySamples;
+    pub(crate) reads_ray_query = RayQueryGetIntersectionTypeKHR,
+        RayQueryGetRayTMinKHR..=RayQueryGetIntersectionWorldToObjectKHR;
+
+    /// It computes a value from those of the subgroup's active invocations, and does nothing else.
+    pub(crate) is_subgroup_exchange = GroupNonUniformElect..=GroupNonUniformQuadSwap,
+        SubgroupBallotKHR, SubgroupFirstInvocationKHR, SubgroupAllKHR..=SubgroupReadInvocationKHR;
+    pub(crate) is_shuffle = GroupNonUniformShuffle..=GroupNonUniformShuffleDown;
+    pub(crate) is_subgroup_reduction = GroupNonUniformIAdd..=GroupNonUniformLogicalXor;
+    pub(crate) is_group_reduction = GroupIAdd..=GroupSMax, GroupIMulKHR..=GroupLogicalXorKHR,
+        GroupIAddNonUniformAMD..=GroupSMaxNonUniformAMD;
+    pub(crate) reduces_booleans = GroupNonUniformLogicalAnd..=GroupNonUniformLogicalXor,
+        GroupLogicalAndKHR..=GroupLogicalXorKHR;
+    pub(crate) reduces_floats = GroupNonUniformFAdd, GroupNonUniformFMul, GroupNonUniformFMin,
+        GroupNonUniformFMax, GroupFAdd, GroupFMin, GroupFMax, GroupFMulKHR, GroupFAddNonUniformAMD,
+        GroupFMinNonUniformAMD, GroupFMaxNonUniformAMD;
+}
+
+classes! { DebugOp:
+    /// Whether it describes a type, or a member or parameter of one.
+    pub is_type = DebugTypeBasic..=DebugTypeTemplateParameterPack, DebugTypeMatrix;
+    /// Whether it describes a part of a function, and means nothing unless something refers to it.
+    pub is_function_detail = DebugFunctionDeclaration..=DebugExpression;
+}
+
+impl Op {
+    /// Whether `OpSpecConstantOp` may hold it. Extensions add opcodes of their own.
+    pub(crate) const fn is_specialisable(self) -> bool {
+        self.is_specialisable_in_core() || self.0 >= Op::TerminateInvocation.0
+    }
+}
