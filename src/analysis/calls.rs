@@ -1,8 +1,7 @@
 //! The call graph, and what each function reaches.
 
 use super::graph::{ABSENT, Lists, Visit};
-use crate::handle::{Function, Inst};
-use crate::ir::ModuleAnalysis;
+use crate::ir::{Function, Inst, ModuleAnalysis};
 use crate::ir::{FunctionView, Module, Slot};
 use crate::spv::{Op, Section};
 use rustc_hash::{FxHashMap, FxHashSet};

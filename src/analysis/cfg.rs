@@ -1,8 +1,7 @@
 //! The control-flow graph of a function.
 
 use super::graph::{ABSENT, Lists};
-use crate::handle::{Block, Function};
-use crate::ir::{Analysis, Invalidation};
+use crate::ir::{Analysis, Block, Function, Invalidation};
 use crate::ir::{BlockView, Module};
 use rustc_hash::FxHashMap;
 

@@ -3,9 +3,8 @@
 use super::cfg::Cfg;
 use super::graph::ABSENT;
 use super::tree::DominatorTree;
-use crate::handle::{Block, Function};
-use crate::ir::Module;
 use crate::ir::{Analysis, Invalidation};
+use crate::ir::{Block, Function, Module};
 use crate::spv::Op;
 use std::sync::Arc;
 

@@ -3,8 +3,7 @@
 use super::cfg::Cfg;
 use super::graph::{ABSENT, Lists};
 use super::tree::DominatorTree;
-use crate::handle::{Block, Function};
-use crate::ir::{Analysis, Invalidation, Module};
+use crate::ir::{Analysis, Block, Function, Invalidation, Module};
 use std::sync::Arc;
 
 /// The dominator tree of a function's reachable blocks.

@@ -2,9 +2,8 @@
 
 use super::dominators::Dominators;
 use super::graph::{ABSENT, Lists, Visit};
-use crate::handle::{Block, Function};
-use crate::ir::Module;
 use crate::ir::{Analysis, Invalidation};
+use crate::ir::{Block, Function, Module};
 use std::sync::Arc;
 
 /// The natural loops of a function: one for each block that dominates a predecessor of its own.

@@ -1,7 +1,6 @@
 //! What may be assumed about the memory behind a pointer.
 
-use crate::handle::Inst;
-use crate::ir::{Module, SideTable, View};
+use crate::ir::{Inst, Module, SideTable, View};
 use crate::spv::{BuiltIn, Capability, Decoration, DecorationRole, Op, Section, StorageClass};
 
 /// The memory behind a pointer. Two of these overlap only if they are equal or one is unknown.

@@ -1,9 +1,8 @@
 //! Which parameters and globals each function reads and writes, through its callees.
 
 use super::calls::CallGraph;
-use crate::handle::{Function, Inst};
-use crate::ir::ModuleAnalysis;
-use crate::ir::{FunctionView, Module, View};
+use crate::ir::{Function, Inst, ModuleAnalysis};
+use crate::ir::{FunctionView, Module, TypeView, View};
 use crate::spv::Op;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -20,7 +19,9 @@ pub struct Access {
 
 impl Access {
     const READ: Access = Access { reads: true, writes: false };
+
     const WRITE: Access = Access { reads: false, writes: true };
+
     const BOTH: Access = Access { reads: true, writes: true };
 
     pub(crate) fn add(&mut self, other: Access) {
@@ -133,10 +134,6 @@ fn is_image(value: View<'_>) -> bool {
     value.ty().is_some_and(|ty| ty.image().is_some())
 }
 
-fn points_at_image(value: View<'_>) -> bool {
-    value.pointee().is_some_and(|ty| ty.image().is_some())
-}
-
 impl Summariser {
     fn visit(&mut self, inst: View<'_>) {
         let effects = inst.effects();
@@ -172,7 +169,9 @@ impl Summariser {
                 op if op.is_variable() && root.is_global() => {
                     self.found.globals.entry(root.inst()).or_default().add(access)
                 }
-                op if op.is_variable() && !is_image(value) && !points_at_image(value) => {}
+                op if op.is_variable()
+                    && !is_image(value)
+                    && value.pointee().and_then(TypeView::image).is_none() => {}
                 _ => match self.places.get(&root.inst()) {
                     Some(place) => self.found.parameters[*place].add(access),
                     None => self.found.unknown.add(access),

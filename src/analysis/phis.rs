@@ -5,8 +5,7 @@
 
 use super::dominators::{DominanceFrontiers, Dominators};
 use super::graph::ABSENT;
-use crate::handle::{Block, Function};
-use crate::ir::Module;
+use crate::ir::{Block, Function, Module};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

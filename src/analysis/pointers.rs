@@ -159,24 +159,12 @@ impl<'m> View<'m> {
         // Elements of a descriptor array are different bindings, which may overlap in any way.
         let is_array = || a.root.pointee().is_some_and(|ty| ty.op() != Op::TypeStruct);
         let same_descriptor = a.indices.first() == b.indices.first()
-            || !(a.root.storage_class().is_some_and(is_shared_with_host) && is_array());
+            || !(a.root.storage_class().is_some_and(StorageClass::is_shared_with_host)
+                && is_array());
         let strays = |step: View| step.op().is_indexing() && may_stray(step);
         !(a.is_exact && b.is_exact && same_descriptor && pairs.into_iter().any(differ))
             || self.pointer_sources().chain(other.pointer_sources()).any(strays)
     }
-}
-
-fn is_shared_with_host(class: StorageClass) -> bool {
-    matches!(
-        class,
-        StorageClass::StorageBuffer
-            | StorageClass::Uniform
-            | StorageClass::PhysicalStorageBuffer
-            | StorageClass::CrossWorkgroup
-            | StorageClass::UniformConstant
-            | StorageClass::Image
-            | StorageClass::ShaderRecordBufferKHR
-    )
 }
 
 fn roots_may_alias(a: View<'_>, b: View<'_>) -> bool {
@@ -186,7 +174,7 @@ fn roots_may_alias(a: View<'_>, b: View<'_>) -> bool {
     let are_variables = a.op().is_variable() && b.op().is_variable();
     if class_a == StorageClass::Generic || class_b == StorageClass::Generic {
         true
-    } else if is_shared_with_host(class_a) && is_shared_with_host(class_b) {
+    } else if class_a.is_shared_with_host() && class_b.is_shared_with_host() {
         !(are_variables && (a.has(Decoration::Restrict) || b.has(Decoration::Restrict)))
     } else {
         // Workgroup variables with an explicit layout all start at the same address.

@@ -3,8 +3,7 @@
 //! It assumes that a block does not run until an edge to it is taken, and looks at a value again
 //! only when the fact of an operand has grown.
 
-use crate::handle::{Block, Inst};
-use crate::ir::{BlockView, FunctionView, SideTable, Use, View};
+use crate::ir::{Block, BlockView, FunctionView, Inst, SideTable, Use, View};
 use crate::spv::Op;
 use rustc_hash::FxHashSet;
 

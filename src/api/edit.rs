@@ -3,8 +3,7 @@
 use crate::edit;
 use crate::edit::Inlining;
 use crate::error::Result;
-use crate::handle::{Block, Function, Inst, Type};
-use crate::ir::{BlockPlace, BlockView, Module, SideTable, View};
+use crate::ir::{Block, BlockPlace, BlockView, Function, Inst, Module, SideTable, Type, View};
 use crate::spv::StorageClass;
 
 impl Module {

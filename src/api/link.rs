@@ -1,8 +1,7 @@
 //! Linkage and extraction.
 
 use crate::error::Result;
-use crate::handle::Inst;
-use crate::ir::Module;
+use crate::ir::{Inst, Module};
 use crate::link;
 
 impl Module {

@@ -1,8 +1,7 @@
 //! Changes to the interface.
 
 use crate::error::Result;
-use crate::handle::{Inst, Type};
-use crate::ir::{EntryPoint, Module, View};
+use crate::ir::{EntryPoint, Inst, Module, Type, View};
 use crate::rewrite;
 use crate::spv::StorageClass;
 

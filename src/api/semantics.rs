@@ -1,8 +1,7 @@
 //! Typing and evaluation.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, Operand, TypingRule};
+use crate::ir::{Inst, Module, Operand, Type, TypingRule};
 use crate::semantics;
 use crate::semantics::Value;
 use crate::spv::Op;

@@ -2,8 +2,7 @@
 
 use crate::binary::pack_string;
 use crate::grammar::Tag;
-use crate::handle::{Block, Function, Inst, Type};
-use crate::ir::{BlockView, FunctionView, Operand, TypeView, View};
+use crate::ir::{Block, BlockView, Function, FunctionView, Inst, Operand, Type, TypeView, View};
 use crate::semantics::typing::Natural;
 use crate::spv::Enumerant;
 use smallvec::SmallVec;

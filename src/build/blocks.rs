@@ -4,9 +4,9 @@ use super::arg::Arg;
 use super::builder::Builder;
 use crate::edit::split_block;
 use crate::error::{Error, ErrorKind, ErrorSite, Result};
-use crate::handle::{Block, Function, Inst, Type};
-use crate::ir::{BlockPlace, BlockView, Module, Place, View};
-use crate::operands;
+use crate::ir::{
+    Block, BlockPlace, BlockView, Function, Inst, Module, Place, Type, View, operands,
+};
 use crate::spv::Op;
 use rustc_hash::FxHashSet;
 
@@ -53,7 +53,7 @@ impl Builder<'_> {
     pub fn define_value(&self, declared: Inst, value: impl Into<Arg>) -> Result<()> {
         let (ty, mut module) = (self.value_type(declared)?, self.module()?);
         if module.view(declared).is_defined() {
-            return Err(module.view(declared).error(ErrorKind::Edit, "it is already defined"));
+            return module.view(declared).refuse(ErrorKind::Edit, "it is already defined");
         }
         let value = module.value_from(value.into(), Some(ty), "the definition")?;
         module
@@ -78,7 +78,7 @@ impl Builder<'_> {
     pub fn add_incoming(&self, phi: Inst, value: impl Into<Arg>, block: Block) -> Result<()> {
         let (ty, mut module) = (self.value_type(phi)?, self.module()?);
         if module.view(phi).op() != Op::Phi {
-            return Err(module.view(phi).error(ErrorKind::Edit, "it is not a phi"));
+            return module.view(phi).refuse(ErrorKind::Edit, "it is not a phi");
         }
         let value = module.value_from(value.into(), Some(ty), "the phi's incoming value")?;
         module.push_operands(phi, operands![value, block])

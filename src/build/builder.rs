@@ -1,8 +1,7 @@
 //! The builder itself: where it is, and how it reaches its module.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::{Block, Function, Inst, Type};
-use crate::ir::{Module, Operand, Place, Position};
+use crate::ir::{Block, Function, Inst, Module, Operand, Place, Position, Type};
 use crate::spv::{Decoration, Section};
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;

@@ -2,12 +2,8 @@
 
 use super::rust_types::RustType;
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::{Inst, Type};
-use crate::ir::Module;
-use crate::operands;
-use crate::spv::{
-    AddressingModel, Arrangement, BuiltIn, Component, Decoration, Op, Section, StorageClass,
-};
+use crate::ir::{Inst, Module, Type, operands};
+use crate::spv::{Arrangement, BuiltIn, Component, Decoration, Op, Section, StorageClass};
 
 /// The type of a built-in whose `size_t` has this width.
 fn declare(module: &mut Module, usual: (Component, Arrangement), size: u32) -> Result<Type> {
@@ -33,8 +29,7 @@ impl Module {
     /// A built-in variable with its usual type and direction. One that the module already has
     /// keeps its own type. `Position` and `PointSize` are outputs, and `PrimitiveId` is an input.
     pub fn builtin(&mut self, builtin: BuiltIn) -> Result<Inst> {
-        let is_narrow = matches!(self.memory_model(), Some((AddressingModel::Physical32, _)));
-        let size = if self.is_kernel() && !is_narrow { 64 } else { 32 };
+        let size = if self.is_kernel() { self.address_width().unwrap_or(64) } else { 32 };
         let usual = builtin.usual_type().filter(|_| self.is_kernel() || !builtin.is_for_kernels());
         let Some((usual, class)) = usual.zip(builtin.usual_class()) else {
             let cause = "has no one type and direction: use builtin_input or builtin_output";

@@ -4,9 +4,7 @@ use super::arg::{Arg, Args, Kind, Number, list};
 use super::builder::Builder;
 use super::rust_types::RustValue;
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, Operand, TypeKind, TypeView, View};
-use crate::operands;
+use crate::ir::{Inst, Module, Operand, Type, TypeKind, TypeView, View, operands};
 use crate::semantics::typing::{ANY, Natural};
 use crate::spv::{Decoration, FPEncoding, Op};
 use half::{bf16, f16};
@@ -135,7 +133,7 @@ impl Module {
         let default = self.value_from(default, ty, "the default value")?;
         let view = self.view(default);
         let (Some(ty), Some(bits)) = (view.ty(), view.constant_bits()) else {
-            return Err(view.error(ErrorKind::Type, "a default value must be a scalar constant"));
+            return view.refuse(ErrorKind::Type, "a default value must be a scalar constant");
         };
         let literal = ty.literal_for(bits);
         let op = match literal {

@@ -5,8 +5,7 @@ use super::builder::Builder;
 use super::draft::Draft;
 use crate::error::{ErrorKind, Result};
 use crate::grammar::{Role, Shape};
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, Place, Slot, TypeView, View};
+use crate::ir::{Inst, Module, Place, Slot, Type, TypeView, View};
 use crate::semantics::Layouts;
 use crate::spv::{Decoration, MemoryAccess, Op, Section, StorageClass, Version};
 
@@ -141,7 +140,7 @@ impl Module {
         draft.settle(self, ty, self.parent_of(GLOBALS)?)?;
         let ty = shape.has_type.then(|| Type(self.handle(draft.encoding.words[1])));
         let operands = draft.operands(self);
-        match op.is_type() || op.is_constant() || matches!(op, Op::Undef | Op::String) {
+        match op.is_shareable() {
             true => self.intern(op, ty, &operands, &[]),
             false => self.add_global(op, ty, &operands),
         }

@@ -4,9 +4,7 @@ use super::arg::{Arg, Args};
 use super::builder::Builder;
 use super::rollback::atomically;
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Function, Inst, Type};
-use crate::ir::{BlockPlace, Module, Operand, Place};
-use crate::operands;
+use crate::ir::{BlockPlace, Function, Inst, Module, Operand, Place, Type, operands};
 use crate::spv::{ExecutionMode, ExecutionModel, FunctionControl, Op};
 
 /// If building a body fails, the module is left as it was.
@@ -27,7 +25,7 @@ impl Module {
     pub fn begin_function(&mut self, function: Function) -> Result<Builder<'_>> {
         let view = self.try_view(function)?;
         if view.entry_block().is_some() {
-            return Err(view.error(ErrorKind::Edit, "it already has a body"));
+            return view.refuse(ErrorKind::Edit, "it already has a body");
         }
         let entry = self.add_block(BlockPlace::EndOf(function))?;
         Ok(self.builder(Place::EndOf(entry)))
@@ -203,7 +201,7 @@ impl Builder<'_> {
         let mut module = self.module()?;
         if let Some(open) = module.view(function).blocks().find(|b| b.terminator().is_none()) {
             let message = format!("{} has no terminator", super::blocks::describe(open));
-            return Err(open.error(ErrorKind::Undefined, message));
+            return open.refuse(ErrorKind::Undefined, message);
         }
         module.finish_drafts(Some(function))
     }

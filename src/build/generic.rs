@@ -150,20 +150,10 @@ impl Builder<'_> {
             _ if to.is_bool() => return self.typed(ty).not_equal(value, 0),
             _ if from.is_bool() => return self.typed(ty).select(value, 1, 0),
             (false, false) => Op::FConvert,
-            (false, true) => {
-                if to.signed {
-                    Op::ConvertFToS
-                } else {
-                    Op::ConvertFToU
-                }
-            }
-            (true, false) => {
-                if from.signed {
-                    Op::ConvertSToF
-                } else {
-                    Op::ConvertUToF
-                }
-            }
+            (false, true) if to.signed => Op::ConvertFToS,
+            (false, true) => Op::ConvertFToU,
+            (true, false) if from.signed => Op::ConvertSToF,
+            (true, false) => Op::ConvertUToF,
             _ if from.width == to.width && from.lanes == to.lanes => Op::Bitcast,
             _ if from.signed || (to.signed && to.width < from.width) => Op::SConvert,
             _ if !to.signed => Op::UConvert,

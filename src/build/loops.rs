@@ -3,8 +3,7 @@
 use super::arg::{Arg, Args};
 use super::builder::Builder;
 use crate::error::Result;
-use crate::handle::{Block, Inst};
-use crate::ir::BlockPlace;
+use crate::ir::{Block, BlockPlace, Inst};
 use crate::spv::{LoopControl, Op};
 
 /// A loop that has begun. Only the innermost loop can be left or continued.

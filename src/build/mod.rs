@@ -64,5 +64,6 @@ pub use loops::Loop;
 pub use rust_types::{Mat2, Mat3, Mat4, Matrix, RustType, RustValue, Vec2, Vec3, Vec4, Vector};
 pub use selection::{If, Switch, Values};
 pub use ssa::Variable;
+pub(crate) use twins::placing;
 pub use types::Image;
 pub use variables::Binding;

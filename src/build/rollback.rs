@@ -1,8 +1,7 @@
 //! Taking back a function whose body could not be built.
 
 use crate::error::Result;
-use crate::handle::{Function, Inst};
-use crate::ir::{Module, PENDING, View};
+use crate::ir::{Function, Inst, Module, PENDING, View};
 use crate::spv::Section;
 
 /// Runs `build`. If that fails, everything that it gave an id goes again, with its names and

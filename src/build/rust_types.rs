@@ -2,8 +2,7 @@
 
 use super::builder::Builder;
 use crate::error::Result;
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, NONE};
+use crate::ir::{Inst, Module, NONE, Type};
 use crate::spv::Op;
 use std::num::NonZeroU32;
 

@@ -3,8 +3,7 @@
 use super::arg::{Arg, Args, Kind, list};
 use super::builder::Builder;
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::{Block, Inst};
-use crate::ir::Operand;
+use crate::ir::{Block, Inst, Operand};
 use crate::spv::{Op, SelectionControl};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
@@ -122,11 +121,7 @@ impl Builder<'_> {
 
     /// Begins what runs if `condition` holds. [Variables](Builder::declare) carry values out of it.
     pub fn begin_if(&self, condition: impl Into<Arg>) -> Result<If> {
-        self.open_if(condition.into())
-    }
-
-    fn open_if(&self, condition: Arg) -> Result<If> {
-        let condition = self.condition(condition)?;
+        let condition = self.condition(condition.into())?;
         let merge = self.open_construct()?;
         let then = self.block_before(merge)?;
         self.selection_merge(merge, SelectionControl::None)?;
@@ -216,13 +211,9 @@ impl Builder<'_> {
 
     /// Ends any case before, and begins one for these values of the selector.
     pub fn begin_case(&self, open: &Switch, values: impl Args) -> Result<()> {
-        self.open_case(open, &list(values))
-    }
-
-    fn open_case(&self, open: &Switch, values: &[Arg]) -> Result<()> {
         let refuse = |message: String| Err(Error::new(ErrorKind::Type, message));
         let mut literals = Vec::new();
-        for value in values {
+        for value in list(values).iter() {
             let Kind::Number(number) = value.0 else {
                 return refuse("a case must be a number".into());
             };

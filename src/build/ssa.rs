@@ -8,9 +8,7 @@ use super::builder::Builder;
 use super::emit::leads_to_resource;
 use crate::edit::{PlacedValues, place_fully};
 use crate::error::Result;
-use crate::handle::{Block, Function, Inst, Type};
-use crate::ir::{Module, Place, View};
-use crate::operands;
+use crate::ir::{Block, Function, Inst, Module, Place, Type, View, operands};
 use crate::spv::{Decoration, Op};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -33,12 +31,9 @@ impl Builder<'_> {
 
     /// Assigns to a variable. Within a block, what was built last counts as last.
     pub fn set(&self, variable: Variable, value: impl Into<Arg>) -> Result<()> {
-        self.assign(variable, value.into())
-    }
-
-    fn assign(&self, variable: Variable, value: Arg) -> Result<()> {
         let (block, mut module) = (self.block()?, self.module()?);
-        let value = module.value_from(value, Some(variable.ty), "the variable's new value")?;
+        let value =
+            module.value_from(value.into(), Some(variable.ty), "the variable's new value")?;
         module.drafts.assigned.insert((variable.number, block), value);
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! Twins: types that differ from another only in their decorations.
 
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Inst, Type};
-use crate::ir::{Annotation, DecorationView, Module, Operand, Place, TypeView, View};
-use crate::operands;
+use crate::ir::{
+    Annotation, DecorationView, Inst, Module, Operand, Place, Type, TypeView, View, operands,
+};
 use crate::semantics::{Layout, LayoutRule, Layouts, MemberLayout};
 use crate::spv::{Decoration, Op, Section};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,17 +27,25 @@ fn is_layout(kind: Decoration) -> bool {
     matches!(kind, D::Offset | D::ArrayStride | D::MatrixStride | D::ColMajor)
 }
 
+/// The decorations that place a member, but for `RowMajor`, which it has already if it is to be so.
+pub(crate) fn placing(
+    member: u32,
+    offset: u32,
+    stride: Option<u32>,
+    is_row_major: bool,
+) -> Vec<Annotation> {
+    let on_member = |kind, operands: &[Operand]| Annotation::on_member(member, kind, operands);
+    let mut all = vec![on_member(Decoration::Offset, operands![offset])];
+    all.extend(stride.map(|stride| on_member(Decoration::MatrixStride, operands![stride])));
+    all.extend(stride.filter(|_| !is_row_major).map(|_| on_member(Decoration::ColMajor, &[])));
+    all
+}
+
 fn layout_decorations(layout: &Layout) -> Vec<Annotation> {
     let stride = |stride: u32| Annotation::new(Decoration::ArrayStride, operands![stride]);
     let mut all: Vec<Annotation> = layout.array_stride.map(stride).into_iter().collect();
     for (index, member) in (0..).zip(&layout.members) {
-        all.push(Annotation::on_member(index, Decoration::Offset, operands![member.offset]));
-        if let Some(stride) = member.matrix_stride {
-            all.push(Annotation::on_member(index, Decoration::MatrixStride, operands![stride]));
-            if !member.is_row_major {
-                all.push(Annotation::on_member(index, Decoration::ColMajor, &[]));
-            }
-        }
+        all.extend(placing(index, member.offset, member.matrix_stride, member.is_row_major));
     }
     all
 }
@@ -52,7 +60,7 @@ fn plans(whole: TypeView<'_>, rule: LayoutRule) -> Result<Vec<Plan>> {
     while let Some((part @ (ty, is_row_major), plan)) = stack.pop() {
         let ty = module.view(ty);
         if ty.scalar().op() == Op::TypeBool {
-            return Err(whole.error(ErrorKind::Type, "a boolean cannot be laid out in a buffer"));
+            return whole.refuse(ErrorKind::Type, "a boolean cannot be laid out in a buffer");
         }
         if plan.is_some() || !is_aggregate(ty) || !seen.insert(part) {
             plans.extend(plan);
@@ -86,8 +94,8 @@ impl Module {
     pub fn with_decorations(&mut self, ty: Type, decorations: &[Annotation]) -> Result<Type> {
         let view = self.try_view(ty)?;
         if !is_aggregate(view) && view.storage_class().is_none() {
-            let cause = "only arrays, structs and pointers can have twins";
-            return Err(view.error(ErrorKind::Type, cause));
+            return view
+                .refuse(ErrorKind::Type, "only arrays, structs and pointers can have twins");
         }
         let replaced: FxHashSet<_> = decorations.iter().map(|new| (new.member, new.kind)).collect();
         let kept = view.decorations().filter(|old| !replaced.contains(&(old.member(), old.kind())));

@@ -2,8 +2,7 @@
 
 use super::arg::{Arg, Args, list};
 use crate::error::{ErrorKind, Result};
-use crate::handle::Type;
-use crate::ir::{Module, Operand, Place};
+use crate::ir::{Module, Operand, Place, Type};
 use crate::spv::{AccessQualifier, Dim, ImageFormat, Op, Section, StorageClass};
 
 /// A description of an image type.
@@ -139,12 +138,12 @@ impl Module {
     }
 
     fn member_operands(&self, members: &[(&str, Type)]) -> Result<Vec<Operand>> {
-        let operand =
-            |(name, ty): &(&str, Type)| match self.try_view(*ty)? {
-                view if matches!(view.op(), Op::TypeVoid | Op::TypeFunction) => Err(view
-                    .error(ErrorKind::Type, format!("it cannot be the type of member {name:?}"))),
-                view => Ok(view.into()),
-            };
+        let operand = |(name, ty): &(&str, Type)| match self.try_view(*ty)? {
+            view if matches!(view.op(), Op::TypeVoid | Op::TypeFunction) => {
+                view.refuse(ErrorKind::Type, format!("it cannot be the type of member {name:?}"))
+            }
+            view => Ok(view.into()),
+        };
         members.iter().map(operand).collect()
     }
 

@@ -2,12 +2,11 @@
 
 use super::arg::{Arg, Args, list};
 use super::builder::Builder;
+use super::twins::placing;
 use super::types::Image;
 use crate::error::Result;
-use crate::handle::{Inst, Type};
-use crate::ir::{Annotation, Module};
-use crate::operands;
-use crate::semantics::LayoutRule;
+use crate::ir::{Annotation, Inst, Module, Type, operands};
+use crate::semantics::{LayoutRule, Layouts};
 use crate::spv::{Decoration, Op, StorageClass};
 
 /// Where a resource is bound, and whether it is an array of descriptors.
@@ -155,13 +154,8 @@ impl Module {
     /// A laid-out struct whose only member is `ty`.
     fn wrapped(&mut self, ty: Type, asked: Option<LayoutRule>, usual: LayoutRule) -> Result<Type> {
         let member = self.laid_out(ty, asked, usual)?;
-        let mut layouts = crate::semantics::Layouts::by_rule(asked.unwrap_or(usual));
-        let mut decorations = vec![Annotation::on_member(0, Decoration::Offset, operands![0u32])];
-        if let Some(stride) = layouts.of(self.view(member))?.matrix_stride {
-            decorations.push(Annotation::on_member(0, Decoration::MatrixStride, operands![stride]));
-            decorations.push(Annotation::on_member(0, Decoration::ColMajor, &[]));
-        }
-        drop(layouts);
+        let stride = Layouts::by_rule(asked.unwrap_or(usual)).of(self.view(member))?.matrix_stride;
+        let mut decorations = placing(0, 0, stride, false);
         decorations.push(Annotation::new(Decoration::Block, &[]));
         self.intern_type(Op::TypeStruct, operands![member], &decorations)
     }

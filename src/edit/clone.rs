@@ -2,9 +2,10 @@
 
 use super::ssa::check_available;
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Function, Inst, Type};
-use crate::ir::{Annotation, BlockPlace, BlockView, Module, Place, SideTable, View};
-use crate::operands;
+use crate::ir::{
+    Annotation, Block, BlockPlace, BlockView, Function, Inst, Module, Place, SideTable, Type, View,
+    operands,
+};
 use crate::spv::{DebugOp, Decoration, Op};
 use smallvec::SmallVec;
 
@@ -64,7 +65,7 @@ fn shield_new_constants(module: &mut Module, original: Inst, copy: Inst) -> Resu
 pub(crate) fn clone_function(module: &mut Module, function: Function) -> Result<Function> {
     let view = module.try_view(function)?;
     let Some(ty) = view.function_type().filter(|_| view.entry_block().is_some()) else {
-        return Err(view.error(ErrorKind::Edit, "it has no body to copy"));
+        return view.refuse(ErrorKind::Edit, "it has no body to copy");
     };
     let blocks: Vec<Block> = view.blocks().map(BlockView::handle).collect();
     let clone = module.add_function(ty.handle(), view.control())?;
@@ -113,10 +114,10 @@ fn all_calls(module: &Module, function: Function) -> Result<Vec<Inst>> {
     let is_private =
         !view.has(Decoration::LinkageAttributes) && view.users().count() == calls.len();
     if !is_private || calls.iter().any(|call| call.operand_count() != arity) {
-        return Err(view.error(
+        return view.refuse(
             ErrorKind::Edit,
             "its signature is fixed by an entry point, linkage or another use",
-        ));
+        );
     }
     Ok(calls.into_iter().map(View::inst).collect())
 }
@@ -128,17 +129,17 @@ pub(crate) fn add_parameter(
     mut argument: impl FnMut(&mut Module, Inst) -> Result<Inst>,
 ) -> Result<Inst> {
     if module.try_view(ty)?.op() == Op::TypeVoid {
-        return Err(module.view(ty).error(ErrorKind::Type, "a parameter cannot be void"));
+        return module.view(ty).refuse(ErrorKind::Type, "a parameter cannot be void");
     }
     let mut arguments = Vec::new();
     for call in all_calls(module, function)? {
         let value = argument(module, call)?;
         let value = module.try_view(value)?;
         if value.ty() != Some(module.try_view(ty)?) {
-            return Err(value.error(
+            return value.refuse(
                 ErrorKind::Type,
                 format!("it is not of the parameter's type, `{}`", *module.view(ty)),
-            ));
+            );
         }
         check_available(module, value, module.try_view(call)?)?;
         arguments.push((call, value.inst()));

@@ -6,9 +6,7 @@ use super::split::{add_selection_merge, append_branch, phi_operands, split_only}
 use super::ssa::needed_in;
 use crate::analysis::{Cfg, Constructs, Dominators, Redirection, structure_faults};
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Function, Inst};
-use crate::ir::{BlockPlace, BlockView, Module, Place, View};
-use crate::operands;
+use crate::ir::{Block, BlockPlace, BlockView, Function, Inst, Module, Place, View, operands};
 use crate::spv::Op;
 use std::sync::Arc;
 
@@ -46,7 +44,7 @@ pub(super) fn edge(module: &Module, from: Block, to: Block) -> Result<(Function,
     let terminator = from.terminator().filter(|_| from.successors().any(|next| next == to));
     match from.function().zip(terminator) {
         Some((function, terminator)) => Ok((function.handle(), terminator.inst())),
-        None => Err(from.error(ErrorKind::Edit, format!("it does not branch to `{}`", *to))),
+        None => from.refuse(ErrorKind::Edit, format!("it does not branch to `{}`", *to)),
     }
 }
 
@@ -142,7 +140,7 @@ pub(crate) fn redirect_edge(
     if target.function() != source.function() || module.view(function).entry_block() == Some(target)
     {
         let cause = "only a later block of the same function can be branched to";
-        return Err(target.error(ErrorKind::Edit, cause));
+        return target.refuse(ErrorKind::Edit, cause);
     }
     let phis = check_incoming(module, source, target, values)?;
     let is_new_edge = source.successors().all(|next| next != target);
@@ -170,15 +168,15 @@ fn check_incoming(
     let count = target.phis().count();
     if count != values.len() {
         let cause = format!("it has {count} phis, but {} values were given", values.len());
-        return Err(target.error(ErrorKind::Edit, cause));
+        return target.refuse(ErrorKind::Edit, cause);
     }
     for (phi, value) in target.phis().zip(values) {
         let value = module.try_view(*value)?;
         if value.ty() != phi.ty() {
-            return Err(value.error(ErrorKind::Type, format!("it is not of the type of `{phi}`")));
+            return value.refuse(ErrorKind::Type, format!("it is not of the type of `{phi}`"));
         }
         if phi.incoming().any(|(known, block)| block == source && known != value) {
-            return Err(phi.error(ErrorKind::Edit, "it already has another value from that block"));
+            return phi.refuse(ErrorKind::Edit, "it already has another value from that block");
         }
     }
     Ok(target.phis().map(View::inst).collect())
@@ -196,7 +194,7 @@ fn check_redirection(
         || module.is_structured().then(|| Arc::new(Constructs::new(module, cfg.clone())));
     if let Some(fault) = structure_faults(module, &cfg, constructs).first() {
         let cause = format!("the new edge would break the structure: {fault}");
-        return Err(module.view(edge.from).error(ErrorKind::Edit, cause));
+        return module.view(edge.from).refuse(ErrorKind::Edit, cause);
     }
     let dominators = Dominators::new(cfg.clone());
     let is_missed = |value: View, block: Block| {
@@ -218,7 +216,7 @@ fn check_redirection(
     let mut given = values.iter().map(|value| module.view(*value));
     match given.find(|value| is_missed(*value, edge.from)).or_else(|| existing.next()) {
         Some(value) => {
-            Err(value.error(ErrorKind::Edit, "the new edge would reach a use without passing it"))
+            value.refuse(ErrorKind::Edit, "the new edge would reach a use without passing it")
         }
         None => Ok(()),
     }

@@ -4,9 +4,7 @@ use super::edges::is_loose_choice;
 use super::prune::{is_stranded, remove_unreachable_blocks};
 use crate::analysis::{ConstructKind, Constructs};
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Function, Inst};
-use crate::ir::{BlockView, Module, Place, View};
-use crate::operands;
+use crate::ir::{Block, BlockView, Function, Inst, Module, Place, View, operands};
 use crate::spv::Op;
 use rustc_hash::FxHashMap;
 
@@ -25,14 +23,14 @@ pub(crate) fn fold_branch(module: &mut Module, block: Block, target: Block) -> R
     let function =
         view.function().filter(|_| view.successors().any(|next| next.handle() == target));
     let Some(function) = function.map(|function| function.handle()) else {
-        return Err(view.error(ErrorKind::Edit, "it does not branch to that block"));
+        return view.refuse(ErrorKind::Edit, "it does not branch to that block");
     };
     let constructs = module.analysis::<Constructs>(function);
     if !may_fold(view, target, &constructs) {
-        return Err(view.error(ErrorKind::Edit, "its loop needs the other edge"));
+        return view.refuse(ErrorKind::Edit, "its loop needs the other edge");
     }
     if let Some((at, cause)) = Plan::new(&constructs, &[(block, target)]).obstacle(module) {
-        return Err(module.view(at).error(ErrorKind::Edit, cause));
+        return module.view(at).refuse(ErrorKind::Edit, cause);
     }
     fold_branches(module, function, |candidate| (candidate.handle() == block).then_some(target))
         .map(drop)

@@ -7,9 +7,7 @@ use super::ssa::check_available;
 use super::values::copy_value_decorations;
 use super::zero::{zero_parts, zero_value};
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Inst, Type};
-use crate::ir::{Module, Place, TypeView, View};
-use crate::operands;
+use crate::ir::{Block, Inst, Module, Place, Type, TypeView, View, operands};
 use crate::spv::{DebugOp, Op};
 use rustc_hash::FxHashSet;
 
@@ -127,23 +125,23 @@ fn check_guard(
     let range: Vec<View> = rest.collect();
     let after = last.next().filter(|_| range.last() == Some(&last) && !last.op().is_merge());
     let Some(after) = after else {
-        return Err(last.error(
+        return last.refuse(
             ErrorKind::Edit,
             "a guarded range must end in the body of the block where it starts",
-        ));
+        );
     };
     if condition.ty().is_none_or(|ty| ty.op() != Op::TypeBool) {
-        return Err(condition.error(ErrorKind::Type, "it is not a boolean"));
+        return condition.refuse(ErrorKind::Type, "it is not a boolean");
     }
     check_available(module, condition, range[0])?;
     if let Some(fallback) = fallback.map(|value| module.try_view(value)).transpose()? {
         if fallback.ty() != last.ty() {
-            return Err(fallback.error(ErrorKind::Type, format!("it cannot stand in for `{last}`")));
+            return fallback.refuse(ErrorKind::Type, format!("it cannot stand in for `{last}`"));
         }
         check_available(module, fallback, range[0])?;
     }
     if range.iter().any(|view| view.debug_op() == Some(DebugOp::DebugFunctionDefinition)) {
-        return Err(last.error(ErrorKind::Edit, "DebugFunctionDefinition cannot be guarded"));
+        return last.refuse(ErrorKind::Edit, "DebugFunctionDefinition cannot be guarded");
     }
     let inside: FxHashSet<Inst> = range.iter().map(|view| view.inst()).collect();
     let escapes = |view: &View| {
@@ -155,10 +153,10 @@ fn check_guard(
         .iter()
         .find(|view| !view.ty().is_some_and(|ty| ty.allows_phi() || widening(ty).is_some()))
     {
-        return Err(stuck.error(
+        return stuck.refuse(
             ErrorKind::Edit,
             "it is used after the guarded range, and cannot pass through a phi",
-        ));
+        );
     }
     let needs_zero = fallback.is_none() && escaping.last() == Some(&last);
     if let Some(ty) = last.ty().filter(|ty| needs_zero && ty.allows_phi()) {

@@ -9,9 +9,10 @@ use super::split::{add_selection_merge, append_branch, check_splittable, split_o
 use super::values::{copy_value_decorations, forward_value, non_uniform_copy};
 use crate::analysis::Constructs;
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Function, Inst};
-use crate::ir::{BlockPlace, BlockView, FunctionView, Module, Place, SideTable, UseKind, View};
-use crate::operands;
+use crate::ir::{
+    Block, BlockPlace, BlockView, Function, FunctionView, Inst, Module, Place, SideTable, UseKind,
+    View, operands,
+};
 use crate::spv::{
     DebugOp, Decoration, DecorationRole, FunctionControl, FunctionParameterAttribute, Op,
 };
@@ -36,6 +37,11 @@ fn aborts(last: &View<'_>) -> bool {
 
 fn terminators(function: FunctionView<'_>) -> impl Iterator<Item = View<'_>> {
     function.blocks().filter_map(BlockView::terminator)
+}
+
+fn lead_to(module: &mut Module, block: Block, target: Block) -> Result<()> {
+    let branch = module.view(block).terminator().map(View::inst);
+    branch.map_or(Ok(()), |branch| module.set_operand(branch, 0, target))
 }
 
 /// Whether a decoration that matters would go with the call, the callee or its parameters.
@@ -181,13 +187,10 @@ fn check_inlinable(
 ) -> Result<Function> {
     let view = module.try_view(call)?;
     let refuse =
-        |cause: &str| Err(view.error(ErrorKind::Unsupported, format!("cannot inline it: {cause}")));
+        |cause: &str| view.refuse(ErrorKind::Unsupported, format!("cannot inline it: {cause}"));
     let (Some(callee), Some(caller)) = (view.callee(), check_splittable(module, call)?.function())
     else {
         return refuse("it is not a call");
-    };
-    let types = |values: &mut dyn Iterator<Item = View<'_>>| {
-        values.map(|value| value.type_handle()).collect::<Vec<_>>()
     };
     match callee.entry_block() {
         None => refuse("the callee has no body"),
@@ -196,7 +199,7 @@ fn check_inlinable(
             refuse("the callee branches to its first block")
         }
         _ if view.ty() != callee.ty()
-            || types(&mut view.args().skip(1)) != types(&mut callee.parameters()) =>
+            || !view.args().skip(1).map(View::ty).eq(callee.parameters().map(View::ty)) =>
         {
             refuse("its types differ from the callee's")
         }
@@ -350,11 +353,7 @@ impl Inliner {
             let home = check_splittable(module, call)?.handle();
             let tail = split_only(module, call)?;
             module.move_block(tail, BlockPlace::After(last))?;
-            module
-                .view(home)
-                .terminator()
-                .map(View::inst)
-                .map_or(Ok(()), |branch| module.set_operand(branch, 0, first))?;
+            lead_to(module, home, first)?;
             localise_block(module, tail)?;
             match exit {
                 Some(exit) => module.redefine(exit, Op::Branch, None, operands![tail])?,
@@ -403,20 +402,13 @@ impl Inliner {
             operands![always, body, merge],
         )?;
         add_selection_merge(module, header, merge)?;
-        module
-            .view(home)
-            .terminator()
-            .map(View::inst)
-            .map_or(Ok(()), |branch| module.set_operand(branch, 0, header))
+        lead_to(module, home, header)
     }
 
     /// Moves the body's variables to the caller's first block. An initialiser must run at each call.
     fn hoist_variables(&mut self, module: &mut Module, call: Inst, first: Block) -> Result<()> {
-        let Some(entry) =
-            module.view(call).function().and_then(FunctionView::entry_block).map(BlockView::handle)
-        else {
-            return Ok(());
-        };
+        let entry = module.view(call).function().and_then(FunctionView::entry_block);
+        let Some(entry) = entry.map(BlockView::handle) else { return Ok(()) };
         let variables = module.view(first).insts().rev().filter(|inst| inst.op().is_variable());
         for variable in variables.map(View::inst).collect::<Vec<_>>() {
             let at = if module.view(variable).op() == Op::Variable { 1 } else { 2 };

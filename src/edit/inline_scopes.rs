@@ -2,9 +2,7 @@
 
 use crate::error::Result;
 use crate::grammar::SetFamily;
-use crate::handle::{Block, Inst, Type};
-use crate::ir::{Module, Operand, Position, View};
-use crate::operands;
+use crate::ir::{Block, Inst, Module, Operand, Position, Type, View, operands};
 use crate::spv::{DebugOp, Op};
 use rustc_hash::FxHashMap;
 

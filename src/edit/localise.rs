@@ -1,9 +1,7 @@
 //! Making again the values that are [bound to their block](View::is_bound_to_block).
 
 use crate::error::Result;
-use crate::handle::{Block, Inst};
-use crate::ir::{Module, Place, View};
-use crate::operands;
+use crate::ir::{Block, Inst, Module, Place, View, operands};
 use crate::semantics::MOST_COPIES;
 use crate::spv::Op;
 use rustc_hash::FxHashMap;
@@ -22,7 +20,7 @@ pub(super) fn localise_block(module: &mut Module, block: Block) -> Result<()> {
     Ok(())
 }
 
-/// [`Module::localise_block`] for one instruction. Those in `stand_ins` come before it.
+/// [`localise_block`] for one instruction. Those in `stand_ins` come before it.
 pub(super) fn localise_operands(
     module: &mut Module,
     user: Inst,

@@ -3,8 +3,7 @@
 use super::values::forward_value;
 use crate::analysis::{Construct, Constructs};
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Function, Inst};
-use crate::ir::{BlockView, Module, Place, View};
+use crate::ir::{Block, BlockView, Function, Inst, Module, Place, View};
 use crate::spv::Op;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -75,7 +74,7 @@ pub(crate) fn merge_with_successor(module: &mut Module, block: Block) -> Result<
         |inner: Block| module.analysis::<Constructs>(view.function()?.handle()).innermost(inner);
     match joinable(view, &mut around) {
         Some(next) => join(module, block, next.handle()),
-        None => Err(view.error(ErrorKind::Edit, "it cannot be merged with a successor")),
+        None => view.refuse(ErrorKind::Edit, "it cannot be merged with a successor"),
     }
 }
 

@@ -4,8 +4,7 @@ use super::edges::retain_incoming;
 use super::split::add_dead_edge;
 use crate::analysis::{Cfg, Constructs, Dominators};
 use crate::error::Result;
-use crate::handle::{Block, Function};
-use crate::ir::{BlockPlace, BlockView, Module, Place, View};
+use crate::ir::{Block, BlockPlace, BlockView, Function, Module, Place, View};
 use crate::spv::Op;
 use rustc_hash::FxHashMap;
 

@@ -5,16 +5,17 @@
 //! front of its merge block, where a phi tells a return from an ordinary exit.
 
 use super::prune::remove_unreachable_blocks;
-use super::split::{append_branch, phi_operands, split_only};
+use super::split::{add_selection_merge, append_branch, phi_operands, split_only};
 use super::ssa::{needed_in, repair_dominance};
 use super::values::copy_value_decorations;
 use crate::analysis::{Construct, Constructs};
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Function, Inst, Type};
-use crate::ir::{BlockPlace, BlockView, FunctionView, Module, Operand, Place, View};
-use crate::operands;
+use crate::ir::{
+    Block, BlockPlace, BlockView, Function, FunctionView, Inst, Module, Operand, Place, Type, View,
+    operands,
+};
 use crate::semantics::is_repeatable;
-use crate::spv::{Op, SelectionControl};
+use crate::spv::Op;
 use rustc_hash::FxHashMap;
 
 /// A block that has no terminator yet, or one that is about to be pointed at the way out.
@@ -146,7 +147,7 @@ pub(super) fn check_returns(
     gains_returns: bool,
 ) -> Result<()> {
     let (view, constructs) = (module.view(function), module.analysis::<Constructs>(function));
-    let refuse = |at: View, cause: &str| Err(at.error(ErrorKind::Unsupported, cause));
+    let refuse = |at: View, cause: &str| at.refuse(ErrorKind::Unsupported, cause);
     if view.return_type().op() != Op::TypeVoid && !view.return_type().allows_phi() {
         return refuse(*view, "it has several returns, and its result cannot pass through a phi");
     }
@@ -184,12 +185,7 @@ fn wrap_in_switch(module: &mut Module, function: Function, exit: Block) -> Resul
     let body = split_only(module, first)?;
     let uint = module.int_type(32, false)?;
     let zero = module.constant_from_bits(uint, 0)?;
-    module.insert(
-        Place::BeforeExit(entry),
-        Op::SelectionMerge,
-        None,
-        operands![exit, SelectionControl::None],
-    )?;
+    add_selection_merge(module, entry, exit)?;
     let branch = module.view(entry).terminator().map(View::inst);
     branch.map_or(Ok(()), |branch| module.redefine(branch, Op::Switch, None, operands![zero, body]))
 }
@@ -204,12 +200,10 @@ fn gather(
 ) -> Result<Option<Inst>> {
     for exit in exits {
         match (exit.otherwise, module.view(exit.block).terminator().map(View::inst)) {
-            (Some((flag, next)), _) => drop(module.insert(
-                Place::EndOf(exit.block),
-                Op::BranchConditional,
-                None,
-                operands![flag, target, next],
-            )?),
+            (Some((flag, next)), _) => {
+                let operands = operands![flag, target, next];
+                module.insert(Place::EndOf(exit.block), Op::BranchConditional, None, operands)?;
+            }
             (None, Some(last)) => module.redefine(last, Op::Branch, None, operands![target])?,
             (None, None) => drop(append_branch(module, exit.block, target)?),
         }

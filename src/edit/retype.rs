@@ -1,11 +1,10 @@
 //! Changing a variable's storage class or type, and with it the pointers derived from it.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::{Function, Inst, Type};
 use crate::ir::{
-    Annotation, DecorationView, FunctionView, Module, Operand, Place, TypeView, Use, UseKind, View,
+    Annotation, DecorationView, Function, FunctionView, Inst, Module, Operand, Place, Type,
+    TypeView, Use, UseKind, View, operands,
 };
-use crate::operands;
 use crate::spv::{Op, Section, StorageClass};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -235,7 +234,7 @@ pub(crate) fn change_variable_type(module: &mut Module, variable: Inst, data: Ty
 fn variable_to_change(module: &Module, variable: Inst) -> Result<View<'_>> {
     let view = module.try_view(variable)?;
     if !view.op().is_variable() {
-        return Err(view.error(ErrorKind::Edit, "it is not a variable"));
+        return view.refuse(ErrorKind::Edit, "it is not a variable");
     }
     module.refuse_opaque("change a variable").map(|()| view)
 }

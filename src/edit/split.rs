@@ -2,9 +2,7 @@
 
 use super::localise::localise_block;
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Inst};
-use crate::ir::{BlockPlace, BlockView, Module, Operand, Place, View};
-use crate::operands;
+use crate::ir::{Block, BlockPlace, BlockView, Inst, Module, Operand, Place, View, operands};
 use crate::spv::{DebugOp, Op, SelectionControl};
 
 pub(super) fn append_branch(module: &mut Module, from: Block, to: Block) -> Result<Inst> {
@@ -21,29 +19,18 @@ pub(super) fn add_selection_merge(module: &mut Module, header: Block, merge: Blo
 pub(super) fn add_dead_edge(module: &mut Module, from: Block, next: Block) -> Result<()> {
     append_branch(module, from, next)?;
     for phi in module.view(next).phis().map(View::inst).collect::<Vec<_>>() {
-        let value = any_value_for(module, phi)?;
+        // Logical pointers have no undefined value.
+        let ty = module.view(phi).ty().filter(|ty| ty.allows_phi()).map(|ty| ty.handle());
+        let value = ty.map_or(Ok(phi), |ty| module.undef(ty))?;
         module.push_operands(phi, operands![value, from])?;
     }
     Ok(())
 }
 
-/// A value for a phi's edge that is never taken. Logical pointers have no undefined value.
-fn any_value_for(module: &mut Module, phi: Inst) -> Result<Inst> {
-    match module.view(phi).ty().filter(|ty| ty.allows_phi()) {
-        Some(ty) => module.undef(ty.handle()),
-        None => Ok(phi),
-    }
-}
-
-/// Makes the phis of `new`'s successors name it where they named `old`.
-pub(super) fn rename_predecessor(module: &mut Module, old: Block, new: Block) -> Result<()> {
-    module.replace_uses_where(old, new, |found| found.user().op() == Op::Phi)
-}
-
 /// The block of an instruction before which a block can be split.
 pub(super) fn check_splittable(module: &Module, first: Inst) -> Result<BlockView<'_>> {
     let view = module.try_view(first)?;
-    let refuse = |cause: &str| Err(view.error(ErrorKind::Edit, cause));
+    let refuse = |cause: &str| view.refuse(ErrorKind::Edit, cause);
     let is_opening = |view: &View| view.op() == Op::Phi || view.op().is_variable();
     let mut from_here = std::iter::successors(Some(view), |view| view.next());
     match view.block() {
@@ -79,7 +66,7 @@ pub(super) fn split_only(module: &mut Module, mut first: Inst) -> Result<Block> 
         .map(View::inst);
     let tail = module.add_block(BlockPlace::After(head))?;
     module.move_tail(first, tail)?;
-    rename_predecessor(module, head, tail)?;
+    module.replace_uses_where(head, tail, |found| found.user().op() == Op::Phi)?;
     for staying in definition.into_iter().chain(loop_merge) {
         module.move_to(staying, Place::EndOf(head))?;
     }

@@ -3,9 +3,7 @@
 use super::values::copy_value_decorations;
 use crate::analysis::{Dominators, Placement, Reaching};
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Function, Inst, Type};
-use crate::ir::{Module, Place, Use, View};
-use crate::operands;
+use crate::ir::{Block, Function, Inst, Module, Place, Type, Use, View, operands};
 use crate::semantics::is_repeatable;
 use crate::spv::Op;
 use indexmap::IndexMap;
@@ -74,7 +72,7 @@ pub(super) fn check_available(module: &Module, value: View<'_>, user: View<'_>) 
     };
     match is_available {
         true => Ok(()),
-        false => Err(value.error(ErrorKind::Edit, format!("it is not computed before `{user}`"))),
+        false => value.refuse(ErrorKind::Edit, format!("it is not computed before `{user}`")),
     }
 }
 
@@ -83,20 +81,20 @@ pub(crate) fn repair_ssa(module: &mut Module, value: Inst, definitions: &[Inst])
     let (function, ty) = match (view.block().and_then(|block| block.function()), view.ty()) {
         (Some(function), Some(ty)) if ty.allows_phi() => (function, ty),
         _ => {
-            return Err(view.error(
+            return view.refuse(
                 ErrorKind::Edit,
                 "it is not a value in a block that can pass through a phi",
-            ));
+            );
         }
     };
     let mut all = FxHashSet::from_iter([value]);
     for other in definitions {
         let other = module.try_view(*other)?;
         if other.ty() != Some(ty) || other.block().is_none() || other.function() != Some(function) {
-            return Err(other.error(
+            return other.refuse(
                 ErrorKind::Type,
                 format!("it is not of the type and function of `{view}`"),
-            ));
+            );
         }
         all.insert(other.inst());
     }
@@ -169,10 +167,10 @@ pub(super) fn repair_dominance(module: &mut Module, function: Function) -> Resul
             continue;
         }
         if !is_repeatable(view) || users.iter().any(|user| module.view(*user).op() == Op::Phi) {
-            return Err(view.error(
+            return view.refuse(
                 ErrorKind::Unsupported,
                 "it can neither pass through a phi nor be computed again",
-            ));
+            );
         }
         for user in users {
             let view = module.view(user);

@@ -2,9 +2,7 @@
 
 use super::localise::{StandIns, localise_operands};
 use crate::error::Result;
-use crate::handle::Inst;
-use crate::ir::{Module, Place, Use, UseKind, View};
-use crate::operands;
+use crate::ir::{Inst, Module, Place, Use, UseKind, View, operands};
 use crate::spv::{Decoration, DecorationRole, Op};
 
 /// Whether a use of a copy would be invalid as a use of the original, and could not be mended.

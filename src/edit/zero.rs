@@ -1,9 +1,7 @@
 //! Zero of a type that may hold buffer device addresses, which have no null constant.
 
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, Operand, Place, TypeView};
-use crate::operands;
+use crate::ir::{Inst, Module, Operand, Place, Type, TypeView, operands};
 use crate::spv::{Capability, Op, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,7 +24,7 @@ pub(super) fn zero_parts(whole: TypeView<'_>) -> Result<Vec<Type>> {
             stack.push((ty, true));
             stack.extend(ty.args().filter_map(|part| Some((part.as_type()?, false))));
         } else {
-            return Err(ty.error(ErrorKind::Type, "no zero can be made of this type"));
+            return ty.refuse(ErrorKind::Type, "no zero can be made of this type");
         }
     }
     Ok(order)

@@ -3,48 +3,46 @@
 use crate::spv::{Capability, Version};
 use std::fmt;
 
-/// An instruction of the core grammar or of an extended set.
-#[derive(Debug)]
-pub struct InstructionInfo {
-    pub(crate) name: &'static str,
-    pub(crate) number: u32,
-    pub(crate) class: &'static str,
-    pub(crate) operands: &'static [OperandInfo],
-    pub(crate) aliases: &'static [&'static str],
-    pub(crate) availability: Availability,
+/// A struct that the generated tables fill, with a public getter for each field.
+macro_rules! entry {
+    ($(#[$doc:meta])* $name:ident $(with $needs:ident)? { $($(#[$about:meta])* $field:ident: $ty:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug)]
+        pub struct $name {
+            $(pub(crate) $field: $ty,)*
+            $(pub(crate) $needs: Availability,)?
+        }
+
+        impl $name {
+            $($(#[$about])* pub fn $field(&self) -> $ty {
+                self.$field
+            })*
+
+            $(/// What a module needs in order to use it.
+            pub fn $needs(&self) -> &Availability {
+                &self.$needs
+            })?
+        }
+    };
+}
+
+entry! {
+    /// An instruction of the core grammar or of an extended set.
+    InstructionInfo with availability {
+        /// The name, such as `OpFAdd` or `Sqrt`.
+        name: &'static str,
+        /// The opcode, or the number within the extended set.
+        number: u32,
+        /// The chapter that the specification prints it in, such as `Arithmetic`.
+        class: &'static str,
+        /// The operands. Those of a core instruction include its result type and result.
+        operands: &'static [OperandInfo],
+        /// Its other names.
+        aliases: &'static [&'static str],
+    }
 }
 
 impl InstructionInfo {
-    /// The name, such as `OpFAdd` or `Sqrt`.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
-    /// The opcode, or the number within the extended set.
-    pub fn number(&self) -> u32 {
-        self.number
-    }
-
-    /// The chapter that the specification prints it in, such as `Arithmetic`.
-    pub fn class(&self) -> &'static str {
-        self.class
-    }
-
-    /// The operands. Those of a core instruction include its result type and result.
-    pub fn operands(&self) -> &'static [OperandInfo] {
-        self.operands
-    }
-
-    /// Its other names.
-    pub fn aliases(&self) -> &'static [&'static str] {
-        self.aliases
-    }
-
-    /// What a module needs in order to use it.
-    pub fn availability(&self) -> &Availability {
-        &self.availability
-    }
-
     /// The operands after the result type and the result.
     pub(crate) fn inputs(&self) -> &'static [OperandInfo] {
         let is_result = |operand: &&OperandInfo| {
@@ -54,96 +52,43 @@ impl InstructionInfo {
     }
 }
 
-/// One value of an enumeration, or one bit of a mask.
-#[derive(Debug)]
-pub struct EnumerantInfo {
-    pub(crate) name: &'static str,
-    pub(crate) value: u32,
-    pub(crate) parameters: &'static [OperandInfo],
-    pub(crate) aliases: &'static [&'static str],
-    pub(crate) availability: Availability,
-}
-
-impl EnumerantInfo {
-    /// The name, such as `StorageBuffer`.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
-    /// The word that encodes it.
-    pub fn value(&self) -> u32 {
-        self.value
-    }
-
-    /// The operands that follow it.
-    pub fn parameters(&self) -> &'static [OperandInfo] {
-        self.parameters
-    }
-
-    /// Its other names.
-    pub fn aliases(&self) -> &'static [&'static str] {
-        self.aliases
-    }
-
-    /// What a module needs in order to use it.
-    pub fn availability(&self) -> &Availability {
-        &self.availability
+entry! {
+    /// One value of an enumeration, or one bit of a mask.
+    EnumerantInfo with availability {
+        /// The name, such as `StorageBuffer`.
+        name: &'static str,
+        /// The word that encodes it.
+        value: u32,
+        /// The operands that follow it.
+        parameters: &'static [OperandInfo],
+        /// Its other names.
+        aliases: &'static [&'static str],
     }
 }
 
-/// The capabilities, extensions and versions that an instruction or enumerant depends on.
-#[derive(Debug)]
-pub struct Availability {
-    pub(crate) capabilities: &'static [Capability],
-    pub(crate) extensions: &'static [&'static str],
-    pub(crate) first_version: Option<Version>,
-    pub(crate) last_version: Option<Version>,
-}
-
-impl Availability {
-    /// Any one of these enables the item. For a capability, it implies all of them instead.
-    pub fn capabilities(&self) -> &'static [Capability] {
-        self.capabilities
-    }
-
-    /// Any one of these makes the item available before its first version.
-    pub fn extensions(&self) -> &'static [&'static str] {
-        self.extensions
-    }
-
-    /// The first version that has the item without an extension, if any has.
-    pub fn first_version(&self) -> Option<Version> {
-        self.first_version
-    }
-
-    /// The last version that has the item, if it was removed.
-    pub fn last_version(&self) -> Option<Version> {
-        self.last_version
+entry! {
+    /// The capabilities, extensions and versions that an instruction or enumerant depends on.
+    Availability {
+        /// Any one of these enables the item. For a capability, it implies all of them instead.
+        capabilities: &'static [Capability],
+        /// Any one of these makes the item available before its first version.
+        extensions: &'static [&'static str],
+        /// The first version that has the item without an extension, if any has.
+        first_version: Option<Version>,
+        /// The last version that has the item, if it was removed.
+        last_version: Option<Version>,
     }
 }
 
-/// An operand of an instruction, or a parameter of an enumerant.
-#[derive(Debug)]
-pub struct OperandInfo {
-    pub(crate) name: &'static str,
-    pub(crate) kind: &'static OperandKind,
-    pub(crate) quantifier: Quantifier,
-}
-
-impl OperandInfo {
-    /// The specification's name for it; may be empty.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
-    /// What it holds.
-    pub fn kind(&self) -> &'static OperandKind {
-        self.kind
-    }
-
-    /// How often it occurs.
-    pub fn quantifier(&self) -> Quantifier {
-        self.quantifier
+entry! {
+    /// An operand of an instruction, or a parameter of an enumerant.
+    OperandInfo {
+        /// The specification's name for it; may be empty.
+        name: &'static str,
+        /// What it holds.
+        kind: &'static OperandKind,
+        /// How often it occurs.
+        quantifier: Quantifier,
     }
 }
 

@@ -47,14 +47,7 @@ impl Tag {
     #[inline]
     pub(crate) const fn of_id(op: Op, at: usize) -> Tag {
         let is_target = match op {
-            Op::Name
-            | Op::MemberName
-            | Op::Decorate
-            | Op::DecorateId
-            | Op::DecorateString
-            | Op::MemberDecorate
-            | Op::MemberDecorateIdEXT
-            | Op::MemberDecorateString => at == 1,
+            _ if op.is_annotation() => at == 1,
             Op::GroupDecorate | Op::GroupMemberDecorate => at > 1,
             _ => false,
         };

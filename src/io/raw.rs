@@ -3,8 +3,7 @@
 use crate::binary::{Definitions, Import, classify, opcode};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::{Category, Tag};
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, Operand, Place, View};
+use crate::ir::{Inst, Module, Operand, Place, Type, View};
 
 /// The module as seen through ids instead of slots.
 struct ById<'m>(&'m Module);

@@ -7,6 +7,7 @@ mod edit;
 mod storage;
 mod view;
 
+pub use crate::handle::{Block, Function, Inst, Type};
 pub use edit::{BlockPlace, Place};
 pub use storage::{Module, Operand, SideTable};
 pub use view::{
@@ -16,6 +17,7 @@ pub use view::{
     View,
 };
 
+pub(crate) use crate::operands;
 pub(crate) use edit::Encoding;
 pub(crate) use storage::{
     Flags, FunctionData, Marks, NONE, Node, PENDING, SENTINELS, Slot, Store, TypingRule,

@@ -3,8 +3,7 @@
 use super::import::Importer;
 use super::symbols::drop_exports;
 use crate::error::Result;
-use crate::handle::Inst;
-use crate::ir::{Module, View};
+use crate::ir::{Inst, Module, View};
 use crate::spv::{DebugOp, Op, Section};
 use crate::target::{trim_requirements, update_interfaces};
 

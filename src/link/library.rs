@@ -2,8 +2,7 @@
 
 use super::import::Importer;
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::Function;
-use crate::ir::{Module, TypeView};
+use crate::ir::{Function, Module, TypeView};
 use rustc_hash::FxHashMap;
 
 /// A module with an index of its functions by name. Threads can share one.

@@ -1,9 +1,7 @@
 //! Reading and setting how a function or global is linked.
 
 use crate::error::{ErrorKind, Result};
-use crate::handle::Inst;
-use crate::ir::{Module, View};
-use crate::operands;
+use crate::ir::{Inst, Module, View, operands};
 use crate::spv::{Capability, Decoration, LinkageType, Op};
 
 fn linkable<'m>(module: &'m Module, inst: Inst, name: &str) -> Result<View<'m>> {
@@ -17,7 +15,7 @@ fn linkable<'m>(module: &'m Module, inst: Inst, name: &str) -> Result<View<'m>> 
         }
         _ => return Ok(view),
     };
-    Err(view.error(ErrorKind::Edit, cause))
+    view.refuse(ErrorKind::Edit, cause)
 }
 
 fn set_linkage(module: &mut Module, inst: Inst, name: &str, kind: LinkageType) -> Result<()> {
@@ -28,7 +26,7 @@ fn set_linkage(module: &mut Module, inst: Inst, name: &str, kind: LinkageType) -
 pub(crate) fn mark_export(module: &mut Module, inst: Inst, name: &str) -> Result<()> {
     let view = linkable(module, inst, name)?;
     if view.as_function().is_some_and(|function| function.entry_block().is_none()) {
-        return Err(view.error(ErrorKind::Edit, "it has no body to export"));
+        return view.refuse(ErrorKind::Edit, "it has no body to export");
     }
     set_linkage(module, view.inst(), name, LinkageType::Export)
 }

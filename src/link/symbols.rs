@@ -2,10 +2,9 @@
 
 use super::import::Importer;
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::Inst;
-use crate::ir::{Module, UseKind, View};
+use crate::ir::{Inst, Module, Type, UseKind, View};
 use crate::semantics::{Classes, Strictness, match_types};
-use crate::spv::{Capability, Decoration, LinkageType, Op, Section};
+use crate::spv::{Capability, Decoration, LinkageType};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -33,13 +32,11 @@ fn merge_types(module: &mut Module, classes: Classes<Inst>) -> Result<()> {
     }
     types.sort_unstable_by_key(|(at, _)| *at);
     for class in classes.sets.sets() {
-        class[1..].iter().try_for_each(|lost| module.replace(types[*lost].1, types[class[0]].1))?;
+        class[1..].iter().try_for_each(|lost| {
+            module.merge_type(Type(types[*lost].1), Type(types[class[0]].1))
+        })?;
     }
-    module.merge_equal_function_types()?;
-    let is_plain_copy =
-        |view: &View| view.op() == Op::CopyLogical && view.ty() == view.arg(0).and_then(View::ty);
-    let copies = module.section(Section::Functions).filter(is_plain_copy).map(View::inst);
-    Vec::from_iter(copies).into_iter().try_for_each(|copy| module.set_op(copy, Op::CopyObject))
+    module.merge_equal_function_types()
 }
 
 impl<'n> Symbols<'n> {

@@ -1,8 +1,7 @@
 //! The `WorkgroupSize` constant, which speaks for every entry point of its module.
 
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Function, Inst};
-use crate::ir::{Module, Operand, View};
+use crate::ir::{Function, Inst, Module, Operand, View};
 use crate::spv::{Decoration, ExecutionMode, Section, Version};
 
 /// The functions of the entry points that have workgroups.
@@ -25,7 +24,7 @@ pub(super) fn localise(module: &mut Module) -> Result<()> {
         None if module.version() < Version::V1_2 && !functions.is_empty() => {
             let cause = "this size would apply to the other modules' entry points too; \
                          link for SPIR-V 1.2 or later, which has LocalSizeId";
-            return Err(constant.error(ErrorKind::Unsupported, cause));
+            return constant.refuse(ErrorKind::Unsupported, cause);
         }
         None => (ExecutionMode::LocalSizeId, constant.operands().collect()),
     };

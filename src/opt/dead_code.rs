@@ -9,23 +9,23 @@ use super::Options;
 use super::variables::only_user;
 use smallvec::SmallVec;
 use spvgen::analysis::{Construct, Constructs, Memories, Memory};
-use spvgen::ir::{BlockView, FunctionView, SideTable};
-use spvgen::pass::{Changed, Context};
+use spvgen::ir::{BlockView, FunctionView};
+use spvgen::pass::{Changed, Context, ScratchTable, ScratchVec};
 use spvgen::spv::{DebugOp, Decoration, StorageClass};
 use spvgen::{Block, Function, Inst, Module, Op, Result, View, operands};
 
-struct Marker {
+struct Marker<'s> {
     memories: Memories,
-    live: SideTable<()>,
+    live: ScratchTable<'s, ()>,
     /// What is live as soon as the key is: a variable's stores, and a header's own branches.
-    dependents: SideTable<SmallVec<[Inst; 2]>>,
+    dependents: ScratchTable<'s, SmallVec<[Inst; 2]>>,
     /// For each variable, whether only this function can read it.
-    is_own: SideTable<bool>,
-    work: Vec<Inst>,
+    is_own: ScratchTable<'s, bool>,
+    work: ScratchVec<'s, Inst>,
 }
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let (live, dependents, is_own, work) = Default::default();
+    let (live, dependents, is_own, work) = (cx.table(), cx.table(), cx.table(), cx.vec());
     let mut marker =
         Marker { memories: Memories::new(cx.module()), live, dependents, is_own, work };
     // In a kernel a merge instruction is a hint, and control may enter or leave anywhere.
@@ -54,7 +54,7 @@ fn is_description(inst: View<'_>) -> bool {
     matches!(inst.debug_op(), Some(DebugOp::DebugDeclare | DebugOp::DebugValue))
 }
 
-impl Marker {
+impl Marker<'_> {
     #[inline]
     fn keep(&mut self, inst: impl Into<Inst>) {
         let inst = inst.into();
@@ -196,7 +196,8 @@ impl Marker {
                 .terminator()
                 .is_some_and(|branch| !self.live.contains(branch))
         };
-        let (mut doomed, mut shortcuts) = (Vec::new(), Vec::<(Inst, Block)>::new());
+        let (mut doomed, mut shortcuts) =
+            (ScratchVec::new_in(self.work.bump()), Vec::<(Inst, Block)>::new());
         for block in module.view(function).blocks() {
             if constructs
                 .and_then(|constructs| constructs.innermost(block.handle()))

@@ -2,22 +2,20 @@
 
 use super::Options;
 use super::simplify::{Freedom, freedom};
-use spvgen::ir::SideTable;
-use spvgen::pass::{Changed, Context};
+use spvgen::pass::{Changed, Context, ScratchTable, ScratchVec};
 use spvgen::spv::DecorationRole;
 use spvgen::{Function, Inst, Module, Op, Result, View};
 
 /// One bit for each component.
 type Mask = u32;
 
-#[derive(Default)]
-struct Demand {
-    masks: SideTable<Mask>,
-    work: Vec<Inst>,
+struct Demand<'s> {
+    masks: ScratchTable<'s, Mask>,
+    work: ScratchVec<'s, Inst>,
 }
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let mut demand = Demand::default();
+    let mut demand = Demand { masks: cx.table(), work: cx.vec() };
     cx.each_function(|module, function| demand.trim(module, function))
 }
 
@@ -32,39 +30,19 @@ fn lanes(value: View<'_>) -> Option<u32> {
 
 fn assembles_vector(inst: View<'_>) -> bool {
     matches!(inst.op(), Op::CompositeInsert | Op::CompositeConstruct | Op::VectorShuffle)
-        && lanes(inst).is_some()
-        // Where an operand's length is specialised, so is the place of each later component.
+        && has_fixed_lanes(inst)
+}
+
+/// Where an operand's length is specialised, so is the place of each later component.
+fn has_fixed_lanes(inst: View<'_>) -> bool {
+    lanes(inst).is_some()
         && inst.args().all(|arg| arg.ty().is_some_and(|ty| ty.op() != Op::TypeVectorIdEXT))
 }
 
-/// Whether each component of the result comes from the same one of the operands, and any value
-/// there is harmless.
 fn is_lanewise(inst: View<'_>) -> bool {
-    let is_listed = matches!(
-        inst.op(),
-        Op::Phi
-            | Op::Select
-            | Op::FNegate
-            | Op::SNegate
-            | Op::FAdd
-            | Op::FSub
-            | Op::FMul
-            | Op::FDiv
-            | Op::IAdd
-            | Op::ISub
-            | Op::IMul
-            | Op::VectorTimesScalar
-            | Op::ConvertSToF
-            | Op::ConvertUToF
-            | Op::BitwiseAnd
-            | Op::BitwiseOr
-            | Op::BitwiseXor
-    );
     // A promise not to overflow holds for every component.
-    is_listed
-        && lanes(inst).is_some()
-        // Where an operand's length is specialised, so is the place of each later component.
-        && inst.args().all(|arg| arg.ty().is_some_and(|ty| ty.op() != Op::TypeVectorIdEXT))
+    inst.op().is_lanewise()
+        && has_fixed_lanes(inst)
         && !inst.has_role(DecorationRole::Promise)
         && freedom(inst) != Freedom::None
 }
@@ -98,26 +76,28 @@ fn needs(inst: View<'_>, wanted: Mask, mut each: impl FnMut(usize, View<'_>, Mas
     }
 }
 
-impl Demand {
+impl Demand<'_> {
     fn add(&mut self, value: View<'_>, mask: Mask) {
-        if assembles_vector(value) || is_lanewise(value) {
-            let known = self.masks.get_or_insert_with(value, || 0);
-            if mask & !*known != 0 {
-                *known |= mask;
-                self.work.push(value.inst());
-            }
+        if let Some(known) = self.masks.get_mut(value).filter(|known| mask & !**known != 0) {
+            *known |= mask;
+            self.work.push(value.inst());
         }
     }
 
     fn trim(&mut self, module: &mut Module, function: Function) -> Result<()> {
         let insts = module.view(function).insts();
-        let candidates: Vec<Inst> =
-            insts.clone().filter(|inst| assembles_vector(*inst)).map(View::inst).collect();
+        let candidates = insts.clone().filter(|inst| assembles_vector(*inst)).map(View::inst);
+        let candidates = ScratchVec::from_iter_in(candidates, self.work.bump());
         if candidates.is_empty() {
             return Ok(());
         }
         self.masks.clear();
-        for inst in insts.filter(|inst| !assembles_vector(*inst) && !is_lanewise(*inst)) {
+        let lanewise = insts.clone().filter(|inst| is_lanewise(*inst)).map(View::inst);
+        lanewise.chain(candidates.iter().copied()).for_each(|inst| _ = self.masks.insert(inst, 0));
+        for inst in insts {
+            if self.masks.contains(inst) {
+                continue;
+            }
             let picked = inst
                 .literal(1)
                 .filter(|_| inst.op() == Op::CompositeExtract)

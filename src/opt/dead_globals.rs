@@ -5,13 +5,13 @@
 
 use super::Options;
 use spvgen::ir::{SideTable, UseKind};
-use spvgen::pass::{Changed, Context};
+use spvgen::pass::{Changed, Context, ScratchTable};
 use spvgen::spv::{DebugOp, Decoration, DecorationRole, LinkageType, StorageClass};
 use spvgen::{Inst, Module, Op, Operand, Result, Section, View};
 
 pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
+    let live = mark(cx, options);
     let module = cx.module_mut();
-    let live = mark(module, options);
     let sections = [Section::Imports, Section::Sources, Section::Globals]
         .map(|section| module.section(section));
     let candidates =
@@ -77,28 +77,19 @@ pub fn functions(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 
 /// Whether something outside the module may refer to it.
 fn is_linked(inst: View<'_>) -> bool {
-    inst.decorations().any(|found| match found.kind() {
-        Decoration::LinkageAttributes => {
-            found.operands().last() != Some(LinkageType::Import.into())
-        }
-        kind => kind.role() == DecorationRole::Undecided,
-    })
+    inst.linkage().is_some_and(|own| own.kind != LinkageType::Import)
+        || inst.has_role(DecorationRole::Undecided)
 }
 
 fn is_root(inst: View<'_>, options: &Options) -> bool {
     match inst.op() {
         Op::TypeForwardPointer | Op::ExtInstImport | Op::String => false,
         _ if inst.id().is_none() => true,
-        op if op.is_type() => {
-            inst.next().is_some_and(|next| next.op() == Op::TypeStructContinuedINTEL)
-        }
+        op if op.is_type() => inst.is_continued(),
         op if op.is_ext_inst() => !inst.debug_op().is_some_and(is_debug_detail),
         op if op.is_variable() => is_linked(inst) || must_stay(inst, options),
         _ => {
-            let is_continued = inst
-                .next()
-                .is_some_and(|next| next.id().is_none() && next.op() != Op::TypeForwardPointer);
-            is_continued
+            inst.is_continued()
                 || is_linked(inst)
                 || inst.has(Decoration::SpecId)
                 || inst.has(Decoration::BuiltIn)
@@ -133,8 +124,8 @@ fn must_stay(variable: View<'_>, options: &Options) -> bool {
     }
 }
 
-fn mark(module: &Module, options: &Options) -> SideTable<()> {
-    let mut marker = Marker { live: SideTable::new(), work: Vec::new() };
+fn mark<'s>(cx: &Context<'s>, options: &Options) -> ScratchTable<'s, ()> {
+    let (module, mut marker) = (cx.module(), Marker { live: cx.table(), work: Vec::new() });
     for inst in module.section(Section::EntryPoints) {
         let listed = inst.as_entry_point().map_or(0, |entry| entry.interface().count());
         inst.args().rev().skip(listed).for_each(|arg| marker.keep(arg));
@@ -190,12 +181,12 @@ fn mark(module: &Module, options: &Options) -> SideTable<()> {
     marker.live
 }
 
-struct Marker<'m> {
-    live: SideTable<()>,
+struct Marker<'m, 's> {
+    live: ScratchTable<'s, ()>,
     work: Vec<View<'m>>,
 }
 
-impl<'m> Marker<'m> {
+impl<'m> Marker<'m, '_> {
     #[inline]
     fn keep(&mut self, inst: View<'m>) {
         if self.live.insert(inst, ()).is_none() {
@@ -207,16 +198,19 @@ impl<'m> Marker<'m> {
         // Debug information does not keep the variable or function that it describes.
         let describes =
             matches!(inst.debug_op(), Some(DebugOp::DebugGlobalVariable | DebugOp::DebugFunction));
-        for user in inst.markers().chain([inst]) {
-            for arg in user.args().chain(user.ty().map(|ty| *ty)) {
-                let is_described =
-                    describes && (arg.op().is_variable() || arg.op() == Op::Function);
-                if !is_described
-                    && (arg.op() == Op::Function || arg.is_global() || arg.function().is_none())
-                {
-                    self.keep(arg);
-                }
+        self.keep_named_by(inst, describes);
+        inst.markers().for_each(|marker| self.keep_named_by(marker, describes));
+    }
+
+    #[inline]
+    fn keep_named_by(&mut self, user: View<'m>, describes: bool) {
+        for arg in user.args().filter(|arg| arg.block().is_none()) {
+            let is_function = arg.op() == Op::Function;
+            let is_described = describes && (arg.op().is_variable() || is_function);
+            if !is_described && (is_function || arg.is_global() || arg.function().is_none()) {
+                self.keep(arg);
             }
         }
+        user.ty().into_iter().for_each(|ty| self.keep(*ty));
     }
 }

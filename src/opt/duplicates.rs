@@ -3,45 +3,32 @@
 //! Structs must also have the same names, since reflection and debuggers show those.
 
 use super::Options;
-use spvgen::ir::{Annotation, UseKind};
+use spvgen::ir::UseKind;
 use spvgen::pass::{Changed, Context};
 use spvgen::semantics::Strictness;
 use spvgen::spv::Decoration;
-use spvgen::{Inst, Op, Operand, Result, Section, View};
+use spvgen::{Op, Result, Section, View};
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let module = cx.module_mut();
-    let (mut changed, mut operands) = (false, Vec::<Operand>::new());
+    let (mut operands, mut decorations) = (cx.vec(), cx.vec());
+    let (module, mut changed) = (cx.module_mut(), false);
     for inst in module.section(Section::Globals).handles() {
-        let Some(view) = module.get(inst).filter(|view| {
-            view.op().is_type() || view.op().is_constant() || view.op() == Op::Undef
-        }) else {
+        let Some(view) = module.get(inst).filter(|view| view.op().is_shareable()) else {
             continue;
         };
         operands.clear();
         operands.extend(view.operands());
-        let decorations: Vec<Annotation> =
-            view.decorations().map(|found| found.to_annotation()).collect();
+        decorations.clear();
+        decorations.extend(view.decorations().map(|found| found.to_annotation()));
         let first = module.find_global(view.op(), view.type_handle(), &operands, &decorations);
         let Some(first) =
             first.filter(|first| *first != inst && may_merge(module.view(*first), view))
         else {
             continue;
         };
-        // A logical copy must change the type.
-        let copies: Vec<Inst> = view
-            .users()
-            .filter(|_| view.op().is_type())
-            .flat_map(|value| value.users().chain([value]))
-            .filter(|user| user.op() == Op::CopyLogical)
-            .map(View::inst)
-            .collect();
-        module.replace_uses(inst, first)?;
-        module.erase(inst)?;
-        for copy in copies {
-            if module.view(copy).arg(0).and_then(View::ty) == module.view(copy).ty() {
-                module.set_op(copy, Op::CopyObject)?;
-            }
+        match view.as_type().zip(module.view(first).as_type()) {
+            Some((old, new)) => module.merge_type(old.handle(), new.handle())?,
+            None => module.replace(inst, first)?,
         }
         changed = true;
     }
@@ -50,11 +37,8 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 
 fn may_merge(first: View<'_>, second: View<'_>) -> bool {
     let is_declared_forward = |ty: View| ty.uses().any(|found| found.kind() == UseKind::Annotation);
-    let is_continued = second
-        .next()
-        .is_some_and(|next| next.id().is_none() && next.op() != Op::TypeForwardPointer);
     match second.op() {
-        _ if is_continued
+        _ if second.is_continued()
             || second.args().any(|part| part == first)
             || first.args().any(|part| part == second) =>
         {

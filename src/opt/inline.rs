@@ -19,10 +19,8 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let is_wanted = |callee: FunctionView| {
         let kept_apart = FunctionControl::DontInline | FunctionControl::OptNoneEXT;
         // A linker may yet replace a weak definition.
-        let linkage = callee.decoration(Decoration::LinkageAttributes);
         callee.control() & kept_apart == FunctionControl::None
-            && linkage.and_then(|found| found.operands().last())
-                != Some(LinkageType::WeakAMD.into())
+            && callee.linkage().is_none_or(|own| own.kind != LinkageType::WeakAMD)
             && !calls.is_recursive(callee.handle())
     };
     let mut changed = false;

@@ -204,12 +204,9 @@ impl Split {
     fn decorate(&self, module: &mut Module, member: Inst, ty: Type) -> Result<()> {
         let whole = module.view(self.variable);
         // A variable that holds a physical pointer must say whether that may alias.
-        let levels = std::iter::successors(Some(module.view(ty)), |ty| {
-            ty.member(0).filter(|_| ty.op() == Op::TypeArray)
-        });
-        let holds_address = levels
-            .take(MOST_LEVELS)
-            .any(|ty| ty.storage_class() == Some(StorageClass::PhysicalStorageBuffer));
+        let element = module.view(ty).through_arrays().last();
+        let holds_address =
+            element.and_then(|ty| ty.storage_class()) == Some(StorageClass::PhysicalStorageBuffer);
         let aliasing = if whole.has(Decoration::RestrictPointer) {
             Decoration::RestrictPointer
         } else {

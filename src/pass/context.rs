@@ -3,10 +3,15 @@
 use super::{Budget, Changed};
 use crate::analysis::Analysis;
 use crate::error::Result;
-use crate::handle::Function;
-use crate::ir::{FunctionView, Module};
+use crate::ir::{Function, FunctionView, Module, SideTable};
 use bumpalo::Bump;
 use std::sync::Arc;
+
+/// A [`SideTable`] in a pass's scratch memory.
+pub type ScratchTable<'s, T> = SideTable<T, &'s Bump>;
+
+/// A vector in a pass's scratch memory.
+pub type ScratchVec<'s, T> = bumpalo::collections::Vec<'s, T>;
 
 /// The module, its analyses and scratch memory, for one run of a pass.
 #[derive(Debug)]
@@ -57,6 +62,16 @@ impl<'a> Context<'a> {
         self.scratch
     }
 
+    /// An empty table in the scratch memory, which is cheaper to fill than one on the heap.
+    pub fn table<T>(&self) -> ScratchTable<'a, T> {
+        SideTable::new_in(self.scratch)
+    }
+
+    /// An empty vector in the scratch memory.
+    pub fn vec<T>(&self) -> ScratchVec<'a, T> {
+        ScratchVec::new_in(self.scratch)
+    }
+
     /// [`Module::analysis`].
     #[track_caller]
     pub fn analysis<A: Analysis>(&self, function: Function) -> Arc<A> {
@@ -81,7 +96,7 @@ impl<'a> Context<'a> {
         mut visit: impl FnMut(&mut Module, Function) -> Result<()>,
     ) -> Result<Changed> {
         let revision = |module: &Module, function: Function| {
-            module.get(function).map(|view| view.data().revision)
+            module.get(function).map(|view| view.record().revision)
         };
         let mut changed = Changed::No;
         for function in self.functions() {

@@ -2,8 +2,7 @@
 
 use super::data::{Block, DataType, Describer, Dimension};
 use crate::error::Result;
-use crate::handle::Inst;
-use crate::ir::{Module, TypeView, View};
+use crate::ir::{Inst, Module, TypeView, View};
 use crate::spv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 use serde::Serialize;
 use std::fmt;

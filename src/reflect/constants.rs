@@ -2,8 +2,7 @@
 
 use super::data::{BaseType, DataType, Describer};
 use crate::error::Result;
-use crate::handle::Inst;
-use crate::ir::{Constant, Module};
+use crate::ir::{Constant, Inst, Module};
 use crate::spv::{Decoration, Section};
 use serde::Serialize;
 use std::fmt;

@@ -143,7 +143,7 @@ impl<'m> Describer<'m> {
     pub(super) fn spend(&mut self, view: View<'_>, bytes: usize) -> Result<()> {
         self.spent += bytes;
         if self.spent > MOST_BYTES {
-            return Err(view.error(ErrorKind::Limit, "the reflection would be over 128 MiB"));
+            return view.refuse(ErrorKind::Limit, "the reflection would be over 128 MiB");
         }
         Ok(())
     }
@@ -157,7 +157,7 @@ impl<'m> Describer<'m> {
     pub(super) fn member_names(&mut self, ty: TypeView<'_>, depth: usize) -> Result<Vec<String>> {
         let TypeKind::Struct { members } = ty.kind() else { return Ok(Vec::new()) };
         if depth >= DEEPEST {
-            return Err(ty.error(ErrorKind::Limit, "structs are nested more than 255 deep"));
+            return ty.refuse(ErrorKind::Limit, "structs are nested more than 255 deep");
         }
         let mut names = vec![String::new(); members.len()];
         for user in ty.annotation_uses().map(|found| found.user()) {

@@ -1,9 +1,8 @@
 //! Adding a member to a struct.
 
+use crate::build::placing;
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, TypeView, View};
-use crate::operands;
+use crate::ir::{Inst, Module, Type, TypeView, View, operands};
 use crate::semantics::{LayoutRule, Layouts};
 use crate::spv::{Decoration, Op, StorageClass};
 use rustc_hash::FxHashSet;
@@ -21,7 +20,7 @@ struct Usage {
 }
 
 fn refuse<T>(at: View<'_>, why: &str) -> Result<T> {
-    Err(at.error(ErrorKind::Edit, format!("cannot add a member: {why}")))
+    at.refuse(ErrorKind::Edit, format!("cannot add a member: {why}"))
 }
 
 fn has_offsets(ty: View<'_>) -> bool {
@@ -141,11 +140,9 @@ pub(crate) fn add_member(
             let stride = Layouts::by_rule(rule).of(new)?.matrix_stride;
             member = module.laid_out(member, None, rule)?;
             module.push_operands(ty, operands![member])?;
-            module.decorate_member(ty, index, Decoration::Offset, operands![offset])?;
-            if let Some(stride) = stride {
-                module.decorate_member(ty, index, Decoration::MatrixStride, operands![stride])?;
-                module.decorate_member(ty, index, Decoration::ColMajor, &[])?;
-            }
+            placing(index, offset, stride, false)
+                .iter()
+                .try_for_each(|own| module.annotate(ty, own))?;
         }
         None if offset.is_some() => return refuse(*view, "the struct has no offsets"),
         None => module.push_operands(ty, operands![member])?,
@@ -167,17 +164,15 @@ fn check_member(
     name: &str,
 ) -> Result<Usage> {
     if ty.op() != Op::TypeStruct {
-        return Err(ty.error(ErrorKind::Type, "it is not a struct"));
+        return ty.refuse(ErrorKind::Type, "it is not a struct");
     }
     module.refuse_opaque("add a member")?;
     module.encode(Op::MemberName, None, operands![ty, 0u32, name])?;
     let usage = Usage::of(ty)?;
     let is_sized = Layouts::as_declared().of(member)?.is_sized;
-    let joins_stages =
-        |class: &StorageClass| matches!(*class, StorageClass::Input | StorageClass::Output);
     if ty.args().next_back().is_some_and(|last| last.op() == Op::TypeRuntimeArray) {
         refuse(*ty, "its runtime array must stay last")
-    } else if usage.classes.iter().any(joins_stages)
+    } else if usage.classes.iter().any(|class| class.is_input_or_output())
         || ty.decorations().any(|found| found.kind() == Decoration::BuiltIn)
     {
         refuse(*ty, "it is an input or output")

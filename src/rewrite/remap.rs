@@ -1,10 +1,8 @@
 //! Changing the numbers and names by which a pipeline finds things.
 
 use crate::edit::change_variable_type;
-use crate::error::{ErrorKind, Result};
-use crate::handle::{Inst, Type};
-use crate::ir::{Annotation, EntryPoint, Module, TypeView, View};
-use crate::operands;
+use crate::error::Result;
+use crate::ir::{Annotation, Inst, Module, Type, TypeView, View, operands};
 use crate::spv::{Decoration, StorageClass};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -48,8 +46,7 @@ pub(crate) fn remap_locations(
         };
         let own = moved(variable.decoration_value(Decoration::Location));
         edits.extend(own.map(|location| (variable.inst(), location)));
-        let is_joined =
-            matches!(variable.storage_class(), Some(StorageClass::Input | StorageClass::Output));
+        let is_joined = variable.storage_class().is_some_and(StorageClass::is_input_or_output);
         let data = variable.data_type().filter(|_| is_joined);
         let Some(block) = data.and_then(|ty| ty.through_arrays().last()) else { continue };
         let locations = block.decorations().filter(|found| found.kind() == Decoration::Location);
@@ -98,15 +95,8 @@ fn give_twin_block(module: &mut Module, variable: Inst, members: &[Annotation]) 
 pub(crate) fn rename_entry_point(module: &mut Module, entry_point: Inst, name: &str) -> Result<()> {
     let entry_point = module.entry_point_at(entry_point)?.inst();
     let entry = module.entry_point_at(entry_point)?;
-    let is_rival = |other: &EntryPoint| {
-        *other != entry && other.model() == entry.model() && other.name() == name
-    };
     let name_at = entry.name_at;
-    if let Some(taken) = module.entry_points().find(is_rival) {
-        return Err(taken
-            .view()
-            .error(ErrorKind::Edit, "an entry point of this stage and name exists"));
-    }
+    module.check_entry_name(entry.model(), name, Some(entry_point))?;
     // clspv's reflection repeats the name of each kernel.
     let names_kernel = |user: &View| {
         let set = user.arg(0).filter(|_| user.is_non_semantic()).and_then(|set| set.string(0));

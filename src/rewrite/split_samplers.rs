@@ -6,9 +6,9 @@
 
 use super::remap::remap_bindings;
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Function, Inst, Type};
-use crate::ir::{Module, Operand, Place, SideTable, TypeKind, View};
-use crate::operands;
+use crate::ir::{
+    Function, Inst, Module, Operand, Place, SideTable, Type, TypeKind, View, operands,
+};
 use crate::spv::{Decoration, Dim, Op, Section};
 use crate::target::update_interfaces;
 
@@ -16,28 +16,7 @@ use crate::target::update_interfaces;
 type Halves<T> = [T; 2];
 
 fn refuse<T>(view: View<'_>, why: &str) -> Result<T> {
-    Err(view
-        .error(ErrorKind::Unsupported, format!("cannot split its combined image sampler: {why}")))
-}
-
-/// Whether the instruction only passes its operands on, so that each half can go through a copy.
-fn passes_on(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Variable
-            | Op::AccessChain
-            | Op::InBoundsAccessChain
-            | Op::Load
-            | Op::Store
-            | Op::CopyMemory
-            | Op::CopyObject
-            | Op::CompositeExtract
-            | Op::CompositeInsert
-            | Op::CompositeConstruct
-            | Op::Select
-            | Op::Phi
-            | Op::Undef
-    )
+    view.refuse(ErrorKind::Unsupported, format!("cannot split its combined image sampler: {why}"))
 }
 
 struct Splitter<'a> {
@@ -116,7 +95,7 @@ impl Splitter<'_> {
     /// Makes the halves of each value. Returns the instructions that have a copy, with the copy.
     fn split_values(&mut self) -> Result<Vec<Halves<Inst>>> {
         let mut copies = Vec::new();
-        for inst in self.module.walk() {
+        for inst in self.module.insts().handles() {
             let view = self.module.view(inst);
             let Some((old, [image, sampler])) = view.ty().zip(self.halves_of_type(view)) else {
                 continue;
@@ -126,7 +105,7 @@ impl Splitter<'_> {
                 continue;
             } else if view.op() == Op::Load && view.arg(0).is_some_and(|p| p.pointee().is_none()) {
                 return refuse(view, "it comes through an untyped pointer");
-            } else if !passes_on(view.op()) {
+            } else if !view.op().passes_on() {
                 return refuse(view, "only variables, parameters and their parts can be split");
             }
             let twin = self.module.copy(inst, Place::After(inst), |same| same)?;

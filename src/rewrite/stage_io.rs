@@ -3,8 +3,7 @@
 use crate::analysis::{CallGraph, Locations, PointerUseKind, Slots};
 use crate::edit::change_storage_class;
 use crate::error::{ErrorKind, Result};
-use crate::handle::Inst;
-use crate::ir::{EntryPoint, Module, SideTable, UseKind, View};
+use crate::ir::{EntryPoint, Inst, Module, SideTable, UseKind, View};
 use crate::semantics::Defaults;
 use crate::spv::{Decoration, ExecutionModel, Op, StorageClass};
 use crate::target::update_interfaces;
@@ -96,7 +95,7 @@ pub(crate) fn remove_unread_outputs(
     next.iter().try_for_each(|stage| stage.view().module().refuse_opaque("see what is read"))?;
     let entry = module.entry_point_at(entry_point)?;
     if entry.model() == ExecutionModel::Fragment {
-        return Err(entry.view().error(ErrorKind::Edit, "no stage follows a fragment shader"));
+        return entry.view().refuse(ErrorKind::Edit, "no stage follows a fragment shader");
     }
     let (reads, counts) = (Reads::of(next), Locations::of(module, &Defaults::of(module)));
     let (mut doomed, mut private) = (Vec::new(), Vec::new());

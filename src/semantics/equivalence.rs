@@ -1,7 +1,6 @@
 //! Whether two types match. They may be recursive, and may be in different modules.
 
-use crate::handle::Inst;
-use crate::ir::{Operand, TypeView, View};
+use crate::ir::{Inst, Operand, TypeView, View};
 use crate::spv::{Decoration, Op};
 use disjoint::DisjointSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};

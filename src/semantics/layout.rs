@@ -129,7 +129,7 @@ impl<'m> Layouts<'m> {
             let result = match self.known.get(&key(part)) {
                 Some(Some(_)) => continue,
                 Some(None) if is_entered => self.combine(part),
-                Some(None) => Err(part.0.error(ErrorKind::Invalid, "the type contains itself")),
+                Some(None) => part.0.refuse(ErrorKind::Invalid, "the type contains itself"),
                 None => {
                     self.known.insert(key(part), None);
                     stack.push((part, true));
@@ -201,7 +201,7 @@ impl<'m> Layouts<'m> {
                     8
                 }
             }
-            _ => return Err(component.error(ErrorKind::Type, "the type has no layout in memory")),
+            _ => return component.refuse(ErrorKind::Type, "the type has no layout in memory"),
         };
         let aligned_lanes = match self.rule {
             None | Some(LayoutRule::Scalar) => 1,
@@ -274,7 +274,7 @@ impl<'m> Layouts<'m> {
         let (mut size, mut alignment) = (0u64, self.aggregate_alignment(1));
         for (part, declared) in self.parts(whole) {
             if !is_sized && self.rule.is_some() {
-                return Err(ty.error(ErrorKind::Type, "a member follows one of unknown size"));
+                return ty.refuse(ErrorKind::Type, "a member follows one of unknown size");
             }
             let member = self.finished(part);
             let offset = declared.map_or_else(|| aligned(ty, size, member.alignment), Ok)?;

@@ -1,7 +1,7 @@
 //! What may be done with a value.
 
 use crate::ir::{TypeKind, TypeView, View};
-use crate::spv::{AddressingModel, Capability, Decoration, Op, StorageClass};
+use crate::spv::{Capability, Decoration, Op, StorageClass};
 
 /// How many copies of copies are looked through.
 pub(crate) const MOST_COPIES: usize = 8;
@@ -37,13 +37,10 @@ impl TypeView<'_> {
                     true
                 }
                 Op::TypePointer | Op::TypeUntypedPointerKHR => {
-                    let addressing = self.module.memory_model().map(|(addressing, _)| addressing);
-                    (with_device_addresses
-                        && ty.storage_class() == Some(StorageClass::PhysicalStorageBuffer))
-                        || matches!(
-                            addressing,
-                            Some(AddressingModel::Physical32 | AddressingModel::Physical64)
-                        )
+                    let is_device_address =
+                        ty.storage_class() == Some(StorageClass::PhysicalStorageBuffer);
+                    (with_device_addresses && is_device_address)
+                        || self.module.address_width().is_some()
                 }
                 op => matches!(op, Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV),
             };

@@ -1,6 +1,6 @@
-//! Named classes of opcodes. Only this file relies on how the specification numbers them.
+//! Named classes of opcodes and storage classes. Only this file relies on how the specification numbers them.
 
-use super::{DebugOp, Op};
+use super::{DebugOp, Op, StorageClass};
 
 /// A predicate for each list of opcodes and ranges of them.
 macro_rules! classes {
@@ -61,6 +61,20 @@ classes! { Op:
     pub is_commutative = IAdd, IMul, FAdd, FMul, BitwiseOr..=BitwiseAnd, LogicalEqual..=LogicalAnd,
         IEqual, INotEqual;
 
+    /// Whether each component of a vector result comes from the same one of the operands, and any
+    /// value there is harmless.
+    pub is_lanewise = Phi, Select, SNegate..=FMul, FDiv, VectorTimesScalar, ConvertSToF, ConvertUToF,
+        BitwiseOr..=BitwiseAnd;
+
+    /// Its first operand is what it names or decorates.
+    pub(crate) is_annotation = Name, MemberName, Decorate, MemberDecorate, DecorateId, DecorateString,
+        MemberDecorateString, MemberDecorateIdEXT;
+    /// It only passes its operands on, whatever their type.
+    pub(crate) passes_on = Variable, AccessChain, InBoundsAccessChain, Load, Store, CopyMemory,
+        CompositeConstruct..=CopyObject, Select, Phi, Undef;
+    /// It declares a type whose parts all have the type of its first operand.
+    pub(crate) is_sequence_type = TypeVector, TypeMatrix, TypeArray, TypeRuntimeArray, TypeVectorIdEXT,
+        TypeNodePayloadArrayAMDX, TypeCooperativeMatrixKHR, TypeCooperativeMatrixNV;
     /// It carries on the operands of the global before it.
     pub(crate) is_continuation = TypeStructContinuedINTEL..=SpecConstantCompositeContinuedINTEL;
     /// Two equal declarations with this opcode are different types.
@@ -77,6 +91,9 @@ classes! { Op:
     pub(crate) is_specialisable_in_core = AccessChain..=PtrAccessChain, InBoundsPtrAccessChain, VectorShuffle,
         CompositeExtract, CompositeInsert, ConvertFToU..=ConvertPtrToU, ConvertUToPtr..=GenericCastToPtr,
         Bitcast..=FMod, LogicalEqual..=SLessThanEqual, ShiftRightLogical..=Not;
+    pub(crate) is_specialisable_only_in_kernels = ConvertFToU..=ConvertUToF, ConvertPtrToU,
+        ConvertUToPtr..=GenericCastToPtr, Bitcast, FNegate, FAdd, FSub, FMul, FDiv, FRem, FMod,
+        AccessChain..=PtrAccessChain, InBoundsPtrAccessChain;
     pub(crate) is_composite_operation = VectorShuffle..=CompositeInsert;
     pub(crate) is_plain_arithmetic = SNegate..=OuterProduct;
     pub(crate) is_numeric_conversion = ConvertFToU..=FConvert;
@@ -130,7 +147,25 @@ classes! { DebugOp:
     pub is_function_detail = DebugFunctionDeclaration..=DebugExpression;
 }
 
+classes! { StorageClass:
+    /// Whether it is `Input` or `Output`.
+    pub is_input_or_output = Input, Output;
+    /// Another stage sees it.
+    pub(crate) joins_stages = Input, Output, RayPayloadKHR, IncomingRayPayloadKHR, CallableDataKHR,
+        IncomingCallableDataKHR, HitAttributeKHR, TaskPayloadWorkgroupEXT;
+    pub(crate) is_shared_with_host = StorageBuffer, Uniform, PhysicalStorageBuffer, CrossWorkgroup,
+        UniformConstant, Image, ShaderRecordBufferKHR;
+    /// In a shader, the parts of what it holds must say where they lie.
+    pub(crate) is_laid_out = Uniform, StorageBuffer, PhysicalStorageBuffer, PushConstant;
+}
+
 impl Op {
+    /// Whether equal instructions with this opcode can stand for each other.
+    #[inline]
+    pub fn is_shareable(self) -> bool {
+        self.is_type() || self.is_constant() || matches!(self, Op::Undef | Op::String)
+    }
+
     /// Whether `OpSpecConstantOp` may hold it. Extensions add opcodes of their own.
     pub(crate) const fn is_specialisable(self) -> bool {
         self.is_specialisable_in_core() || self.0 >= Op::TerminateInvocation.0

@@ -41,76 +41,34 @@ impl Decoration {
 
     /// What it means for an edit of what it is on.
     pub fn role(self) -> DecorationRole {
-        use Decoration as D;
-        match self {
-            D::RelaxedPrecision | D::NonUniform => DecorationRole::Value,
-            D::NoContraction | D::FPFastMathMode | D::Invariant => DecorationRole::Exactness,
-            D::NoSignedWrap | D::NoUnsignedWrap | D::Uniform | D::UniformId => {
-                DecorationRole::Promise
-            }
-            D::SaturatedConversion
-            | D::FPRoundingMode
-            | D::CooperativeMatrixTransposeEXT
-            | D::SaturatedToLargestFloat8NormalConversionEXT => DecorationRole::Conversion,
-            D::Restrict
-            | D::RestrictPointer
-            | D::Aliased
-            | D::AliasedPointer
-            | D::Constant
-            | D::NonWritable
-            | D::NonReadable
-            | D::Alignment
-            | D::AlignmentId
-            | D::MaxByteOffset
-            | D::MaxByteOffsetId
-            | D::FuncParamAttr => DecorationRole::MemoryHint,
-            D::Volatile | D::Coherent => DecorationRole::Ordering,
-            D::Block
-            | D::BufferBlock
-            | D::RowMajor
-            | D::ColMajor
-            | D::ArrayStride
-            | D::ArrayStrideIdEXT
-            | D::MatrixStride
-            | D::GLSLShared
-            | D::GLSLPacked
-            | D::CPacked
-            | D::Offset
-            | D::OffsetIdEXT => DecorationRole::Layout,
-            D::SpecId
-            | D::BuiltIn
-            | D::LinkageAttributes
-            | D::Location
-            | D::Component
-            | D::Index
-            | D::Binding
-            | D::DescriptorSet
-            | D::InputAttachmentIndex
-            | D::NoPerspective
-            | D::Flat
-            | D::Centroid
-            | D::ExplicitInterpAMD
-            | D::Patch
-            | D::PerPrimitiveEXT
-            | D::PerVertexKHR
-            | D::PerViewNV
-            | D::PerTaskNV
-            | D::Stream
-            | D::XfbBuffer
-            | D::XfbStride
-            | D::OverrideCoverageNV
-            | D::ViewportRelativeNV
-            | D::SecondaryViewportRelativeNV
-            | D::WeightTextureQCOM
-            | D::BlockMatchTextureQCOM
-            | D::BlockMatchSamplerQCOM
-            | D::BindlessSamplerNV
-            | D::BindlessImageNV
-            | D::BoundSamplerNV
-            | D::BoundImageNV => DecorationRole::Interface,
-            D::Sample | D::PassthroughNV => DecorationRole::Presence,
-            D::CounterBuffer | D::UserSemantic | D::UserTypeGOOGLE => DecorationRole::Reflection,
-            _ => DecorationRole::Undecided,
+        macro_rules! roles {
+            ($($role:ident: $($kind:ident),+;)*) => {
+                match self {
+                    $($(Decoration::$kind)|+ => DecorationRole::$role,)*
+                    _ => DecorationRole::Undecided,
+                }
+            };
+        }
+        roles! {
+            Value: RelaxedPrecision, NonUniform;
+            Exactness: NoContraction, FPFastMathMode, Invariant;
+            Promise: NoSignedWrap, NoUnsignedWrap, Uniform, UniformId;
+            Conversion: SaturatedConversion, FPRoundingMode, CooperativeMatrixTransposeEXT,
+                SaturatedToLargestFloat8NormalConversionEXT;
+            MemoryHint: Restrict, RestrictPointer, Aliased, AliasedPointer, Constant, NonWritable,
+                NonReadable, Alignment, AlignmentId, MaxByteOffset, MaxByteOffsetId, FuncParamAttr;
+            Ordering: Volatile, Coherent;
+            Layout: Block, BufferBlock, RowMajor, ColMajor, ArrayStride, ArrayStrideIdEXT,
+                MatrixStride, GLSLShared, GLSLPacked, CPacked, Offset, OffsetIdEXT;
+            Interface: SpecId, BuiltIn, LinkageAttributes, Location, Component, Index, Binding,
+                DescriptorSet, InputAttachmentIndex, NoPerspective, Flat, Centroid,
+                ExplicitInterpAMD, Patch, PerPrimitiveEXT, PerVertexKHR, PerViewNV, PerTaskNV,
+                Stream, XfbBuffer, XfbStride, OverrideCoverageNV, ViewportRelativeNV,
+                SecondaryViewportRelativeNV, WeightTextureQCOM, BlockMatchTextureQCOM,
+                BlockMatchSamplerQCOM, BindlessSamplerNV, BindlessImageNV, BoundSamplerNV,
+                BoundImageNV;
+            Presence: Sample, PassthroughNV;
+            Reflection: CounterBuffer, UserSemantic, UserTypeGOOGLE;
         }
     }
 }

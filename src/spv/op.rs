@@ -113,18 +113,13 @@ impl Op {
             Op::String | Op::Source | Op::SourceContinued | Op::SourceExtension => Section::Sources,
             Op::Name | Op::MemberName => Section::Names,
             Op::ModuleProcessed => Section::Processes,
-            Op::Decorate
-            | Op::DecorateId
-            | Op::DecorateString
-            | Op::MemberDecorate
-            | Op::MemberDecorateIdEXT
-            | Op::MemberDecorateString
-            | Op::DecorationGroup
-            | Op::GroupDecorate
-            | Op::GroupMemberDecorate
-            | Op::AliasDomainDeclINTEL
-            | Op::AliasScopeDeclINTEL
-            | Op::AliasScopeListDeclINTEL => Section::Annotations,
+            _ if self.is_annotation() => Section::Annotations,
+            Op::DecorationGroup | Op::GroupDecorate | Op::GroupMemberDecorate => {
+                Section::Annotations
+            }
+            Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
+                Section::Annotations
+            }
             Op::AsmTargetINTEL | Op::AsmINTEL | Op::GraphConstantARM => Section::Globals,
             _ if is_named_type || self.is_constant() || self.is_spec_constant() => Section::Globals,
             _ if self.is_continuation() => Section::Globals,

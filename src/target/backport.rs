@@ -2,9 +2,7 @@
 
 use crate::error::{ErrorKind, Result};
 use crate::grammar::kind;
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, Operand, Place, TypeKind, TypeView, View};
-use crate::operands;
+use crate::ir::{Inst, Module, Operand, Place, Type, TypeKind, TypeView, View, operands};
 use crate::spv::{
     Decoration, Environment, ExecutionMode, ImageOperands, LoopControl, Op, StorageClass, Version,
 };

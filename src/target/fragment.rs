@@ -3,8 +3,7 @@
 //! Variables that were read are left as their producer wrote them.
 
 use crate::error::Result;
-use crate::handle::{Function, Inst};
-use crate::ir::{Module, View};
+use crate::ir::{Function, Inst, Module, View};
 use crate::spv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 use crate::target::requirements::Interface;
 

@@ -5,9 +5,7 @@ use super::declare::{declare_exactly, update_interfaces, update_memory_model};
 use crate::analysis::CallGraph;
 use crate::edit::move_pointers;
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::Inst;
-use crate::ir::{BlockPlace, Module, Place, TypeView, View};
-use crate::operands;
+use crate::ir::{BlockPlace, Inst, Module, Place, TypeView, View, operands};
 use crate::spv::{Decoration, Dim, Op, Section, StorageClass, Target, Version};
 use crate::target::requirements::{Choice, Interface, Needs};
 

@@ -146,53 +146,12 @@ pub(super) fn plain_decimal(text: &[u8]) -> Option<u32> {
     text.iter().try_fold(0, add)?.try_into().ok()
 }
 
-const EIGHT_DIGITS: u64 = 100_000_000;
-const ASCII_ZEROS: u64 = 0x3030_3030_3030_3030;
-
-/// The eight digits of a value below 10^8, one in each byte, the first in the lowest.
 #[inline]
-fn digits(value: u64) -> u64 {
-    // Each step divides every lane at once, by multiplying with a reciprocal.
-    let fours = (value / 10_000) | ((value % 10_000) << 32);
-    let high = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
-    let twos = high | ((fours - high * 100) << 16);
-    let high = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
-    high | ((twos - high * 10) << 8)
-}
-
-#[inline(always)]
 pub(super) fn write_decimal(value: u64, out: &mut Vec<u8>) {
-    if value >= EIGHT_DIGITS {
-        return write_long_decimal(value, out);
-    }
-    let digits = digits(value);
-    let zeros = (digits | 1 << 56).trailing_zeros() / 8;
-    let end = out.len() + 8 - zeros as usize;
-    out.extend_from_slice(&((digits | ASCII_ZEROS) >> (zeros * 8)).to_le_bytes());
-    out.truncate(end);
-}
-
-#[inline(never)]
-fn write_long_decimal(value: u64, out: &mut Vec<u8>) {
-    write_decimal(value / EIGHT_DIGITS, out);
-    out.extend_from_slice(&(digits(value % EIGHT_DIGITS) | ASCII_ZEROS).to_le_bytes());
+    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
 }
 
 /// Writes the low `count` hexadecimal digits.
 pub(super) fn write_hex(value: u64, count: u32, out: &mut Vec<u8>) {
     out.extend((0..count).rev().map(|at| b"0123456789abcdef"[(value >> (4 * at)) as usize & 15]));
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn decimals_match_the_standard_library() {
-        let around_powers = (0..20).flat_map(|power| [10u64.pow(power) - 1, 10u64.pow(power)]);
-        let lanes = (0..10_000).map(|four| four * 10_001);
-        for value in around_powers.chain(lanes).chain([u64::MAX]) {
-            let mut out = Vec::new();
-            super::write_decimal(value, &mut out);
-            assert_eq!(out, value.to_string().as_bytes());
-        }
-    }
 }

@@ -133,10 +133,11 @@ impl<'m> Verifier<'m> {
     }
 
     fn check_member(&mut self, view: View<'m>, target: View<'m>, member: u32) {
-        let is_continued = target.next().is_some_and(|next| next.op().is_continuation());
         if target.op() != Op::TypeStruct {
             self.require(target.op().info().is_none(), view, "its target is not a struct type");
-        } else if member as usize >= target.operand_count() && !is_continued && target.is_defined()
+        } else if member as usize >= target.operand_count()
+            && !target.is_continued()
+            && target.is_defined()
         {
             self.fault(view, format_args!("the struct has no member {member}"));
         }

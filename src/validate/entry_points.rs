@@ -2,8 +2,7 @@
 
 use super::Verifier;
 use crate::analysis::CallGraph;
-use crate::handle::Function;
-use crate::ir::View;
+use crate::ir::{Function, View};
 use crate::spv::{ExecutionMode, ExecutionModel, Op, Section, Version};
 use crate::target::requirements::{Interface, may_list};
 use rustc_hash::{FxHashMap, FxHashSet};

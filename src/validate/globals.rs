@@ -3,13 +3,12 @@
 use super::{GLOBAL, Verifier};
 use crate::grammar::SetFamily;
 use crate::ir::{Flags, TypeView, View};
-use crate::spv::{Capability, Decoration, Dim, LinkageType, Op, Section, StorageClass};
+use crate::spv::{Capability, Dim, LinkageType, Op, Section, StorageClass};
 use rustc_hash::FxHashSet;
 
 /// Whether something is imported from another module.
 pub(super) fn is_import(view: View<'_>) -> bool {
-    let linkage = view.decoration(Decoration::LinkageAttributes);
-    linkage.and_then(|found| found.operands().last()) == Some(LinkageType::Import.into())
+    view.linkage().is_some_and(|own| own.kind == LinkageType::Import)
 }
 
 impl<'m> Verifier<'m> {

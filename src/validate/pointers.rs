@@ -76,15 +76,7 @@ impl<'m> Verifier<'m> {
 
     fn check_offset(&mut self, chain: View<'m>) {
         let Some(base) = chain.arg(0).and_then(View::ty) else { return };
-        let is_laid_out = matches!(
-            base.storage_class(),
-            Some(
-                StorageClass::Uniform
-                    | StorageClass::StorageBuffer
-                    | StorageClass::PhysicalStorageBuffer
-                    | StorageClass::PushConstant
-            )
-        );
+        let is_laid_out = base.storage_class().is_some_and(StorageClass::is_laid_out);
         let has_stride =
             || base.has(Decoration::ArrayStride) || base.has(Decoration::ArrayStrideIdEXT);
         if is_laid_out && self.is_shader && !has_stride() {
@@ -98,12 +90,9 @@ impl<'m> Verifier<'m> {
         if logical_class(pointer.ty()) != Some(StorageClass::Uniform) {
             return;
         }
-        // Chains may be cyclic in a broken module, and are short in any other.
-        const LONGEST: usize = 64;
-        let derived = |view: &View<'m>| view.block().and(view.arg(0));
-        let root = std::iter::successors(Some(pointer), derived).take(LONGEST).last();
-        let data = root.filter(|root| root.op() == Op::Variable).and_then(|root| root.pointee());
-        let block = data.and_then(|data| data.through_arrays().last());
+        let block = Some(pointer.pointer_root())
+            .filter(|root| root.op() == Op::Variable)
+            .and_then(View::element_type);
         let is_read_only = block.is_some_and(|block| block.has(Decoration::Block));
         self.require(!is_read_only, store, "a uniform block cannot be written");
     }

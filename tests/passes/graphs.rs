@@ -3,7 +3,7 @@
 use crate::{block, function, sketch};
 use spvgen::analysis::{
     CallGraph, Cfg, ConstructKind, Constructs, DominanceFrontiers, Dominators, Loops, MemoryUse,
-    PostDominators,
+    Placement, PostDominators, Reaching,
 };
 use spvgen::ir::BlockPlace;
 use spvgen::spv::{FunctionControl, LoopControl};
@@ -61,19 +61,61 @@ fn table(count: usize, holds: impl Fn(usize, usize) -> bool) -> Vec<Vec<bool>> {
     (0..count).map(|a| (0..count).map(|b| holds(a, b)).collect()).collect()
 }
 
+fn random_edges(rng: &mut Rng) -> Vec<Vec<usize>> {
+    let count = rng.usize(2..15);
+    let mut targets = |from: usize| {
+        let ways = [0, 1, 1, 1, 2, 2, 2, 3][rng.usize(..8)];
+        let mut one = || if rng.bool() { (from + 1).min(count - 1) } else { rng.usize(1..count) };
+        (0..ways).map(|_| one()).collect()
+    };
+    (0..count).map(&mut targets).collect()
+}
+
+#[test]
+fn on_any_walk_a_read_sees_the_last_write() {
+    let mut phis = 0;
+    for seed in 0..1000 {
+        let mut rng = Rng::with_seed(seed);
+        let edges = random_edges(&mut rng);
+        let (module, function, blocks) = build(&edges);
+        let mut some = || Vec::from_iter(blocks.iter().copied().filter(|_| rng.usize(..3) == 0));
+        let (writers, readers) = (some(), some());
+        let placed = Placement::of(&module, function, &writers, &readers, &mut 10_000).unwrap();
+        let hurried = Placement::of(&module, function, &writers, &readers, &mut 0);
+        assert!(hurried.is_none() || placed.phis.is_empty());
+        phis += placed.phis.len();
+        for _ in 0..10 {
+            let (mut at, mut last, mut held) = (0, None, vec![None; placed.phis.len()]);
+            for _ in 0..40 {
+                let value = |reaching| match reaching {
+                    Reaching::Nothing => None,
+                    Reaching::Write(writer) => Some(writer),
+                    Reaching::Phi(phi) => held[phi],
+                };
+                let place = |list: &[Block]| list.iter().position(|own| *own == blocks[at]);
+                if let Some(reader) = place(&readers) {
+                    assert_eq!(value(placed.reads[reader]), last, "seed {seed}");
+                }
+                last = place(&writers).or(last);
+                let Some(&next) = rng.choice(&edges[at]) else { break };
+                if let Some(phi) = placed.phis.iter().position(|phi| phi.block == blocks[next]) {
+                    let mut incoming = placed.phis[phi].incoming.iter();
+                    held[phi] = value(incoming.find(|(_, from)| *from == blocks[at]).unwrap().0);
+                }
+                at = next;
+            }
+        }
+    }
+    assert!(phis > 500, "{phis}");
+}
+
 #[test]
 fn analyses_agree_with_their_definitions_on_random_graphs() {
     let mut nested_loops = 0;
     for seed in 0..500 {
         let mut rng = Rng::with_seed(seed);
-        let count = rng.usize(2..15);
-        let mut targets = |from: usize| {
-            let ways = [0, 1, 1, 1, 2, 2, 2, 3][rng.usize(..8)];
-            let mut one =
-                || if rng.bool() { (from + 1).min(count - 1) } else { rng.usize(1..count) };
-            (0..ways).map(|_| one()).collect()
-        };
-        let edges: Vec<Vec<usize>> = (0..count).map(&mut targets).collect();
+        let edges = random_edges(&mut rng);
+        let count = edges.len();
         let (module, function, blocks) = build(&edges);
         let number = |block: Block| blocks.iter().position(|other| *other == block).unwrap();
         let (all, live) = (0..count, reach(&edges, 0, None));

@@ -1,6 +1,7 @@
 //! Analyses, edits, pipelines, and the examples that are passes.
 
 mod caching;
+mod dataflow;
 mod edits;
 mod examples;
 mod graphs;

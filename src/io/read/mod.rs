@@ -126,7 +126,7 @@ impl Reader<'_> {
     fn append(&mut self, mut node: Node, id: Option<u32>, parent: Slot) -> Result<Slot, String> {
         if self.chain.0 != NONE {
             self.position = self.end_chain();
-            node.flags = node.flags | Flags::LEADS;
+            node.flags |= Flags::LEADS;
         }
         let slot = self.extend_list(id.unwrap_or(0), Node { parent, ..node });
         self.module.store.positions.set(slot, self.position);

@@ -113,7 +113,7 @@ impl Reader<'_> {
         classify(words, self, |piece| {
             let tags = &mut tags[piece.words.clone()];
             let Some(kind) = piece.kind else {
-                flags = flags | Flags::OPAQUE;
+                flags |= Flags::OPAQUE;
                 return tags.fill(Tag::Opaque);
             };
             tags[0] = match kind.category {
@@ -124,7 +124,7 @@ impl Reader<'_> {
             };
             if tags.len() > 1 {
                 tags[1..].fill(Tag::More);
-                flags = flags | Flags::WIDE;
+                flags |= Flags::WIDE;
             }
         })?;
         self.module.may_be_opaque |= flags.intersects(Flags::OPAQUE);

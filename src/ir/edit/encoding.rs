@@ -117,7 +117,7 @@ impl Module {
     pub(crate) fn value(&self, inst: Inst) -> Result<u32> {
         let slot = self.resolve(inst)?;
         if self.store.ids[slot as usize] == 0 {
-            return Err(self.at(slot).error(ErrorKind::Edit, "it has no result to be an operand"));
+            return self.at(slot).refuse(ErrorKind::Edit, "it has no result to be an operand");
         }
         Ok(slot)
     }

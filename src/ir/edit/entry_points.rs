@@ -1,9 +1,9 @@
 //! Adding and changing entry points and their execution modes.
 
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::handle::{Function, Inst};
 use crate::ir::storage::{Module, Operand};
-use crate::ir::view::{EntryPoint, View};
+use crate::ir::view::View;
 use crate::spv::{ExecutionMode, ExecutionModel, Op, Section};
 
 impl Module {
@@ -15,14 +15,7 @@ impl Module {
         name: &str,
         interface: &[Inst],
     ) -> Result<Inst> {
-        let is_taken = |entry: &EntryPoint| {
-            entry.model() == model && entry.view().string_is(entry.name_at, name)
-        };
-        if let Some(taken) = self.entry_points().find(is_taken) {
-            return Err(taken
-                .view()
-                .error(ErrorKind::Edit, "an entry point of this stage and name exists"));
-        }
+        self.check_entry_name(model, name, None)?;
         let mut operands: Vec<Operand> = vec![model.into(), function.into(), name.into()];
         operands.extend(interface.iter().copied().map(Operand::Id));
         self.add_global(Op::EntryPoint, None, &operands)

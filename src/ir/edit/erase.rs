@@ -28,7 +28,7 @@ impl Module {
             if view.node.flags.intersects(Flags::UNLISTED)
                 || matches!(view.op(), Op::FunctionParameter | Op::FunctionEnd)
             {
-                return Err(view.error(ErrorKind::Edit, "it cannot be erased on its own"));
+                return view.refuse(ErrorKind::Edit, "it cannot be erased on its own");
             }
         }
         self.erase_slots(insts.iter().map(|inst| inst.slot))
@@ -42,28 +42,23 @@ impl Module {
     ) -> Result<()> {
         let view = self.try_view(function)?;
         let Some(replacement) = replacement else {
-            let mut callers: Vec<String> = Vec::new();
-            for caller in view.calls().filter_map(View::function).filter(|caller| *caller != view) {
-                callers.push(
-                    caller.name().unwrap_or_else(|| format!("%{}", caller.id().unwrap_or(0))),
-                );
-            }
+            let callers = view.calls().filter_map(View::function).filter(|caller| *caller != view);
+            let mut callers: Vec<String> =
+                callers.map(|own| own.name().unwrap_or_else(|| own.mention())).collect();
             callers.dedup();
             return match callers.is_empty() {
                 true => self.erase(function),
-                false => {
-                    Err(view.error(ErrorKind::Edit, format!("it is still called by {callers:?}")))
-                }
+                false => view.refuse(ErrorKind::Edit, format!("it is still called by {callers:?}")),
             };
         };
         let new = self.try_view(replacement)?;
         if new == view || new.function_type() != view.function_type() {
             let cause = format!("`{}` is not another function of the same type", new.0);
-            return Err(view.error(ErrorKind::Type, cause));
+            return view.refuse(ErrorKind::Type, cause);
         }
         let escapes = |inst: View| inst.users().any(|user| user.function() != Some(view));
         if let Some(inst) = view.insts().skip(1).find(|inst| escapes(*inst)) {
-            return Err(inst.error(ErrorKind::Edit, "it is used outside its function"));
+            return inst.refuse(ErrorKind::Edit, "it is used outside its function");
         }
         self.replace_uses_where(function, replacement, |found| found.kind() == UseKind::Real)?;
         self.erase(function)
@@ -140,9 +135,8 @@ impl Module {
                         continue;
                     }
                     UseKind::Real => {
-                        return Err(
-                            view.error(ErrorKind::Edit, format!("it is still used by `{user}`"))
-                        );
+                        return view
+                            .refuse(ErrorKind::Edit, format!("it is still used by `{user}`"));
                     }
                     UseKind::Annotation => user.op() != Op::GroupMemberDecorate,
                     UseKind::Interface => false,

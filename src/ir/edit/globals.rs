@@ -39,7 +39,7 @@ impl Module {
             && !view.is_bool()
             && view.storage_class().is_none()
         {
-            return Err(view.error(ErrorKind::Type, "a vector's component must be a scalar"));
+            return view.refuse(ErrorKind::Type, "a vector's component must be a scalar");
         }
         refuse_empty(Op::TypeVector, count)?;
         self.intern_type(Op::TypeVector, operands![component, count], &[])
@@ -65,7 +65,7 @@ impl Module {
             return self.intern(op, Some(ty), &[], &[]);
         }
         let Some(literal) = view.literal_for(bits) else {
-            return Err(view.error(ErrorKind::Type, "it is not a scalar type of up to 64 bits"));
+            return view.refuse(ErrorKind::Type, "it is not a scalar type of up to 64 bits");
         };
         self.intern(Op::Constant, Some(ty), &[literal], &[])
     }

@@ -120,7 +120,7 @@ impl Module {
         if had_result && encoding.head == 1 {
             if let Some(found) = view.uses().chain(view.annotation_uses()).next() {
                 let cause = format!("{op} has no result, but `{}` uses this one", found.user());
-                return Err(view.error(ErrorKind::Edit, cause));
+                return view.refuse(ErrorKind::Edit, cause);
             }
             self.drop_id(slot);
         } else if !had_result && encoding.head > 1 {
@@ -148,7 +148,7 @@ impl Module {
     pub fn set_type(&mut self, inst: impl Into<Inst>, ty: Type) -> Result<()> {
         let (view, ty) = (self.try_view(inst.into())?, self.resolve(ty)?);
         if !view.node.has_type() {
-            return Err(view.error(ErrorKind::Type, "it has no result type"));
+            return view.refuse(ErrorKind::Type, "it has no result type");
         }
         self.rewire(view.slot, view.node.start as usize + 1, ty);
         Ok(())
@@ -185,11 +185,11 @@ impl Module {
     ) -> Result<()> {
         let view = self.try_view(declared.into())?;
         if view.is_defined() || Shape::of(view.op()).role == Role::Structure {
-            return Err(view.error(ErrorKind::Edit, "it is not a declared value or type"));
+            return view.refuse(ErrorKind::Edit, "it is not a declared value or type");
         }
         let encoding = self.encode(op, view.type_handle(), operands)?;
         if encoding.head == 1 {
-            return Err(view.error(ErrorKind::Edit, format!("{op} has no result to define it")));
+            return view.refuse(ErrorKind::Edit, format!("{op} has no result to define it"));
         }
         let (slot, gap) = (view.slot, self.gap(place)?);
         self.check_encoded(&encoding, gap.parent)?;

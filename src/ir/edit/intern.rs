@@ -15,22 +15,16 @@ use smallvec::SmallVec;
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hasher};
 
-/// Whether equal instructions of this opcode can stand for each other.
-#[inline]
-fn is_shared(op: Op) -> bool {
-    op.is_type() || op.is_constant() || matches!(op, Op::Undef | Op::String)
-}
-
 /// Other types may be declared only once, so decorations cannot tell two of them apart.
 fn is_keyed_by_decorations(op: Op) -> bool {
     !op.is_type() || op.is_repeatable_type()
 }
 
 fn is_candidate(view: View<'_>) -> bool {
-    is_shared(view.op())
+    view.op().is_shareable()
         && (view.is_global() || view.op() == Op::String)
         && !view.node.flags.intersects(Flags::DOOMED)
-        && !view.next().is_some_and(|next| next.op().is_continuation())
+        && !view.is_continued()
 }
 
 /// The same for any order of decorations.
@@ -126,7 +120,7 @@ impl Module {
             return;
         }
         let (view, inst) = (self.at(slot), self.handle(slot));
-        if is_shared(view.op()) {
+        if view.op().is_shareable() {
             let changed = self.interner.get_mut().as_mut().map(|map| &mut map.changed);
             changed
                 .filter(|changed| changed.last() != Some(&inst))
@@ -145,7 +139,7 @@ impl Module {
     pub(super) fn annotations_changed(&mut self, target: Slot) {
         match self.store[target].op {
             Op::DecorationGroup => *self.interner.get_mut() = None,
-            op if is_shared(op) => self.content_changed(target),
+            op if op.is_shareable() => self.content_changed(target),
             _ => {}
         }
     }
@@ -204,8 +198,7 @@ impl Module {
         decorations: &[Annotation],
     ) -> Result<Type> {
         if !op.is_type() {
-            let message = format!("{op} does not declare a type");
-            return Err(Error::new(ErrorKind::Type, message));
+            return Err(Error::new(ErrorKind::Type, format!("{op} does not declare a type")));
         }
         self.intern(op, None, operands, decorations).map(Type)
     }

@@ -103,10 +103,10 @@ impl Module {
         let count = view.operand_count();
         if range.start > range.end || range.end > count {
             let cause = format!("it has {count} operands, so {range:?} is out of range");
-            return Err(view.error(ErrorKind::Edit, cause));
+            return view.refuse(ErrorKind::Edit, cause);
         }
         if view.is_opaque() && view.node.flags.intersects(Flags::UNLISTED) {
-            return Err(view.error(ErrorKind::Edit, "an unknown instruction defines it"));
+            return view.refuse(ErrorKind::Edit, "an unknown instruction defines it");
         }
         let (before, after) = (view.operands().take(range.start), view.operands().skip(range.end));
         let all: SmallVec<[Operand; 8]> =

@@ -210,28 +210,27 @@ impl Module {
             let user = view.users().next().map(|user| format!("; `{user}` uses it"));
             let state = if view.op() == Op::Label { "placed" } else { "defined" };
             let cause = format!("it was declared and never {state}{}", user.unwrap_or_default());
-            return Err(view.error(ErrorKind::Undefined, cause));
+            return view.refuse(ErrorKind::Undefined, cause);
         }
         let mut deferred = self.drafts.deferred_phis.iter().filter_map(|phi| self.get(*phi));
         if let Some(phi) = deferred.find(|phi| phi.op() == Op::Phi && phi.operand_count() == 0) {
             let block = phi.block().and_then(|block| block.id()).unwrap_or(0);
             let cause = format!("the deferred phi in the block %{block} was never filled in");
-            return Err(phi.error(ErrorKind::Undefined, cause));
+            return phi.refuse(ErrorKind::Undefined, cause);
         }
         for function in self.functions() {
             if function.entry_block().is_none()
                 && function.word_offset().is_none()
                 && !function.has(Decoration::LinkageAttributes)
             {
-                return Err(
-                    function.error(ErrorKind::Undefined, "it has no blocks and is not an import")
-                );
+                return function
+                    .refuse(ErrorKind::Undefined, "it has no blocks and is not an import");
             }
             let is_open = |last: Op| !last.is_terminator() && last.info().is_some();
             if let Some(block) =
                 function.blocks().find(|block| is_open(self.store[block.node.link].op))
             {
-                return Err(block.error(ErrorKind::Undefined, "the block has no terminator"));
+                return block.refuse(ErrorKind::Undefined, "the block has no terminator");
             }
         }
         Ok(())

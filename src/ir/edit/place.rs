@@ -114,11 +114,11 @@ impl Module {
     pub(super) fn anchor(&self, inst: Inst) -> Result<Slot> {
         let view = self.try_view(inst)?;
         if view.node.flags.intersects(Flags::UNLISTED | Flags::UNDEFINED) {
-            return Err(view.error(ErrorKind::Edit, "it has no place in the module"));
+            return view.refuse(ErrorKind::Edit, "it has no place in the module");
         }
         if Shape::of(view.op()).role == Role::Structure {
             let cause = "it is part of a function's structure, not an instruction in a block";
-            return Err(view.error(ErrorKind::Edit, cause));
+            return view.refuse(ErrorKind::Edit, cause);
         }
         Ok(view.slot)
     }

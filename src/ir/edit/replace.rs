@@ -60,7 +60,7 @@ impl Module {
             if user == new && new.op() != Op::Phi {
                 let cause =
                     "it would become its own operand; leave it out with replace_uses_except";
-                return Err(new.error(ErrorKind::Edit, cause));
+                return new.refuse(ErrorKind::Edit, cause);
             }
             places.push((user.slot, found.at));
             if becomes_constant && !found.accepts_constant(new) {
@@ -120,6 +120,17 @@ impl Module {
         let copy =
             self.insert(Place::Before(user), Op::CopyObject, ty, operands![constant.inst()])?;
         self.set_operand(user, index, copy)
+    }
+
+    /// [`Module::replace`] for a type that matches another. An `OpCopyLogical` between the two
+    /// becomes an `OpCopyObject`, since a logical copy must change the type.
+    pub fn merge_type(&mut self, old: Type, new: Type) -> Result<()> {
+        let near = self.try_view(old)?.users().flat_map(|value| value.users().chain([value]));
+        let copies = near.filter(|user| user.op() == Op::CopyLogical).map(View::inst);
+        let mut copies: Vec<Inst> = copies.collect();
+        self.replace(old, new)?;
+        copies.retain(|copy| self.view(*copy).arg(0).and_then(View::ty) == self.view(*copy).ty());
+        copies.into_iter().try_for_each(|copy| self.set_op(copy, Op::CopyObject))
     }
 
     pub(crate) fn merge_equal_function_types(&mut self) -> Result<()> {

@@ -19,7 +19,7 @@ impl Module {
     ) -> Result<Function> {
         let ty = self.try_view(function_type)?;
         let TypeKind::Function { result, parameters } = ty.kind() else {
-            return Err(ty.error(ErrorKind::Type, "it is not a function type"));
+            return ty.refuse(ErrorKind::Type, "it is not a function type");
         };
         let mut parts =
             vec![self.encode(Op::Function, Some(result.handle()), operands![control, ty])?];
@@ -46,7 +46,7 @@ impl Module {
     pub fn insert_parameter(&mut self, function: Function, index: usize, ty: Type) -> Result<Inst> {
         let view = self.try_view(function)?;
         let Some(prev) = std::iter::once(view.0).chain(view.parameters()).nth(index) else {
-            return Err(view.error(ErrorKind::Edit, format!("it has no parameter before {index}")));
+            return view.refuse(ErrorKind::Edit, format!("it has no parameter before {index}"));
         };
         let gap = Gap { prev: prev.slot, parent: view.slot, neighbour: view.slot };
         let encoding = self.encode(Op::FunctionParameter, Some(ty), &[])?;
@@ -61,7 +61,7 @@ impl Module {
     pub(crate) fn erase_parameter(&mut self, function: Function, index: usize) -> Result<()> {
         let view = self.try_view(function)?;
         let Some(parameter) = view.parameters().nth(index) else {
-            return Err(view.error(ErrorKind::Edit, format!("it has no parameter {index}")));
+            return view.refuse(ErrorKind::Edit, format!("it has no parameter {index}"));
         };
         self.check_room(1)?;
         self.erase_slots([parameter.slot].into_iter())?;
@@ -117,7 +117,7 @@ impl Module {
     pub fn move_tail(&mut self, first: impl Into<Inst>, block: Block) -> Result<()> {
         let (first, target) = (self.at(self.anchor(first.into())?), self.resolve(block)?);
         let Some(source) = first.block() else {
-            return Err(first.error(ErrorKind::Edit, "it is not in a block"));
+            return first.refuse(ErrorKind::Edit, "it is not in a block");
         };
         if source.slot == target {
             return Err(Error::new(

@@ -57,41 +57,23 @@ impl Module {
         Ok(slot)
     }
 
-    /// Whether `ids` more instructions with results can be made.
-    #[inline]
-    pub(super) fn has_room(&self, ids: usize) -> bool {
-        ids <= (u32::MAX - self.header.bound) as usize && self.store.words.len() <= 8 * MAX_WORDS
-    }
-
-    /// Refuses unless [`Module::has_room`].
+    /// Refuses unless `ids` more instructions with results can be made.
     #[inline]
     pub(super) fn check_room(&self, ids: usize) -> Result<()> {
-        let message = match self.has_room(ids) {
-            true => return Ok(()),
-            false if self.has_room(0) => {
-                "no id is left above the bound; assign_ids frees the unused ones"
-            }
-            false => "the module has outgrown 8 GiB of operands",
+        let message = if ids > (u32::MAX - self.header.bound) as usize {
+            "no id is left above the bound; assign_ids frees the unused ones"
+        } else if self.store.words.len() > 8 * MAX_WORDS {
+            "the module has outgrown 8 GiB of operands"
+        } else {
+            return Ok(());
         };
         Err(Error::new(ErrorKind::Limit, message))
     }
 
     #[inline]
-    pub(super) fn next_id(&mut self) -> u32 {
-        let id = self.header.bound.max(1);
-        self.header.bound = id + 1;
-        id
-    }
-
-    #[inline]
     pub(super) fn give_id(&mut self, slot: Slot) {
-        let id = self.next_id();
-        self.store.ids[slot as usize] = id;
-        self.index_id(id, slot);
-    }
-
-    #[inline]
-    pub(super) fn index_id(&mut self, id: u32, slot: Slot) {
+        let id = self.header.bound.max(1);
+        (self.header.bound, self.store.ids[slot as usize]) = (id + 1, id);
         if let Some(by_id) = self.by_id.get_mut() {
             by_id.insert(id, slot);
         }
@@ -136,14 +118,10 @@ impl Module {
         self.may_be_opaque |= node.flags.intersects(Flags::OPAQUE);
         self.link_uses(slot, node.words());
         if node.op == Op::ExtInstImport {
-            self.register_import(slot);
+            let name = self.at(slot).string_bytes(0).into_iter().flatten().collect();
+            self.add_import_record(slot, name);
         }
         self.content_changed(slot);
-    }
-
-    pub(crate) fn register_import(&mut self, slot: Slot) {
-        let name: Vec<u8> = self.at(slot).string_bytes(0).into_iter().flatten().collect();
-        self.add_import_record(slot, name);
     }
 
     pub(crate) fn add_import_record(&mut self, slot: Slot, name: Vec<u8>) {

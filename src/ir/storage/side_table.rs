@@ -1,6 +1,7 @@
 //! Data that a pass keeps beside instructions.
 
 use crate::handle::Inst;
+use allocator_api2::alloc::{Allocator, Global};
 
 /// A map from instructions, types, blocks or functions of one module to values.
 ///
@@ -17,15 +18,16 @@ use crate::handle::Inst;
 /// # Ok::<(), spvgen::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct SideTable<T> {
+pub struct SideTable<T, A: Allocator = Global> {
     /// For each slot, where its entry is if it has one. Stale places are harmless.
-    places: Vec<u32>,
+    places: allocator_api2::vec::Vec<u32, A>,
+    /// The standard vector lets a table of views outlive the borrow of their module.
     entries: Vec<(Inst, T)>,
 }
 
 impl<T> Default for SideTable<T> {
     fn default() -> SideTable<T> {
-        SideTable { places: Vec::new(), entries: Vec::new() }
+        SideTable::new_in(Global)
     }
 }
 
@@ -33,6 +35,13 @@ impl<T> SideTable<T> {
     /// An empty table.
     pub fn new() -> SideTable<T> {
         SideTable::default()
+    }
+}
+
+impl<T, A: Allocator> SideTable<T, A> {
+    /// An empty table whose index is in an arena, such as a pass's [scratch](crate::pass::Context::scratch).
+    pub fn new_in(arena: A) -> SideTable<T, A> {
+        SideTable { places: allocator_api2::vec::Vec::new_in(arena), entries: Vec::new() }
     }
 
     #[inline]
@@ -84,6 +93,7 @@ impl<T> SideTable<T> {
     fn push(&mut self, key: Inst, value: T) -> usize {
         if self.places.len() <= key.index() {
             self.places.resize((key.index() + 1).next_power_of_two().max(256), 0);
+            self.entries.reserve(32);
         }
         self.places[key.index()] = self.entries.len() as u32;
         self.entries.push((key, value));

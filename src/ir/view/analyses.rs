@@ -39,7 +39,7 @@ impl Module {
     /// If the handle is stale or belongs to another module.
     #[track_caller]
     pub fn analysis<A: Analysis>(&self, function: Function) -> Arc<A> {
-        let data = self.view(function).data();
+        let data = self.view(function).record();
         let revision = match A::INVALIDATED_BY {
             Invalidation::AnyEdit => self.revision,
             Invalidation::FunctionEdit => data.revision.max(self.globals_revision),

@@ -74,13 +74,13 @@ impl<'m> BlockView<'m> {
 
 impl<'m> FunctionView<'m> {
     #[inline]
-    pub(crate) fn data(self) -> &'m FunctionData {
+    pub(crate) fn record(self) -> &'m FunctionData {
         &self.module.functions[self.node.link as usize]
     }
 
     #[inline]
     pub(crate) fn end(self) -> Slot {
-        self.data().end
+        self.record().end
     }
 
     /// Every instruction from `OpFunction` to `OpFunctionEnd`, labels included.

@@ -7,8 +7,8 @@ use super::constants::Constant;
 use super::handles::{TypeView, View};
 use super::uses::Use;
 use crate::spv::{
-    AddressingModel, Capability, Decoration, ExecutionMode, MemorySemantics, Op, RayFlags, Scope,
-    Section, StorageClass,
+    Capability, Decoration, ExecutionMode, MemorySemantics, Op, RayFlags, Scope, Section,
+    StorageClass,
 };
 
 impl Use<'_> {
@@ -117,13 +117,8 @@ impl View<'_> {
 
     /// Whether it is a pointer that has no address, and so cannot step out of what it points at.
     pub fn is_logical_pointer(self) -> bool {
-        self.ty().and_then(TypeView::storage_class).is_some_and(|class| {
-            class != StorageClass::PhysicalStorageBuffer
-                && !matches!(
-                    self.module.memory_model(),
-                    Some((AddressingModel::Physical32 | AddressingModel::Physical64, _))
-                )
-        })
+        self.storage_class().is_some_and(|class| class != StorageClass::PhysicalStorageBuffer)
+            && self.module.address_width().is_none()
     }
 }
 

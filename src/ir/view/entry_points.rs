@@ -135,8 +135,22 @@ impl Module {
         let mut own = self.entry_points().filter(|entry| entry.function.0 == view);
         match (own.next(), own.next()) {
             (Some(entry), None) => Ok(entry),
-            (None, _) => Err(view.error(ErrorKind::Edit, "it is not an entry point")),
-            _ => Err(view.error(ErrorKind::Edit, "it is the function of several entry points")),
+            (None, _) => view.refuse(ErrorKind::Edit, "it is not an entry point"),
+            _ => view.refuse(ErrorKind::Edit, "it is the function of several entry points"),
         }
+    }
+
+    /// Refuses a stage and name that an entry point other than `own` has.
+    pub(crate) fn check_entry_name(
+        &self,
+        model: ExecutionModel,
+        name: &str,
+        own: Option<Inst>,
+    ) -> Result<()> {
+        let mut others = self.entry_points().filter(|entry| Some(entry.inst()) != own);
+        let rival =
+            others.find(|entry| entry.model == model && entry.view.string_is(entry.name_at, name));
+        let cause = "an entry point of this stage and name exists";
+        rival.map_or(Ok(()), |rival| rival.view.refuse(ErrorKind::Edit, cause))
     }
 }

@@ -314,6 +314,12 @@ impl<'m> View<'m> {
         self.import().is_some_and(|import| import.family.is_non_semantic())
     }
 
+    /// Fails with [`View::error`].
+    #[cold]
+    pub fn refuse<T>(self, kind: ErrorKind, cause: impl fmt::Display) -> Result<T, Error> {
+        Err(self.error(kind, cause))
+    }
+
     /// An error at this instruction, whose text shows it and, if known, its source line and word.
     #[cold]
     pub fn error(self, kind: ErrorKind, cause: impl fmt::Display) -> Error {

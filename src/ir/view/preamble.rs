@@ -107,4 +107,13 @@ impl Module {
             Environment::OpenCl(..) | Environment::OpenClEmbedded(..)
         ) || self.memory_model().is_some_and(|(_, model)| model == MemoryModel::OpenCL)
     }
+
+    /// How many bits an address has, if every pointer has one.
+    pub(crate) fn address_width(&self) -> Option<u32> {
+        match self.memory_model()?.0 {
+            AddressingModel::Physical32 => Some(32),
+            AddressingModel::Physical64 => Some(64),
+            _ => None,
+        }
+    }
 }

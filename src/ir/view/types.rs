@@ -261,7 +261,7 @@ impl<'m> TypeView<'m> {
 
     /// The type, then its element for as long as it is an array. Types may be cyclic, so this stops
     /// after more levels than any resource has.
-    pub(crate) fn through_arrays(self) -> impl Iterator<Item = TypeView<'m>> {
+    pub fn through_arrays(self) -> impl Iterator<Item = TypeView<'m>> {
         let is_array = |ty: &TypeView| matches!(ty.op(), Op::TypeArray | Op::TypeRuntimeArray);
         std::iter::successors(Some(self), move |ty| is_array(ty).then(|| ty.part(0))?).take(32)
     }
@@ -282,14 +282,7 @@ impl<'m> TypeView<'m> {
     pub fn member(self, index: u32) -> Option<TypeView<'m>> {
         match self.op() {
             Op::TypeStruct => self.part(index as usize),
-            Op::TypeVector
-            | Op::TypeMatrix
-            | Op::TypeArray
-            | Op::TypeRuntimeArray
-            | Op::TypeVectorIdEXT
-            | Op::TypeNodePayloadArrayAMDX
-            | Op::TypeCooperativeMatrixKHR
-            | Op::TypeCooperativeMatrixNV => self.part(0),
+            op if op.is_sequence_type() => self.part(0),
             _ => None,
         }
     }

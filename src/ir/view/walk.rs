@@ -107,21 +107,14 @@ impl Module {
         self.section(Section::Globals).filter(|view| view.op().is_variable())
     }
 
-    /// A snapshot of [`Module::insts`], to hold while editing.
-    pub(crate) fn walk(&self) -> Vec<Inst> {
-        let mut all = Vec::with_capacity(self.store.len());
-        all.extend(self.insts().map(View::inst));
-        all
-    }
-
     /// Calls `visit` on each instruction in binary order, and lets it edit the module.
     ///
     /// What is erased meanwhile is skipped, and what is added is not visited.
     pub fn walk_mut(
         &mut self,
-        mut visit: impl FnMut(&mut Module, Inst) -> crate::error::Result<()>,
-    ) -> crate::error::Result<()> {
-        for inst in self.walk() {
+        mut visit: impl FnMut(&mut Module, Inst) -> Result<()>,
+    ) -> Result<()> {
+        for inst in self.insts().handles() {
             if self.contains(inst) {
                 visit(self, inst)?;
             }
@@ -160,7 +153,7 @@ impl Module {
             None => format!("{} is not in the grammar", view.op()),
             Some(_) => format!("{} has operands that are not in the grammar", view.op()),
         };
-        Err(view.error(ErrorKind::Unsupported, format!("cannot {work}: {what}, and may hide ids")))
+        view.refuse(ErrorKind::Unsupported, format!("cannot {work}: {what}, and may hide ids"))
     }
 }
 
@@ -222,5 +215,11 @@ impl<'m> View<'m> {
     /// Whether it is a function, or stands outside all functions and blocks.
     pub(crate) fn is_outermost(self) -> bool {
         self.block().is_none() && self.function().is_none_or(|function| *function == self)
+    }
+
+    /// Whether the next instruction carries on its operands.
+    #[inline]
+    pub fn is_continued(self) -> bool {
+        self.next().is_some_and(|next| next.op().is_continuation())
     }
 }

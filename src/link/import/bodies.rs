@@ -3,8 +3,9 @@
 use super::Run;
 use super::globals::refuse_opaque;
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Block, Function, Inst, Type};
-use crate::ir::{BlockPlace, FunctionView, Operand, Place, Position, View};
+use crate::ir::{
+    Block, BlockPlace, Function, FunctionView, Inst, Operand, Place, Position, Type, View,
+};
 use crate::spv::{AddressingModel, Decoration, MemoryModel, Op};
 
 impl<'s> Run<'_, 's> {
@@ -18,10 +19,10 @@ impl<'s> Run<'_, 's> {
         {
             let cause =
                 format!("cannot import it from {} {} into {} {}", from.0, from.1, to.0, to.1);
-            return Err(function.error(ErrorKind::Unsupported, cause));
+            return function.refuse(ErrorKind::Unsupported, cause);
         }
         let Some(ty) = function.function_type().and_then(|ty| self.counterpart(*ty)) else {
-            return Err(function.error(ErrorKind::Invalid, "it has no function type"));
+            return function.refuse(ErrorKind::Invalid, "it has no function type");
         };
         let copy = self.dest.add_function(Type(ty), function.control())?;
         self.functions.push((function, copy));
@@ -33,12 +34,10 @@ impl<'s> Run<'_, 's> {
         let parameters: Vec<Inst> =
             self.dest.try_view(copy)?.parameters().map(View::inst).collect();
         if parameters.len() != function.parameters().count() {
-            return Err(function.error(ErrorKind::Invalid, "its parameters do not suit its type"));
+            return function.refuse(ErrorKind::Invalid, "its parameters do not suit its type");
         }
         if function.entry_block().is_none() && !function.has(Decoration::LinkageAttributes) {
-            return Err(
-                function.error(ErrorKind::Undefined, "it has no blocks and is not an import")
-            );
+            return function.refuse(ErrorKind::Undefined, "it has no blocks and is not an import");
         }
         for (parameter, own) in function.parameters().zip(parameters) {
             self.finish_local(parameter, own)?;
@@ -58,7 +57,7 @@ impl<'s> Run<'_, 's> {
                 self.copy_local(view, own, Place::EndOf, &mut operands, &mut looking_ahead)?;
             }
             if block.terminator().is_none() {
-                return Err(block.error(ErrorKind::Invalid, "the block has no terminator"));
+                return block.refuse(ErrorKind::Invalid, "the block has no terminator");
             }
         }
         // Debug information among the parameters means the same at the start of the body.
@@ -71,7 +70,7 @@ impl<'s> Run<'_, 's> {
         }
         for (view, own) in looking_ahead {
             if !self.translate_local(view, own, &mut operands)? {
-                return Err(view.error(ErrorKind::Invalid, "an operand is outside every block"));
+                return view.refuse(ErrorKind::Invalid, "an operand is outside every block");
             }
             self.dest.set_operands(own, &operands)?;
         }

@@ -4,8 +4,7 @@ use super::Run;
 use super::lookalikes::Key;
 use crate::error::{ErrorKind, Result};
 use crate::grammar::SetFamily;
-use crate::handle::{Inst, Type};
-use crate::ir::{Annotation, DecorationView, Operand, Place, UseKind, View};
+use crate::ir::{Annotation, DecorationView, Inst, Operand, Place, Type, UseKind, View};
 use crate::semantics::{Strictness, match_types, names_hash, plain_decorations};
 use crate::spv::{BuiltIn, DebugOp, Decoration, LinkageType, Op, Section};
 use indexmap::IndexSet;
@@ -43,7 +42,7 @@ fn looks_ahead(user: View<'_>, value: View<'_>) -> bool {
 pub(super) fn refuse_opaque(view: View<'_>) -> Result<()> {
     if view.is_opaque() || view.op().info().is_none() {
         let cause = "cannot import it: the grammar does not explain its words, which may hide ids";
-        return Err(view.error(ErrorKind::Unsupported, cause));
+        return view.refuse(ErrorKind::Unsupported, cause);
     }
     Ok(())
 }
@@ -98,7 +97,7 @@ impl<'s> Run<'_, 's> {
             || matches!(view.section(), None | Some(Section::Graphs))
         {
             let cause = "cannot import it: it is not a function, global, type or constant";
-            return Err(view.error(ErrorKind::Invalid, cause));
+            return view.refuse(ErrorKind::Invalid, cause);
         }
         let revision = self.dest.revision;
         let own = (self.resolve)(self.dest, view)?;
@@ -134,7 +133,7 @@ impl<'s> Run<'_, 's> {
         match self.counterpart(ty) {
             Some(copy) => Ok(Type(copy)),
             None if ty.op() == Op::TypeVoid => self.dest.void_type(),
-            None => Err(ty.error(ErrorKind::Invalid, "it is used before its definition")),
+            None => ty.refuse(ErrorKind::Invalid, "it is used before its definition"),
         }
     }
 
@@ -142,7 +141,7 @@ impl<'s> Run<'_, 's> {
         let copy = match ty {
             Some(ty) if view.op() != Op::Function => self.dest.declare_value(ty)?,
             None if view.op().is_type() => self.dest.declare_type()?.inst(),
-            _ => return Err(view.error(ErrorKind::Invalid, "it depends on itself")),
+            _ => return view.refuse(ErrorKind::Invalid, "it depends on itself"),
         };
         self.promised.insert(view.index());
         self.importer.copies.insert(view, copy);
@@ -267,8 +266,7 @@ impl<'s> Run<'_, 's> {
             let mut candidates = candidates.filter(|own| own.type_handle() == ty);
             return Ok(candidates.find(is_decorated_alike).map(View::inst));
         }
-        let is_shared = op.is_type() || op.is_constant() || matches!(op, Op::Undef | Op::String);
-        if !is_shared || continuations(view).next().is_some() {
+        if !op.is_shareable() || continuations(view).next().is_some() {
             return Ok(None);
         }
         let mut decorations = Vec::new();

@@ -1,7 +1,6 @@
 //! Finding what the destination already has, where its map of types and constants cannot.
 
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, Operand, View};
+use crate::ir::{Inst, Module, Operand, Type, View};
 use crate::semantics::names_hash;
 use crate::spv::{Decoration, Op, Section, StorageClass};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -36,8 +35,7 @@ impl Key {
         if view.op() != Op::Variable || view.operand_count() != 1 {
             return None;
         }
-        let is_joined =
-            matches!(view.storage_class(), Some(StorageClass::Input | StorageClass::Output));
+        let is_joined = view.storage_class().is_some_and(StorageClass::is_input_or_output);
         let mut all = view.interface_decorations();
         let builtin =
             is_joined.then(|| all.find(|found| found.kind() == Decoration::BuiltIn))??;
@@ -50,16 +48,12 @@ impl Key {
 pub(super) struct Lookalikes {
     index: Option<FxHashMap<Key, SmallVec<[Inst; 1]>>>,
     /// The revision of the destination when the importer last left it.
-    revision: u64,
+    pub(super) revision: u64,
 }
 
 impl Lookalikes {
     pub(super) fn forget_unless(&mut self, revision: u64) {
         self.index.take_if(|_| self.revision != revision);
-    }
-
-    pub(super) fn hold_for(&mut self, revision: u64) {
-        self.revision = revision;
     }
 
     /// Enters a global of the destination, which has its names and decorations by now.

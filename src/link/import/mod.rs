@@ -1,8 +1,7 @@
 //! Copying functions, globals, types and constants from one module to another.
 
 use crate::error::{ErrorKind, Result};
-use crate::handle::{Function, Inst};
-use crate::ir::{FunctionView, Handle, Module, PENDING, Position, SideTable, View};
+use crate::ir::{Function, FunctionView, Handle, Inst, Module, PENDING, Position, SideTable, View};
 use crate::semantics::{Strictness, match_types};
 use crate::spv::Op;
 use lookalikes::Lookalikes;
@@ -179,7 +178,7 @@ impl<'s> Importer<'s> {
             Ok(copies)
         });
         match copies {
-            Ok(_) => self.lookalikes.hold_for(dest.revision),
+            Ok(_) => self.lookalikes.revision = dest.revision,
             Err(_) => erase_from(dest, first_id),
         }
         copies

@@ -62,8 +62,6 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
 
 impl Usage {
     fn visit(&mut self, inst: View<'_>, options: &Options) {
-        let pointee = |pointer: View<'_>| pointer.pointee().map(TypeView::handle);
-        let module = inst.module();
         match inst.op() {
             Op::Name | Op::MemberName | Op::Decorate | Op::MemberDecorate | Op::EntryPoint => {}
             Op::DecorateString | Op::MemberDecorateString | Op::DecorateId => {}
@@ -73,7 +71,7 @@ impl Usage {
                 inst.args().for_each(|initial| self.keep_whole(initial.ty()))
             }
             op if op.is_indexing() && inst.arg(0).is_some_and(|base| is_followed(base)) => {
-                let mut ty = inst.arg(0).and_then(pointee).map(|ty| module.view(ty));
+                let mut ty = inst.arg(0).and_then(View::pointee);
                 for (operand, index) in inst.args().enumerate().skip(1) {
                     let member = index.constant_bits().unwrap_or(0) as u32;
                     self.select(inst, operand, ty, member);
@@ -83,7 +81,7 @@ impl Usage {
             Op::ArrayLength => self.select(
                 inst,
                 1,
-                inst.arg(0).and_then(pointee).map(|ty| module.view(ty)),
+                inst.arg(0).and_then(View::pointee),
                 inst.literal(1).unwrap_or(0),
             ),
             _ if inst.debug_op().is_some() => {}

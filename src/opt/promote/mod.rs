@@ -8,14 +8,13 @@ use super::Options;
 use plan::{Access, Plan, Value, Variable};
 use smallvec::SmallVec;
 use spvgen::analysis::Reaching;
-use spvgen::bumpalo::collections::Vec as BumpVec;
-use spvgen::pass::{Changed, Context};
+use spvgen::pass::{Changed, Context, ScratchVec};
 use spvgen::spv::{DebugOp, Decoration};
 use spvgen::{Inst, Module, Op, Operand, Place, Result, View, operands};
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let (mut plan, budget, scratch) = (Plan::default(), cx.budget(), cx.scratch());
-    let (mut stored, mut phis) = (BumpVec::new_in(scratch), BumpVec::new_in(scratch));
+    let mut plan = Plan { variables: Vec::new(), accesses: cx.vec(), pointers: cx.table() };
+    let (budget, mut stored, mut phis) = (cx.budget(), cx.vec(), cx.vec());
     cx.each_function(|module, function| {
         plan.make(module, function, &budget);
         Promoter { module, plan: &plan, stored: &mut stored, phis: &mut phis }.apply()
@@ -24,11 +23,11 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 
 struct Promoter<'a, 's> {
     module: &'a mut Module,
-    plan: &'a Plan,
+    plan: &'a Plan<'s>,
     /// For each store of the plan, the whole value that it leaves.
-    stored: &'a mut BumpVec<'s, Option<Inst>>,
+    stored: &'a mut ScratchVec<'s, Option<Inst>>,
     /// The phis of each variable.
-    phis: &'a mut BumpVec<'s, BumpVec<'s, Inst>>,
+    phis: &'a mut ScratchVec<'s, ScratchVec<'s, Inst>>,
 }
 
 impl Promoter<'_, '_> {
@@ -38,7 +37,7 @@ impl Promoter<'_, '_> {
         self.phis.clear();
         for variable in variables {
             let mut made =
-                BumpVec::with_capacity_in(variable.placement.phis.len(), self.phis.bump());
+                ScratchVec::with_capacity_in(variable.placement.phis.len(), self.phis.bump());
             for phi in &variable.placement.phis {
                 let value = self.add(variable, Place::StartOf(phi.block), Op::Phi, &[])?;
                 self.describe(variable, value, Place::BodyOf(phi.block))?;
@@ -62,7 +61,7 @@ impl Promoter<'_, '_> {
         }
         let promoted = variables.iter().filter(|variable| variable.is_promoted);
         let doomed = promoted.flat_map(|own| own.chains.iter().copied().chain([own.inst]));
-        self.module.erase_all(&BumpVec::from_iter_in(doomed, self.phis.bump()))
+        self.module.erase_all(&ScratchVec::from_iter_in(doomed, self.phis.bump()))
     }
 
     /// Returns the variable's new value if the access was a store.

@@ -3,8 +3,8 @@
 use super::super::variables::is_plain_variable;
 use smallvec::SmallVec;
 use spvgen::analysis::{Dominators, Placement, PointerUseKind, Reaching};
-use spvgen::ir::{BlockView, SideTable};
-use spvgen::pass::Budget;
+use spvgen::ir::BlockView;
+use spvgen::pass::{Budget, ScratchTable, ScratchVec};
 use spvgen::spv::DebugOp;
 use spvgen::{Block, Function, Inst, Module, Op, Type, View};
 
@@ -52,16 +52,15 @@ pub struct Access {
     pub before: Value,
 }
 
-#[derive(Default)]
-pub struct Plan {
+pub struct Plan<'s> {
     pub variables: Vec<Variable>,
     /// The loads and stores, in the order of the dominator tree.
-    pub accesses: Vec<Access>,
+    pub accesses: ScratchVec<'s, Access>,
     /// The variable and path behind each pointer.
-    pointers: SideTable<(usize, Path)>,
+    pub pointers: ScratchTable<'s, (usize, Path)>,
 }
 
-impl Plan {
+impl Plan<'_> {
     pub fn make(&mut self, module: &Module, function: Function, budget: &Budget) {
         self.variables.clear();
         self.accesses.clear();

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 use spvgen::analysis::{Dominators, Memories, Memory};
-use spvgen::ir::SideTable;
+use spvgen::pass::{Context, ScratchTable};
 use spvgen::spv::{BuiltIn, Decoration, StorageClass};
 use spvgen::{Block, Inst, Module, Op, Place, Result, View, operands};
 
@@ -30,14 +30,13 @@ struct History {
     writes_to_come: u32,
 }
 
-#[derive(Default)]
-pub(super) struct Forwarding {
-    known: SideTable<Known>,
-    variables: SideTable<History>,
+pub(super) struct Forwarding<'s> {
+    known: ScratchTable<'s, Known>,
+    variables: ScratchTable<'s, History>,
     buffers: History,
     /// Accesses that may touch anything: calls, atomics, barriers and unknown pointers.
     anything: History,
-    visited: SideTable<()>,
+    visited: ScratchTable<'s, ()>,
     last_loop: u32,
     time: u32,
 }
@@ -56,7 +55,13 @@ fn touched<'m>(inst: View<'m>, memories: &mut Memories) -> Option<(Memory, View<
     }
 }
 
-impl Forwarding {
+impl<'s> Forwarding<'s> {
+    pub(super) fn new(cx: &Context<'s>) -> Forwarding<'s> {
+        let (known, variables, visited) = (cx.table(), cx.table(), cx.table());
+        let (buffers, anything, last_loop, time) = Default::default();
+        Forwarding { known, variables, buffers, anything, visited, last_loop, time }
+    }
+
     pub(super) fn begin_function(
         &mut self,
         module: &Module,

@@ -91,7 +91,7 @@ fn run(cx: &mut Context<'_>, rules: Rules) -> Result<Changed> {
         flushes_denormals: cx.module().declares_capability(Capability::DenormFlushToZero),
         memories: Memories::new(cx.module()),
         numbering: Numbering::default(),
-        forwarding: Forwarding::default(),
+        forwarding: Forwarding::new(cx),
     };
     cx.each_function(|module, function| walk.function(module, function))
 }
@@ -123,16 +123,16 @@ pub(super) fn freedom(inst: View<'_>) -> Freedom {
     })
 }
 
-struct Walk {
+struct Walk<'s> {
     rules: Rules,
     /// If so, even a product with one is not the identity.
     flushes_denormals: bool,
     memories: Memories,
     numbering: Numbering,
-    forwarding: Forwarding,
+    forwarding: Forwarding<'s>,
 }
 
-impl Walk {
+impl Walk<'_> {
     fn function(&mut self, module: &mut Module, function: Function) -> Result<()> {
         let dominators = module.analysis::<Dominators>(function);
         self.numbering.clear();
@@ -173,7 +173,8 @@ impl Walk {
                             .arg(0)
                             .is_some_and(|pointer| self.memories.of(pointer) == Memory::ReadOnly)
                 }
-                op => numbering::repeats_its_result(op) && !effects.writes(),
+                // These read only sampled images, or only the neighbouring invocations.
+                op => (op.is_texture_read() || op.is_derivative()) && !effects.writes(),
             };
             if self.rules.forwarding
                 && self.forwarding.visit(module, inst, block, dominators, &mut self.memories)?

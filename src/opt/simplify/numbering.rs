@@ -16,12 +16,6 @@ pub(super) struct Numbering {
     latest: FxHashMap<u64, (Inst, Block)>,
 }
 
-/// Whether an impure instruction gives the same result again: it reads only sampled images, or
-/// only the neighbouring invocations.
-pub(super) fn repeats_its_result(op: Op) -> bool {
-    op.is_texture_read() || op.is_derivative()
-}
-
 fn is_local(inst: View<'_>) -> bool {
     inst.op() == Op::Phi || inst.is_bound_to_block() || inst.effects().depends_on_invocations()
 }

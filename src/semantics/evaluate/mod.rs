@@ -18,8 +18,7 @@ pub(crate) use value::constant_splat_from_bits;
 
 use crate::error::Result;
 use crate::grammar::SetFamily;
-use crate::handle::Type;
-use crate::ir::{Module, Operand, TypeView, View};
+use crate::ir::{Module, Operand, Type, TypeView, View};
 use crate::spv::{Capability, GlslOp, Op};
 use conversion::Conversion;
 use number::{Lanes, Number, lanewise, regroup, scalar_width, shape};

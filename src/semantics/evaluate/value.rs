@@ -2,8 +2,7 @@
 
 use super::number::{Lanes, Number, scalar_width, shape};
 use crate::error::Result;
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, TypeView, View};
+use crate::ir::{Inst, Module, Type, TypeView, View};
 use crate::spv::Op;
 use smallvec::SmallVec;
 use std::sync::Arc;

@@ -105,12 +105,8 @@ fn declare_type(site: &mut Site) -> Checked {
         Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV | Op::TypeVectorIdEXT => {
             part(site, 0, fitting(ANY.scalar()), "a scalar type")?;
             (1..site.len()).try_for_each(|index| site.fits(index, INT.usually_signed(false)))?;
-            all_constant_after_type(site)
+            (1..site.len()).try_for_each(|index| site.must_be_constant(index))
         }
         _ => Ok(()),
     }
-}
-
-fn all_constant_after_type(site: &Site) -> Checked {
-    (1..site.len()).try_for_each(|index| site.must_be_constant(index))
 }

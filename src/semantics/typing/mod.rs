@@ -6,8 +6,7 @@
 
 use crate::error::{ErrorKind, Result};
 use crate::grammar::SetFamily;
-use crate::handle::{Inst, Type};
-use crate::ir::{Module, Operand, TypingRule, View};
+use crate::ir::{Inst, Module, Operand, Type, TypingRule, View};
 use crate::spv::{GlslOp, Op, OpenClOp};
 use site::{Ruling, wrong};
 
@@ -149,7 +148,7 @@ impl View<'_> {
             Err(_) if self.args().any(|arg| arg.is_opaque() && arg.ty().is_none()) => {
                 Ok(Outcome::Settled)
             }
-            Err(Fault::Wrong(cause)) => Err(self.error(ErrorKind::Type, cause)),
+            Err(Fault::Wrong(cause)) => self.refuse(ErrorKind::Type, cause),
             Err(Fault::Pending) => Ok(Outcome::Settled),
         }
     }

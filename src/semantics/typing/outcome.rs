@@ -2,9 +2,7 @@
 
 use super::want::{Numeric, Want};
 use crate::error::Result;
-use crate::handle::Type;
-use crate::ir::{Module, Slot, TypeKind, TypeView};
-use crate::operands;
+use crate::ir::{Module, Slot, Type, TypeKind, TypeView, operands};
 use crate::spv::{Op, StorageClass};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,8 +2,7 @@
 
 use super::describe::article;
 use crate::error::Result;
-use crate::handle::Type;
-use crate::ir::{Module, NONE, Slot, TypeView};
+use crate::ir::{Module, NONE, Slot, Type, TypeView};
 use crate::spv::Op;
 use std::fmt;
 

@@ -1,8 +1,7 @@
 //! Which global variables each entry point must list.
 
 use crate::analysis::CallGraph;
-use crate::handle::Inst;
-use crate::ir::{EntryPoint, Module, View};
+use crate::ir::{EntryPoint, Inst, Module, View};
 use crate::spv::{StorageClass, Version};
 
 /// An entry point, with the global variables that its call tree uses.
@@ -14,28 +13,10 @@ pub(crate) struct Interface<'m> {
 
 /// Whether an interface may list the instruction in this version.
 pub(crate) fn may_list(variable: View<'_>, version: Version) -> bool {
-    let is_input_or_output =
-        matches!(variable.enumerant(0), Some(StorageClass::Input | StorageClass::Output));
+    let is_input_or_output = variable.enumerant(0).is_some_and(StorageClass::is_input_or_output);
     variable.op().is_variable()
         && variable.is_global()
         && (version >= Version::V1_4 || is_input_or_output)
-}
-
-/// Whether another stage sees the variable, so that listing it matters even if it is not used.
-fn joins_stages(variable: View<'_>) -> bool {
-    matches!(
-        variable.enumerant(0),
-        Some(
-            StorageClass::Input
-                | StorageClass::Output
-                | StorageClass::RayPayloadKHR
-                | StorageClass::IncomingRayPayloadKHR
-                | StorageClass::CallableDataKHR
-                | StorageClass::IncomingCallableDataKHR
-                | StorageClass::HitAttributeKHR
-                | StorageClass::TaskPayloadWorkgroupEXT
-        )
-    )
 }
 
 /// Scratch space that tells, in constant time, how far a variable has come in one interface.
@@ -72,7 +53,11 @@ impl<'m> Interface<'m> {
         let mut wanted = Vec::with_capacity(self.used.len());
         for variable in all.clone().filter(|variable| may_list(*variable, version)) {
             let state = std::mem::replace(&mut states[variable.index()], LISTED);
-            if state == USED || (state != LISTED && (keeps_unused || joins_stages(variable))) {
+            if state == USED
+                || (state != LISTED
+                    && (keeps_unused
+                        || variable.enumerant(0).is_some_and(StorageClass::joins_stages)))
+            {
                 wanted.push(variable.inst());
             }
         }

@@ -28,11 +28,8 @@ mod rules;
 mod scan;
 mod triggers;
 
-pub use report::{Requirement, Requirements};
-
 pub(crate) use choose::Choice;
-
 pub(crate) use interface::{Interface, Listing, may_list};
-
 pub(crate) use report::requirements_for;
+pub use report::{Requirement, Requirements};
 pub(crate) use scan::Needs;

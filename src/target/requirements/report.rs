@@ -8,8 +8,7 @@ use super::rules::{self, Rule};
 use super::scan::{Need, Needs};
 use crate::analysis::CallGraph;
 use crate::error::Error;
-use crate::handle::Inst;
-use crate::ir::{Module, NONE, Slot};
+use crate::ir::{Inst, Module, NONE, Slot};
 use crate::spv::{Capability, Section, Target, Version};
 
 /// A capability, extension or version that a module needs.

@@ -74,7 +74,7 @@ impl<'m> Scan<'_, 'm> {
     #[inline]
     fn mark(&mut self, slot: Slot, marks: Marks) {
         let own = &mut self.marks[slot as usize];
-        *own = *own | marks;
+        *own |= marks;
     }
 
     #[inline(always)]

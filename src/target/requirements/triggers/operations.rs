@@ -218,26 +218,7 @@ impl<'m> Scan<'_, 'm> {
             {
                 self.need(view, rules::SPEC_CONSTANT_U_CONVERT);
             }
-            Op::ConvertFToS
-            | Op::ConvertSToF
-            | Op::ConvertFToU
-            | Op::ConvertUToF
-            | Op::ConvertPtrToU
-            | Op::ConvertUToPtr
-            | Op::GenericCastToPtr
-            | Op::PtrCastToGeneric
-            | Op::Bitcast
-            | Op::FNegate
-            | Op::FAdd
-            | Op::FSub
-            | Op::FMul
-            | Op::FDiv
-            | Op::FRem
-            | Op::FMod
-            | Op::AccessChain
-            | Op::InBoundsAccessChain
-            | Op::PtrAccessChain
-            | Op::InBoundsPtrAccessChain => self.need(view, rules::KERNEL),
+            op if op.is_specialisable_only_in_kernels() => self.need(view, rules::KERNEL),
             _ => {}
         }
     }

@@ -83,7 +83,7 @@ impl<'m> Scan<'_, 'm> {
             TypeKind::Float { width: 16, encoding: None } => {
                 let amd = ["SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch"];
                 if amd.iter().any(|extension| self.module.declares_extension(extension)) {
-                    self.pending.narrow = self.pending.narrow | Marks::FLOAT16;
+                    self.pending.narrow |= Marks::FLOAT16;
                     return Marks::FLOAT16;
                 }
                 (rules::FLOAT16_TYPE, Marks::FLOAT16)
@@ -93,7 +93,7 @@ impl<'m> Scan<'_, 'm> {
             _ => return Marks::empty(),
         };
         self.need(ty.0, rule);
-        self.pending.narrow = self.pending.narrow | marks;
+        self.pending.narrow |= marks;
         marks
     }
 
@@ -109,10 +109,10 @@ impl<'m> Scan<'_, 'm> {
         let mut marks = data.intersection(Marks::WATCHED);
         if !matches!(self.needs.models.0, AddressingModel::Physical32 | AddressingModel::Physical64)
         {
-            marks = marks | Marks::LOGICAL_POINTER;
+            marks |= Marks::LOGICAL_POINTER;
         }
         if pointee.is_some_and(|pointee| self.is_descriptor_array(class, pointee)) {
-            marks = marks | Marks::DESCRIPTORS;
+            marks |= Marks::DESCRIPTORS;
         }
         marks
     }
