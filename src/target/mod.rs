@@ -1,0 +1,15 @@
+//! What a module needs, and fitting it to an environment.
+
+mod backport;
+mod declare;
+mod finalize;
+mod fragment;
+pub mod requirements;
+mod retarget;
+
+pub(crate) use declare::{
+    declare_requirements, trim_requirements, update_interfaces, update_memory_model,
+};
+pub(crate) use finalize::finalize;
+pub(crate) use requirements::requirements_for;
+pub(crate) use retarget::retarget;
