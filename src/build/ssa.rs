@@ -146,8 +146,9 @@ fn forward_trivial(module: &mut Module, made: &[Inst], held: &FxHashSet<Inst>) -
         let phis = view.users().filter(|user| is_plain && user.op() == Op::Phi);
         work.extend(phis.map(View::inst).filter(|phi| open.contains(phi)));
         if view.op() == Op::Phi {
-            module.redefine(inst, Op::CopyObject, ty, operands![value])?;
+            // A copy among the phis would itself be taken for the start of the body.
             module.move_to(inst, Place::BodyOf(block))?;
+            module.redefine(inst, Op::CopyObject, ty, operands![value])?;
         }
         if is_plain {
             module.replace_uses(inst, value)?;

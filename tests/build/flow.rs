@@ -203,3 +203,15 @@ fn control_flow_can_begin_anywhere_in_a_real_shader() {
         Ok(entry.validate(&module.to_words()?)?)
     });
 }
+
+#[test]
+fn a_read_that_needs_no_phi_stays_below_those_that_do() -> Outcome {
+    let mut module = mapping(|b, x| {
+        let (changed, same) = (b.declare(b.value_type(x)?)?, b.declare(b.value_type(x)?)?);
+        b.set(changed, x).and(b.set(same, x))?;
+        b.if_then(b.equal(x, 0)?, |b| b.set(changed, 1).and(b.set(same, x)))?;
+        b.add(b.get(changed)?, b.named("same", b.get(same)?)?)
+    })?;
+    module.finalize()?;
+    Ok(module.verify()?)
+}
