@@ -12,6 +12,7 @@ use crate::ir::{Block, Function, Inst, Module, Place, Type, View, operands};
 use crate::spv::{Decoration, Op};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::collections::VecDeque;
 
 /// A variable of one function that takes no memory: its reads become values and phis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -89,7 +90,7 @@ pub(super) fn resolve(
     made.sort_by_key(|inst| module.view(*inst).id());
     let held: FxHashSet<Inst> = reads.into_iter().map(|(.., value)| value).collect();
     let users = made.iter().flat_map(|inst| module.view(*inst).users());
-    let users: Vec<Inst> = users.map(View::inst).collect();
+    let users: IndexSet<Inst, FxBuildHasher> = users.map(View::inst).collect();
     let sources = made.iter().flat_map(|inst| module.view(*inst).args()).map(View::inst).collect();
     forward_trivial(module, &made, &held)?;
 
@@ -133,18 +134,21 @@ fn define(
 
 /// Bypasses the copies, and the phis of only one value. What the user `held` stays as a copy.
 fn forward_trivial(module: &mut Module, made: &[Inst], held: &FxHashSet<Inst>) -> Result<()> {
-    let mut open: FxHashSet<Inst> = made.iter().copied().collect();
-    let mut work: IndexSet<Inst, FxBuildHasher> = made.iter().rev().copied().collect();
-    while let Some(inst) = work.pop() {
+    // A phi waits for its turn again, so a wide one is not searched once for each of its entries.
+    let mut work: VecDeque<Inst> = made.iter().copied().collect();
+    let mut kept = FxHashSet::default();
+    while let Some(inst) = work.pop_front() {
         let view = module.view(inst);
         let values = || view.args().filter(|arg| arg.op() != Op::Label && *arg != view);
         let only = values().next().filter(|first| values().all(|other| other == *first));
-        let Some((value, block)) = only.map(View::inst).zip(view.block()) else { continue };
+        let Some((value, block)) = only.map(View::inst).zip(view.block()) else {
+            kept.insert(inst);
+            continue;
+        };
         let (block, ty, is_plain) =
             (block.handle(), view.type_handle(), view.decorations().next().is_none());
-        open.remove(&inst);
         let phis = view.users().filter(|user| is_plain && user.op() == Op::Phi);
-        work.extend(phis.map(View::inst).filter(|phi| open.contains(phi)));
+        work.extend(phis.map(View::inst).filter(|phi| kept.remove(phi)));
         if view.op() == Op::Phi {
             // A copy among the phis would itself be taken for the start of the body.
             module.move_to(inst, Place::BodyOf(block))?;

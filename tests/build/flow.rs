@@ -4,6 +4,7 @@ use crate::{mapping, run};
 use spvgen::build::{Loop, Variable};
 use spvgen::spv::LoopControl;
 use spvgen::{Builder, Inst, Module, Op, Result};
+use std::time::Instant;
 use testkit::{self, Outcome, Rng, corpus};
 
 const VARIABLES: usize = 4;
@@ -202,6 +203,31 @@ fn control_flow_can_begin_anywhere_in_a_real_shader() {
         }
         Ok(entry.validate(&module.to_words()?)?)
     });
+}
+
+#[test]
+fn a_phi_of_many_copies_costs_no_more_than_one_of_other_values() -> Outcome {
+    let time = |copies: bool| {
+        let start = Instant::now();
+        mapping(|b, x| {
+            let (from, to) = (b.declare(b.value_type(x)?)?, b.declare(b.value_type(x)?)?);
+            b.set(from, x).and(b.set(to, x))?;
+            let round = b.begin_loop()?;
+            let test = b.equal(b.get(to)?, 0)?;
+            for _ in 0..6000 {
+                b.if_then(test, |b| {
+                    let value = b.get(from)?;
+                    b.set(to, if copies { value } else { b.negate(value)? })?;
+                    b.continue_loop(round)
+                })?;
+            }
+            b.end_loop_while(round, test)?;
+            b.get(to)
+        })
+        .map(|_| start.elapsed())
+    };
+    assert!(time(true)? < 5 * time(false)?);
+    Ok(())
 }
 
 #[test]
