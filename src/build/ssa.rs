@@ -6,6 +6,7 @@
 use super::arg::Arg;
 use super::builder::Builder;
 use super::emit::leads_to_resource;
+use crate::analysis::{Cfg, Reaching};
 use crate::edit::{PlacedValues, place_fully};
 use crate::error::Result;
 use crate::ir::{Block, Function, Inst, Module, Place, Type, View, operands};
@@ -109,7 +110,10 @@ fn define(
 ) -> Result<()> {
     let Accesses { readers: (readers, reads), writers: (writers, written) } = accesses;
     let Some(ty) = module.view(reads[0]).type_handle() else { return Ok(()) };
-    let placement = place_fully(module, function, &writers, &readers);
+    let mut placement = place_fully(module, function, &writers, &readers);
+    if placement.reads.contains(&Reaching::Nothing) {
+        fill_unreachable(module, function, (&writers, &written), &readers, &mut placement.reads);
+    }
     let read_in: FxHashMap<Block, Inst> =
         readers.iter().copied().zip(reads.iter().copied()).collect();
     let mut phis = Vec::new();
@@ -130,6 +134,28 @@ fn define(
     }
     made.extend(phis);
     Ok(())
+}
+
+/// Gives each read that never runs the write before it in the function's order, if that is a global
+/// or never runs either. Any value is right there, but an undefined one is no constant or pointer.
+fn fill_unreachable(
+    module: &Module,
+    function: Function,
+    (writers, written): (&[Block], &[Inst]),
+    readers: &[Block],
+    reads: &mut [Reaching],
+) {
+    let cfg = module.analysis::<Cfg>(function);
+    let mut order: Vec<_> = writers.iter().map(|block| cfg.index(*block)).zip(0..).collect();
+    order.sort_unstable();
+    let is_usable = |at: &usize| {
+        !cfg.is_reachable(writers[*at]) || module.get(written[*at]).is_some_and(View::is_global)
+    };
+    for (block, read) in readers.iter().zip(reads).filter(|(own, _)| !cfg.is_reachable(**own)) {
+        let earlier = &order[..order.partition_point(|(place, _)| *place < cfg.index(*block))];
+        let last = earlier.last().map(|(_, at)| *at).filter(is_usable);
+        *read = last.map_or(Reaching::Nothing, Reaching::Write);
+    }
 }
 
 /// Bypasses the copies, and the phis of only one value. What the user `held` stays as a copy.

@@ -2,7 +2,7 @@
 
 use crate::{mapping, run};
 use spvgen::build::{Loop, Variable};
-use spvgen::spv::LoopControl;
+use spvgen::spv::{LoopControl, Scope};
 use spvgen::{Builder, Inst, Module, Op, Result};
 use std::time::Instant;
 use testkit::{self, Outcome, Rng, corpus};
@@ -203,6 +203,28 @@ fn control_flow_can_begin_anywhere_in_a_real_shader() {
         }
         Ok(entry.validate(&module.to_words()?)?)
     });
+}
+
+#[test]
+fn a_constant_passes_through_a_variable_in_unreachable_code() -> Outcome {
+    for is_set_before in [false, true] {
+        let mut module = mapping(|b, x| {
+            let scope = b.declare(b.edit(|module| module.int_type(32, false))?)?;
+            b.set(scope, if is_set_before { Scope::Subgroup.0 } else { Scope::Device.0 })?;
+            b.return_()?;
+            b.label(b.declare_block()?)?;
+            if !is_set_before {
+                b.set(scope, Scope::Subgroup.0)?;
+            }
+            b.if_then(b.equal(x, 0)?, |_| Ok(()))?;
+            b.group_non_uniform_broadcast_first(b.get(scope)?, x)
+        })?;
+        module.finalize()?;
+        module.verify()?;
+        let user = module.insts().find(|view| view.op() == Op::GroupNonUniformBroadcastFirst);
+        assert!(user.unwrap().arg(0).unwrap().equals_int(Scope::Subgroup.0.into()));
+    }
+    Ok(())
 }
 
 #[test]
