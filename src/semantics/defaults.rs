@@ -24,10 +24,11 @@ impl Defaults {
         let known = |arg: View| self.0.get(arg).cloned().or_else(|| Value::of(arg));
         match view.op() {
             Op::SpecConstantOp => Value::computed_by(view, known),
-            Op::SpecConstantComposite => Value::from_members(
-                view.ty()?.handle(),
-                view.args().map(known).collect::<Option<_>>()?,
-            ),
+            Op::SpecConstantComposite => {
+                // A member without a value does not hide the others.
+                let members = view.args().map(|arg| known(arg).or_else(|| Value::declared(arg)));
+                Value::from_members(view.ty()?.handle(), members.collect::<Option<_>>()?)
+            }
             _ => Value::from_lanes(view.ty()?, [self.bits(view)?][..].into()),
         }
     }

@@ -123,3 +123,29 @@ fn a_buffer_may_point_at_itself() {
     assert_eq!(json["buffer_references"][0]["name"], "Node");
     assert_eq!(json["buffer_references"][0]["members"][1]["type"]["pointee"], 0);
 }
+
+#[test]
+fn a_default_may_come_from_a_composite_with_an_unknown_member() {
+    for other in ["OpUndef %uint", "OpSpecConstantOp %uint UDiv %one %zero"] {
+        let text = format!(
+            "OpEntryPoint GLCompute %main \"main\"
+             OpExecutionModeId %main LocalSizeId %x %one %one
+             %void = OpTypeVoid
+             %signature = OpTypeFunction %void
+             %uint = OpTypeInt 32 0
+             %pair = OpTypeVector %uint 2
+             %zero = OpConstant %uint 0
+             %one = OpConstant %uint 1
+             %seven = OpSpecConstant %uint 7
+             %other = {other}
+             %both = OpSpecConstantComposite %pair %seven %other
+             %x = OpSpecConstantOp %uint CompositeExtract %both 0
+             %main = OpFunction %void None %signature
+             %entry = OpLabel
+             OpReturn
+             OpFunctionEnd"
+        );
+        let found = Module::from_text(&text).unwrap().reflect().unwrap();
+        assert_eq!(found.entry_points[0].workgroup_size, Some([7, 1, 1]), "{other}");
+    }
+}
