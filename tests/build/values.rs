@@ -173,3 +173,18 @@ fn one_builder_gives_what_a_new_one_for_each_call_does() -> Outcome {
     assert!(words.len() > 20_000 && words == build(false)?);
     Ok(())
 }
+
+#[test]
+fn a_member_of_the_wrong_type_is_not_extracted() -> Outcome {
+    let mut module = Module::from_text(
+        "%uint = OpTypeInt 32 0
+         %float = OpTypeFloat 32
+         %box = OpTypeStruct %uint
+         %one = OpConstant %float 1
+         %wrong = OpConstantComposite %box %one
+         %part = OpSpecConstantOp %uint CompositeExtract %wrong 0",
+    )?;
+    let part = module.insts().last().unwrap().inst();
+    assert_eq!(module.evaluate_inst(part)?, None);
+    Ok(())
+}

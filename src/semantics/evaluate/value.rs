@@ -104,9 +104,9 @@ impl Value {
                 let view = module.get(*inst)?;
                 match view.op() {
                     Op::ConstantComposite | Op::SpecConstantComposite => {
-                        Form::Declared(view.arg(at)?.inst())
+                        return Value::declared(view.arg(at)?);
                     }
-                    Op::ConstantCompositeReplicateEXT => Form::Declared(view.arg(0)?.inst()),
+                    Op::ConstantCompositeReplicateEXT => return Value::declared(view.arg(0)?),
                     Op::ConstantNull => Form::Null,
                     _ => return None,
                 }
