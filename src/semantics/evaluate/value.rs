@@ -72,8 +72,24 @@ impl Value {
     /// Whether the two are certainly the same value.
     pub fn equals(&self, other: &Value, module: &Module) -> bool {
         let lanes = |value: &Value| Some(value.number(module)?.lanes);
-        self == other
-            || (self.ty == other.ty && lanes(self).is_some_and(|own| Some(own) == lanes(other)))
+        let is_null = |inst: Inst| module.get(inst).is_some_and(|own| own.op() == Op::ConstantNull);
+        match (self, other) {
+            _ if self.ty != other.ty => false,
+            // Only listed members are followed, so `MOST_NESTED` bounds the work.
+            (Value { form: Form::Members(members, _), .. }, whole)
+            | (whole, Value { form: Form::Members(members, _), .. }) => {
+                members.iter().zip(0..).all(|(own, index)| {
+                    whole.member(module, index).is_some_and(|other| own.equals(&other, module))
+                })
+            }
+            (Value { form: Form::Null, .. }, Value { form: Form::Declared(inst), .. })
+            | (Value { form: Form::Declared(inst), .. }, Value { form: Form::Null, .. })
+                if is_null(*inst) =>
+            {
+                true
+            }
+            _ => self == other || lanes(self).is_some_and(|own| Some(own) == lanes(other)),
+        }
     }
 
     pub(super) fn number(&self, module: &Module) -> Option<Number> {
