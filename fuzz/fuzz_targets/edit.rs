@@ -25,7 +25,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if seed % 8 == 0 {
             handles = module.insts().handles();
         }
-        let _ = testkit::edits::edit(&mut module, &mut testkit::Rng::with_seed(seed.into()), &handles);
+        let _ =
+            testkit::edits::edit(&mut module, &mut testkit::Rng::with_seed(seed.into()), &handles);
     }
     module.assert_consistent();
     let _ = (module.to_words(), module.verify(), module.to_string());

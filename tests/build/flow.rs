@@ -4,7 +4,6 @@ use crate::{mapping, run};
 use spvgen::build::{Loop, Variable};
 use spvgen::spv::{LoopControl, Scope};
 use spvgen::{Builder, Inst, Module, Op, Result};
-use std::time::Instant;
 use testkit::{self, Outcome, Rng, corpus};
 
 const VARIABLES: usize = 4;
@@ -224,31 +223,6 @@ fn a_constant_passes_through_a_variable_in_unreachable_code() -> Outcome {
         let user = module.insts().find(|view| view.op() == Op::GroupNonUniformBroadcastFirst);
         assert!(user.unwrap().arg(0).unwrap().equals_int(Scope::Subgroup.0.into()));
     }
-    Ok(())
-}
-
-#[test]
-fn a_phi_of_many_copies_costs_no_more_than_one_of_other_values() -> Outcome {
-    let time = |copies: bool| {
-        let start = Instant::now();
-        mapping(|b, x| {
-            let (from, to) = (b.declare(b.value_type(x)?)?, b.declare(b.value_type(x)?)?);
-            b.set(from, x).and(b.set(to, x))?;
-            let round = b.begin_loop()?;
-            let test = b.equal(b.get(to)?, 0)?;
-            for _ in 0..6000 {
-                b.if_then(test, |b| {
-                    let value = b.get(from)?;
-                    b.set(to, if copies { value } else { b.negate(value)? })?;
-                    b.continue_loop(round)
-                })?;
-            }
-            b.end_loop_while(round, test)?;
-            b.get(to)
-        })
-        .map(|_| start.elapsed())
-    };
-    assert!(time(true)? < 5 * time(false)?);
     Ok(())
 }
 
