@@ -215,7 +215,7 @@ impl Module {
         self.header.schema = schema;
     }
 
-    /// A number above every [`Inst::index`] of the module, for sizing side tables.
+    /// A number above every [`Inst::index`](crate::Inst::index) of the module, to size side tables.
     pub fn index_bound(&self) -> usize {
         self.store.ids.len()
     }
