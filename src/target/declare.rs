@@ -1,6 +1,6 @@
 //! Declaring what a module needs: interfaces, models, capabilities and extensions.
 
-use super::requirements::{Choice, Interface, Listing, Needs};
+use super::requirements::{Choice, Interface, Leniency, Listing, Needs};
 use crate::analysis::CallGraph;
 use crate::error::Result;
 use crate::ir::{Inst, Module};
@@ -19,8 +19,8 @@ pub(super) struct Declarations {
 }
 
 impl Declarations {
-    pub(super) fn of(choice: Choice<'_>, is_lenient: bool) -> Result<Declarations> {
-        if let Some(error) = choice.refusal(is_lenient) {
+    pub(super) fn of(choice: Choice<'_>, leniency: Leniency) -> Result<Declarations> {
+        if let Some(error) = choice.refusal(leniency) {
             return Err(error);
         }
         Ok(Declarations {
@@ -54,18 +54,18 @@ pub(crate) fn update_memory_model(module: &mut Module) -> Result<()> {
 }
 
 pub(crate) fn declare_requirements(module: &mut Module) -> Result<()> {
-    declare_exactly(module, false, true)
+    declare_exactly(module, false, Leniency::NewerExtensions)
 }
 
 pub(crate) fn trim_requirements(module: &mut Module) -> Result<()> {
     module.refuse_opaque("trim capabilities")?;
-    declare_exactly(module, true, true)
+    declare_exactly(module, true, Leniency::NewerExtensions)
 }
 
-pub(super) fn declare_exactly(module: &mut Module, trims: bool, is_lenient: bool) -> Result<()> {
+pub(super) fn declare_exactly(module: &mut Module, trims: bool, leniency: Leniency) -> Result<()> {
     let needs = needs(module)?;
     let choice = Choice::new(module, &needs, &module.target, module.version(), trims);
-    Declarations::of(choice, is_lenient)?.apply(module)
+    Declarations::of(choice, leniency)?.apply(module)
 }
 
 fn needs(module: &mut Module) -> Result<Needs> {

@@ -7,7 +7,7 @@ use crate::analysis::CallGraph;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Module, ModuleAnalysis, View};
 use crate::spv::Version;
-use crate::target::requirements::{Choice, Interface, Needs};
+use crate::target::requirements::{Choice, Interface, Leniency, Needs};
 
 pub(crate) fn finalize(module: &mut Module) -> Result<()> {
     module.finish_drafts(None)?;
@@ -38,7 +38,7 @@ pub(crate) fn finalize(module: &mut Module) -> Result<()> {
         drop(choice);
         change_version(module, module.target.clone(), version)?;
     } else {
-        let declarations = Declarations::of(choice, true)?;
+        let declarations = Declarations::of(choice, Leniency::of_move(module.version(), version))?;
         let interfaces = new_interfaces(module, &interfaces, version);
         set_interfaces(module, interfaces)?;
         set_models(module, needs.models)?;

@@ -7,7 +7,7 @@ use crate::edit::move_pointers;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{BlockPlace, Inst, Module, Place, TypeView, View, operands};
 use crate::spv::{Decoration, Dim, Op, Section, StorageClass, Target, Version};
-use crate::target::requirements::{Choice, Interface, Needs};
+use crate::target::requirements::{Choice, Interface, Leniency, Needs};
 
 pub(crate) fn retarget(module: &mut Module, target: Target) -> Result<()> {
     let mut version = target.version();
@@ -37,7 +37,7 @@ pub(super) fn change_version(module: &mut Module, target: Target, version: Versi
     replace_too_new(&mut moved)?;
     update_interfaces(&mut moved)?;
     update_memory_model(&mut moved)?;
-    declare_exactly(&mut moved, false, version >= old)?;
+    declare_exactly(&mut moved, false, Leniency::of_move(old, version))?;
     *module = moved;
     Ok(())
 }

@@ -338,7 +338,7 @@ fn variable_pointers() {
     check("spv1.3", "", &format!("{shared}; {call}"));
     check(
         "spv1.0",
-        "VariablePointers SPV_KHR_variable_pointers",
+        "VariablePointers SPV_KHR_variable_pointers SPV_KHR_storage_buffer_storage_class",
         &format!("{shared}; %x = OpSelect %pm %true %p %p"),
     );
     let address = "%pm = OpTypePointer PhysicalStorageBuffer %u32; %p = OpBitcast %pm %xy; %x = OpSelect %pm %true %p %p";

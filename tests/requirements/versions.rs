@@ -161,3 +161,60 @@ fn a_refusal_names_the_instruction_and_changes_nothing() {
         assert_eq!(module.to_words().unwrap(), before);
     }
 }
+
+#[test]
+fn an_extension_sets_a_floor_for_a_version_that_is_chosen() {
+    let sketch = "%p = OpTypePointer PhysicalStorageBuffer %u32";
+    let mut module = sketch::module("spv1.6", sketch);
+    module.set_target(Target::default());
+    module.finalize().unwrap();
+    assert_eq!(module.version(), Version::V1_3);
+    assert_eq!(*module.requirements().lowest_version().item(), Version::V1_3);
+
+    let mut built = Module::new(Target::VULKAN_1_0);
+    let uint = built.type_of::<u32>();
+    built.pointer_type(spvgen::spv::StorageClass::PhysicalStorageBuffer, uint).unwrap();
+    assert!(built.finalize().unwrap_err().to_string().contains("needs SPIR-V 1.3"));
+}
+
+#[test]
+fn what_only_an_extension_page_demands_is_a_warning() {
+    for (env, sketch, warning) in [
+        ("spv1.0", "OpExtension \"SPV_KHR_float_controls2\"", "it needs SPIR-V 1.2"),
+        ("spv1.3", "OpExtension \"SPV_KHR_quad_control\"", "SPV_KHR_maximal_reconvergence"),
+        ("spv1.4", "OpExtension \"SPV_KHR_opacity_micromap\"", "SPV_KHR_opacity_micromap needs"),
+        ("spv1.2", "OpExtension \"SPV_KHR_8bit_storage\"", "SPIR-V 1.3 or the extension"),
+        (
+            "vulkan1.1",
+            "OpMemoryBarrier %c3 %order; %order = OpConstant %u32 264",
+            "GroupNonUniform",
+        ),
+    ] {
+        let mut module = sketch::module(env, &format!("OpMemoryModel Logical GLSL450; {sketch}"));
+        module.add_capability(spvgen::spv::Capability::Shader).unwrap();
+        let found = module.verify_for(&env.parse().unwrap());
+        assert!(found.faults().is_empty(), "{:?}", found.faults());
+        assert!(found.warnings().iter().any(|own| own.to_string().contains(warning)), "{sketch}");
+    }
+}
+
+#[test]
+fn a_required_extension_is_one_that_is_there_or_in_the_core() {
+    for (env, sketch, expected) in [
+        (
+            "spv1.0",
+            "OpCapability StorageBuffer8BitAccess",
+            "8bit_storage storage_buffer_storage_class",
+        ),
+        ("spv1.3", "OpCapability StorageBuffer8BitAccess", "8bit_storage"),
+        (
+            "spv1.5",
+            "OpCapability RayTracingOpacityMicromapKHR; OpCapability RayTracingKHR",
+            "opacity_micromap ray_tracing",
+        ),
+    ] {
+        let mut names: Vec<String> = finalized(env, sketch).extensions().collect();
+        names.sort();
+        assert_eq!(names.join(" ").replace("SPV_KHR_", ""), expected);
+    }
+}

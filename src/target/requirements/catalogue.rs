@@ -1,8 +1,8 @@
 //! What the grammar and the rules say about capabilities and extensions as a whole.
 
-use super::rules::{self, Strength};
+use super::rules;
 use crate::grammar::{self, Availability, kind};
-use crate::spv::{Capability, Version};
+use crate::spv::Capability;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::sync::LazyLock;
@@ -67,12 +67,6 @@ pub(super) fn decided_extension(name: &str) -> Option<&'static str> {
         listed.chain(rules::RULED_EXTENSIONS).copied().collect()
     });
     DECIDED.get(name).copied()
-}
-
-/// The first version that may declare the extension.
-pub(super) fn floor(extension: &str) -> (Version, Strength) {
-    let found = rules::EXTENSION_FLOORS.iter().find(|(name, ..)| *name == extension);
-    found.map_or((Version::V1_0, Strength::Always), |(_, version, strength)| (*version, *strength))
 }
 
 /// Lower is more portable: Khronos' own, then those of several vendors, then those of one.

@@ -1,7 +1,9 @@
 //! From needs to declarations: which capabilities and extensions meet them on a target.
 
-use super::catalogue::{Capabilities, decided_extension, floor, is_decided, vendor_rank};
+use super::catalogue::{Capabilities, decided_extension, is_decided, vendor_rank};
 use super::explain;
+use super::extensions::{floor, prerequisites};
+use super::foreign::{foreign_capabilities, is_only_for_libraries, opengl_features};
 use super::rules::Strength;
 use super::scan::{Need, Needs};
 use crate::error::Error;
@@ -9,6 +11,7 @@ use crate::grammar::Availability;
 use crate::ir::{Module, NONE, Slot};
 use crate::spv::{Capability, Environment, ExecutionModel, Section, Target, Version};
 use smallvec::SmallVec;
+use std::cmp::Ordering;
 
 /// Something that the target cannot give.
 #[derive(Clone, Copy)]
@@ -21,6 +24,29 @@ pub(super) enum Conflict {
     TooNew(Need),
     /// An extension that must stay is not supported, or not in this version.
     Extension(Slot),
+    /// The version is older than an extension's page allows, though validators let that pass.
+    BelowFloor(&'static str, Slot),
+}
+
+/// What an instruction that was read may go on doing, if validators let it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Leniency {
+    /// Nothing: the version goes down.
+    Strict,
+    /// It may be newer than its module: the version goes up.
+    NewerInstructions,
+    /// So may the extensions that it needs, and those that are declared: the version stays.
+    NewerExtensions,
+}
+
+impl Leniency {
+    pub(crate) fn of_move(from: Version, to: Version) -> Leniency {
+        match to.cmp(&from) {
+            Ordering::Less => Leniency::Strict,
+            Ordering::Greater => Leniency::NewerInstructions,
+            Ordering::Equal => Leniency::NewerExtensions,
+        }
+    }
 }
 
 /// What a module should declare on one target, in one version.
@@ -73,8 +99,10 @@ impl<'a> Choice<'a> {
                 choice.declared_extensions.push(name);
             }
         }
-        let obstacles = needs.obstacles.iter();
-        choice.conflicts.extend(obstacles.map(|(slot, why)| Conflict::Obstacle(*slot, why)));
+        let is_vulkan = matches!(target.environment(), Environment::Vulkan(..));
+        let foreign = (is_vulkan && !needs.is_kernel).then(|| opengl_features(module));
+        let obstacles = needs.obstacles.iter().copied().chain(foreign.into_iter().flatten());
+        choice.conflicts.extend(obstacles.map(|(slot, why)| Conflict::Obstacle(slot, why)));
         let given = choice.choose_capabilities();
         let given = choice.settle_declarations(&given, trims);
         choice.choose_extensions(&given);
@@ -95,7 +123,10 @@ impl<'a> Choice<'a> {
         loop {
             let choice = Choice::new(module, needs, target, version, trims);
             let is_too_old = |conflict: &Conflict| {
-                matches!(conflict, Conflict::TooOld(_) | Conflict::Extension(_))
+                matches!(
+                    conflict,
+                    Conflict::TooOld(_) | Conflict::Extension(_) | Conflict::BelowFloor(..)
+                )
             };
             let is_last =
                 target.version_is_fixed() || version >= target.version().min(Version::V1_6);
@@ -120,13 +151,17 @@ impl<'a> Choice<'a> {
         self.conflicts.iter().any(|conflict| matches!(conflict, Conflict::TooNew(_)))
     }
 
-    /// The first conflict. With `is_lenient`, an instruction that was read may go on being newer
-    /// than its module, if validators let it.
-    pub(crate) fn refusal(&self, is_lenient: bool) -> Option<Error> {
+    /// The first conflict that is not forgiven.
+    pub(crate) fn refusal(&self, leniency: Leniency) -> Option<Error> {
+        let was_read = |cause| cause != NONE && self.module.at(cause).word_offset().is_some();
         let is_forgiven = |conflict: &&Conflict| match conflict {
-            Conflict::TooOld(need) if is_lenient && need.cause != NONE => {
+            Conflict::TooOld(need) => {
                 let is_enforced = need.version_is_checked && need.strength != Strength::Advised;
-                !is_enforced && self.module.at(need.cause).word_offset().is_some()
+                leniency >= Leniency::NewerInstructions && !is_enforced && was_read(need.cause)
+            }
+            Conflict::BelowFloor(name, cause) => {
+                leniency >= Leniency::NewerExtensions
+                    && (was_read(*cause) || self.declared_extensions.contains(name))
             }
             _ => false,
         };
@@ -180,13 +215,7 @@ impl<'a> Choice<'a> {
 
     /// Whether the device has the capability, and its client API allows it.
     pub(super) fn supports(&self, capability: Capability) -> bool {
-        let foreign: &[Capability] = match self.target.environment() {
-            Environment::Universal => &[],
-            Environment::Vulkan(..) | Environment::OpenGl(..) => {
-                &[Capability::Kernel, Capability::Addresses]
-            }
-            Environment::OpenCl(..) | Environment::OpenClEmbedded(..) => &[Capability::Shader],
-        };
+        let foreign = foreign_capabilities(self.target.environment());
         self.target.supports_capability(capability)
             && (foreign.is_empty() || !Capabilities::from_iter([capability]).has_any(foreign))
     }
@@ -243,10 +272,13 @@ impl<'a> Choice<'a> {
             let is_supported = self.supports(capability);
             let is_too_new = || {
                 let entry = capability.info().map(|info| &info.availability);
+                let has_none = |entry| self.best_extension(entry).is_none_or(|e| !self.fits(e));
                 self.target.version_is_fixed()
-                    && entry.is_some_and(|e| !self.is_core(e) && self.best_extension(e).is_none())
+                    && entry.is_some_and(|entry| !self.is_core(entry) && has_none(entry))
             };
-            if (trims || !is_supported || is_too_new())
+            let is_unwelcome =
+                !is_supported || is_only_for_libraries(capability, self.target.environment());
+            if (trims || is_unwelcome || is_too_new())
                 && !needed.contains(&capability)
                 && is_decided(capability)
                 && self.needs.unknown.is_none()
@@ -305,15 +337,25 @@ impl<'a> Choice<'a> {
         entry.first_version.is_some_and(|first| first <= self.version)
     }
 
+    /// Whether the extension's page allows it in this version.
+    fn fits(&self, extension: &str) -> bool {
+        floor(extension).0 <= self.version
+    }
+
+    /// Whether the device has the extension, and a validator accepts it in this version.
+    fn is_usable(&self, extension: &str) -> bool {
+        self.target.supports_extension(extension)
+            && (self.fits(extension) || floor(extension).1 == Strength::Advised)
+    }
+
+    fn is_taken(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|(taken, _)| *taken == extension)
+    }
+
     fn best_extension(&self, entry: &Availability) -> Option<&'static str> {
-        let is_usable = |name: &&str| {
-            let (first, strength) = floor(name);
-            self.target.supports_extension(name)
-                && (first <= self.version || strength == Strength::Advised)
-        };
-        entry.extensions.iter().copied().filter(is_usable).min_by_key(|name| {
-            let is_taken = self.extensions.iter().any(|(taken, _)| taken == name);
-            (!is_taken, !self.declared_extensions.contains(name), vendor_rank(name))
+        entry.extensions.iter().copied().filter(|name| self.is_usable(name)).min_by_key(|name| {
+            let is_new = !self.declared_extensions.contains(name);
+            (!self.is_taken(name), is_new, !self.fits(name), vendor_rank(name))
         })
     }
 
@@ -334,25 +376,38 @@ impl<'a> Choice<'a> {
         {
             self.extensions.push((name, NONE));
         }
-        for need in self.versioned_needs(given) {
-            let entry = need.availability;
-            if entry.last_version.is_some_and(|last| last < self.version) {
-                self.conflicts.push(Conflict::TooNew(need));
+        self.versioned_needs(given).into_iter().for_each(|need| self.meet(need));
+        self.take_prerequisites(self.extensions.to_vec(), given);
+    }
+
+    /// Takes an extension for the need, unless the version meets it.
+    fn meet(&mut self, need: Need) {
+        let entry = need.availability;
+        if entry.last_version.is_some_and(|last| last < self.version) {
+            self.conflicts.push(Conflict::TooNew(need));
+        }
+        if self.is_core(entry) || (entry.first_version.is_none() && entry.extensions.is_empty()) {
+            return;
+        }
+        match self.best_extension(entry) {
+            None => self.conflicts.push(Conflict::TooOld(need)),
+            Some(best) if self.is_taken(best) => {}
+            Some(best) => self.extensions.push((best, need.cause)),
+        }
+    }
+
+    /// Takes the extensions that these require, and theirs in turn.
+    fn take_prerequisites(&mut self, mut round: Vec<(&'static str, Slot)>, given: &Capabilities) {
+        while !round.is_empty() {
+            let mut needs = Vec::new();
+            for (name, cause) in round {
+                needs.extend(prerequisites(name, given).map(|entry| Need::advised(entry, cause)));
             }
-            if self.is_core(entry) || (entry.first_version.is_none() && entry.extensions.is_empty())
-            {
-                continue;
-            }
-            let Some(best) = self.best_extension(entry) else {
-                self.conflicts.push(Conflict::TooOld(need));
-                continue;
-            };
-            if floor(best).0 > self.version {
-                self.conflicts.push(Conflict::TooOld(Need { strength: Strength::Advised, ..need }));
-            }
-            if self.extensions.iter().all(|(taken, _)| *taken != best) {
-                self.extensions.push((best, need.cause));
-            }
+            needs.sort_by_key(|need| need.availability.extensions.len());
+            let known = self.extensions.len();
+            needs.iter().for_each(|need| self.meet(*need));
+            self.further.extend(needs);
+            round = self.extensions[known..].to_vec();
         }
     }
 
@@ -361,34 +416,43 @@ impl<'a> Choice<'a> {
             self.needs.unknown.is_none() && self.module.capabilities().all(|c| c.info().is_some())
         };
         let is_complete = !self.declared_extensions.is_empty() && is_complete();
+        // Those that no need has taken, and that stay all the same.
+        let (mut others, mut spare) = (Vec::new(), Vec::new());
         for view in self.module.section(Section::Extensions) {
             let Some(name) = view.string(0) else { continue };
-            let (first, strength) = floor(&name);
-            let is_usable = self.target.supports_extension(&name)
-                && (first <= self.version || strength == Strength::Advised);
-            let spare = decided_extension(&name).filter(|name| {
-                (trims || !is_usable)
+            let is_usable = self.is_usable(&name);
+            let decided = decided_extension(&name).filter(|name| !self.is_taken(name));
+            let is_spare = decided.is_some_and(|name| {
+                (trims || !is_usable || !self.fits(name))
                     && is_complete
-                    && self.extensions.iter().all(|(taken, _)| taken != name)
                     && !self.is_for_implied(name, given)
             });
-            match spare {
-                Some(name) if self.removed_extensions.contains(&name) => {}
-                Some(name) => self.removed_extensions.push(name),
-                None if !is_usable => self.conflicts.push(Conflict::Extension(view.slot)),
-                None => {}
+            if !is_spare && !is_usable {
+                self.conflicts.push(Conflict::Extension(view.slot));
+            }
+            let list = if is_spare { &mut spare } else { &mut others };
+            if let Some(name) = decided.filter(|name| list.iter().all(|(own, _)| own != name)) {
+                list.push((name, view.slot));
+            }
+        }
+        self.take_prerequisites(others.clone(), given);
+        spare.retain(|(name, _)| !self.is_taken(name));
+        self.removed_extensions.extend(spare.into_iter().map(|(name, _)| name));
+        others.retain(|(name, _)| !self.is_taken(name));
+        for (name, cause) in self.extensions.iter().copied().chain(others) {
+            if !self.fits(name) && self.is_usable(name) {
+                self.conflicts.push(Conflict::BelowFloor(name, cause));
             }
         }
     }
 
     /// Whether the extension is the only ground for a capability that is merely implied.
     fn is_for_implied(&self, name: &str, given: &Capabilities) -> bool {
-        let is_taken = |name: &&str| self.extensions.iter().any(|(taken, _)| taken == name);
         given.iter().filter_map(|capability| capability.info()).any(|info| {
             let entry = &info.availability;
             !self.is_core(entry)
                 && entry.extensions.contains(&name)
-                && !entry.extensions.iter().any(is_taken)
+                && !entry.extensions.iter().any(|name| self.is_taken(name))
         })
     }
 }

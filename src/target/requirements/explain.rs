@@ -1,7 +1,8 @@
 //! Unmet needs in words.
 
-use super::catalogue::{Capabilities, floor};
+use super::catalogue::Capabilities;
 use super::choose::{Choice, Conflict, comes_with_capability};
+use super::extensions::{dependant, floor, prerequisites};
 use super::rules::{self, Strength};
 use super::scan::{Need, Needs};
 use crate::error::{Error, ErrorKind};
@@ -26,6 +27,9 @@ fn subject(need: Need) -> String {
     let is_it = |entry: &Availability| std::ptr::eq(entry, need.availability);
     if let Some((_, subject)) = rules::SUBJECTS.iter().find(|(rule, _)| is_it(rule.availability)) {
         return subject.to_string();
+    }
+    if let Some(extension) = dependant(need.availability) {
+        return format!("the extension {extension}");
     }
     let mut enumerants = crate::grammar::operand_kinds()
         .iter()
@@ -78,6 +82,13 @@ pub(super) fn conflict(choice: &Choice<'_>, conflict: Conflict) -> Error {
             )
         }
         Conflict::TooNew(need) => (need.cause, too_new(need, version)),
+        Conflict::BelowFloor(name, cause) => {
+            let first = floor(name).0;
+            let text = format!(
+                "the extension {name} needs SPIR-V {first}; the target is SPIR-V {version}"
+            );
+            (cause, text)
+        }
         Conflict::Extension(cause) => {
             (cause, format!("the target, in SPIR-V {version}, does not support it"))
         }
@@ -137,9 +148,11 @@ impl Needs {
             let (first, strength) = floor(&name);
             if first > version {
                 add(view.slot, format!("it needs SPIR-V {first}"), strength == Strength::Always);
-            } else if !target.supports_extension(&name) {
+            }
+            if !target.supports_extension(&name) {
                 add(view.slot, "the device does not support it".into(), true);
             }
+            declarations.extend(prerequisites(&name, &given).map(|e| Need::advised(e, view.slot)));
         }
 
         // One missing capability is reported once, by its strongest need.

@@ -22,13 +22,16 @@ mod catalogue;
 mod choose;
 mod digest;
 mod explain;
+mod extensions;
+mod foreign;
 mod interface;
 mod report;
 mod rules;
 mod scan;
 mod triggers;
 
-pub(crate) use choose::Choice;
+pub(crate) use choose::{Choice, Leniency};
+pub(crate) use foreign::has_size_ids;
 pub(crate) use interface::{Interface, Listing, may_list};
 pub(crate) use report::requirements_for;
 pub use report::{Requirement, Requirements};

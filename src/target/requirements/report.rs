@@ -1,8 +1,9 @@
 //! The public answer.
 
-use super::catalogue::{Capabilities, decided_extension, floor};
+use super::catalogue::{Capabilities, decided_extension};
 use super::choose::Choice;
 use super::explain;
+use super::extensions::floor;
 use super::interface::{Interface, Listing, may_list};
 use super::rules::{self, Rule};
 use super::scan::{Need, Needs};

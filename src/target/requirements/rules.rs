@@ -11,6 +11,8 @@ pub(super) enum Strength {
     Always,
     /// A validator under Vulkan's rules.
     Vulkan,
+    /// A validator under the rules of Vulkan 1.0.
+    FirstVulkan,
     /// A validator, unless this capability is declared.
     Unless(Capability),
     /// Only the specification, and so perhaps a driver.
@@ -24,6 +26,7 @@ impl Strength {
         match self {
             Always => true,
             Vulkan => matches!(environment, Environment::Vulkan(..)),
+            FirstVulkan => environment == Environment::Vulkan(1, 0),
             Unless(capability) => !has.contains(&capability),
             Advised | Possible => false,
         }
@@ -178,6 +181,9 @@ rules! {
     VECTOR_ATOMIC: Always, [AtomicFloat16VectorNV];
     VULKAN_MEMORY_MODEL: Always, [VulkanMemoryModel];
     DEVICE_SCOPE: Always, [VulkanMemoryModelDeviceScope];
+    // Vulkan's rule for the memory scope `Subgroup`. An extension serves only a module that has it.
+    SUBGROUP_SCOPE: FirstVulkan, [GroupNonUniform];
+    EXTENDED_SUBGROUP_SCOPE: FirstVulkan, [GroupNonUniform, SubgroupBallotKHR, SubgroupVoteKHR];
 
     // A logical pointer that is chosen, loaded, stored, returned, compared or offset.
     VARIABLE_BUFFER_POINTER: Always, [VariablePointersStorageBuffer];
@@ -251,22 +257,6 @@ pub(super) static SUBJECTS: &[(Rule, &str)] = &[
     (LAYOUT_ON_LOCAL, "explicit layout on a Function or Private variable's type, under Vulkan,"),
     (SAMPLED_BUFFER_IMAGE, "a sampled image of Dim Buffer"),
     (EQUAL_BRANCH_TARGETS, "a branch with equal targets"),
-];
-
-/// Extensions that cannot be declared in earlier versions.
-pub(super) const EXTENSION_FLOORS: &[(&str, Version, Strength)] = &[
-    ("SPV_KHR_vulkan_memory_model", Version::V1_3, Always),
-    ("SPV_QCOM_cooperative_matrix_conversion", Version::V1_3, Always),
-    ("SPV_EXT_mesh_shader", Version::V1_4, Always),
-    ("SPV_KHR_workgroup_memory_explicit_layout", Version::V1_4, Always),
-    ("SPV_KHR_opacity_micromap", Version::V1_4, Always),
-    ("SPV_NV_shader_invocation_reorder", Version::V1_4, Always),
-    ("SPV_EXT_shader_invocation_reorder", Version::V1_4, Always),
-    ("SPV_NV_cluster_acceleration_structure", Version::V1_4, Always),
-    ("SPV_NV_linear_swept_spheres", Version::V1_4, Always),
-    ("SPV_QCOM_image_processing", Version::V1_4, Always),
-    ("SPV_QCOM_image_processing2", Version::V1_4, Always),
-    ("SPV_KHR_ray_tracing", Version::V1_4, Advised),
 ];
 
 /// Extensions that no entry of the grammar names, and that a rule above decides.

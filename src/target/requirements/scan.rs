@@ -22,6 +22,13 @@ pub(super) struct Need {
     pub(super) cause: Slot,
 }
 
+impl Need {
+    /// A need that only a specification states.
+    pub(super) fn advised(availability: &'static Availability, cause: Slot) -> Need {
+        Need { availability, strength: Strength::Advised, version_is_checked: true, cause }
+    }
+}
+
 /// What a module's instructions need, whatever it declares.
 pub(crate) struct Needs {
     pub(super) list: Vec<Need>,
@@ -99,7 +106,7 @@ impl Needs {
     }
 
     /// The first instruction that only this capability enables.
-    fn cause_of(&self, capability: Capability) -> Option<Slot> {
+    pub(super) fn cause_of(&self, capability: Capability) -> Option<Slot> {
         let found = self.list.iter().find(|need| need.availability.capabilities == [capability]);
         found.map(|need| need.cause)
     }
@@ -114,6 +121,15 @@ fn looks_like_kernel(module: &Module, target: &Target) -> bool {
                 || module.find_set("OpenCL.std").is_some()
                 || module.types().any(|ty| ty.storage_class() == Some(StorageClass::CrossWorkgroup))
         }
+    }
+}
+
+/// Whether the scope in the word `at` is that of memory. Those that follow a mask all are.
+fn is_memory_scope(view: View<'_>, at: usize) -> bool {
+    let operand = view.op().info().and_then(|info| info.operands.get(at - 1));
+    match operand.filter(|operand| *operand.kind == kind::ID_SCOPE) {
+        Some(operand) => operand.name == "Memory",
+        None => view.block().is_some(),
     }
 }
 
@@ -206,7 +222,7 @@ impl<'m> Scan<'_, 'm> {
         // Operands that do not fit the grammar are the verifier's business.
         let _ = view.classify(|kind, range| match kind {
             Some(kind) if tags[range.start].is_use() => {
-                self.note_constant(view, kind, self.module.at(words[range.start]));
+                self.note_constant(view, kind, range.start);
             }
             Some(kind) if !kind.enumerants.is_empty() => {
                 self.note_value(view, kind, words[range.start]);
@@ -252,17 +268,28 @@ impl<'m> Scan<'_, 'm> {
         relies_on_it
     }
 
-    /// Notes a scope or memory semantics that is given as a constant.
-    fn note_constant(&mut self, view: View<'m>, id_kind: &OperandKind, constant: View<'m>) {
+    /// Notes a scope or memory semantics that the word `at` names.
+    fn note_constant(&mut self, view: View<'m>, id_kind: &OperandKind, at: usize) {
         let is_scope = *id_kind == kind::ID_SCOPE;
         if !is_scope && *id_kind != kind::ID_MEMORY_SEMANTICS {
             return;
         }
+        let constant = self.module.at(view.raw().0[at]);
         let Some(word) = constant.constant_bits().map(|bits| bits as u32) else {
+            if is_scope && is_memory_scope(view, at) {
+                self.need(view, rules::EXTENDED_SUBGROUP_SCOPE.with(Strength::Possible));
+            }
             return self.need(view, rules::DEVICE_SCOPE.with(Strength::Possible));
         };
-        if is_scope && Scope(word) == Scope::Device && view.op() != Op::ReadClockKHR {
-            self.pending.device_scope.get_or_insert(view);
+        match Scope(word) {
+            _ if !is_scope => {}
+            Scope::Device if view.op() != Op::ReadClockKHR => {
+                self.pending.device_scope.get_or_insert(view);
+            }
+            Scope::Subgroup if is_memory_scope(view, at) => {
+                self.pending.subgroup_scope.get_or_insert(view);
+            }
+            _ => {}
         }
         // Compilers set the atomic counter bit in every full barrier, and it asks for nothing.
         let (kind, word) = match is_scope {

@@ -52,6 +52,7 @@ bitflags::bitflags! {
 #[derive(Default)]
 pub(super) struct Pending<'m> {
     pub(super) device_scope: Option<View<'m>>,
+    pub(super) subgroup_scope: Option<View<'m>>,
     pub(super) has_device_addresses: bool,
     /// The narrow types that are declared and not yet known to need their own capability.
     narrow: Marks,
@@ -233,5 +234,6 @@ impl<'m> Scan<'_, 'm> {
         self.descriptor_indexing();
         self.pointers_into_two_buffers();
         self.barriers_by_stage();
+        self.subgroup_memory_scope();
     }
 }

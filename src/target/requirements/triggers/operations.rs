@@ -8,6 +8,7 @@ use crate::spv::{
     Capability, CooperativeMatrixLayout, Enumerant, Environment, ExecutionMode, ExecutionModel,
     FPEncoding, GroupOperation, LoopControl, Op, RayFlags,
 };
+use crate::target::requirements::foreign::refuses_size_ids;
 use crate::target::requirements::rules::{self, Strength};
 use crate::target::requirements::scan::Scan;
 use rustc_hash::FxHashSet;
@@ -218,18 +219,38 @@ impl<'m> Scan<'_, 'm> {
             {
                 self.need(view, rules::SPEC_CONSTANT_U_CONVERT);
             }
-            op if op.is_specialisable_only_in_kernels() => self.need(view, rules::KERNEL),
+            op if op.is_specialisable_only_in_kernels() || op.is_access_chain() => {
+                self.need(view, rules::KERNEL);
+            }
             _ => {}
         }
     }
 
     fn mode_with_ids(&mut self, view: View<'m>) {
-        if view.enumerant(1) == Some(ExecutionMode::LocalSizeId)
-            && matches!(self.target.environment(), Environment::Vulkan(1, ..3))
-            && !(self.target.has_device() && self.target.supports_extension("VK_KHR_maintenance4"))
-        {
+        if view.enumerant(1) == Some(ExecutionMode::LocalSizeId) && refuses_size_ids(self.target) {
             let reason = "LocalSizeId needs Vulkan 1.3, or a device with VK_KHR_maintenance4";
             self.needs.obstacles.push((view.slot, reason));
+        }
+    }
+
+    pub(super) fn subgroup_memory_scope(&mut self) {
+        let Some(view) = self.pending.subgroup_scope.filter(|_| !self.needs.is_kernel) else {
+            return;
+        };
+        let has = |capability| {
+            self.module.declares_capability(capability)
+                || self.module.pinned.capabilities.contains(&capability)
+                || self.needs.cause_of(capability).is_some()
+        };
+        let rule = match has(Capability::SubgroupBallotKHR) || has(Capability::SubgroupVoteKHR) {
+            true => rules::EXTENDED_SUBGROUP_SCOPE,
+            false => rules::SUBGROUP_SCOPE,
+        };
+        match self.target.environment() {
+            Environment::Vulkan(..) => self.need(view, rule),
+            // A shader of no stated environment is most likely Vulkan's.
+            Environment::Universal => self.need(view, rule.with(Strength::Possible)),
+            _ => {}
         }
     }
 
