@@ -13,6 +13,7 @@ pub(crate) struct Locations(SideTable<u32>);
 pub(crate) struct Span {
     pub(crate) first: Option<u32>,
     pub(crate) count: u32,
+    pub(crate) component: Option<u32>,
     pub(crate) builtin: Option<BuiltIn>,
 }
 
@@ -61,6 +62,7 @@ impl Locations {
             };
             match found.kind() {
                 Decoration::Location => span.first = found.value(),
+                Decoration::Component => span.component = found.value(),
                 Decoration::BuiltIn => span.builtin = found.enumerant(),
                 _ => {}
             }
@@ -81,21 +83,31 @@ impl Locations {
         let first = variable.decoration_value(Decoration::Location);
         let span = |first: u32, count: u32| u64::from(first)..u64::from(first) + u64::from(count);
         let inner = ty.through_arrays().last().unwrap_or(ty);
-        let components = match inner.scalar().width() {
-            Some(..=32) => {
-                let start = variable.decoration_value(Decoration::Component).unwrap_or(0);
-                start..start.saturating_add(inner.lanes())
-            }
-            _ => 0..4,
-        };
+        let start = variable.decoration_value(Decoration::Component).unwrap_or(0);
+        let components = components_from(start, inner);
         // An array of blocks takes the locations of its first element, and at most its size more.
         let rest = self.count(ty).saturating_sub(self.count(inner));
-        let members = self.members(inner, first).into_iter().filter_map(|member| {
+        let members = self.members(inner, first).into_iter().zip(inner.args());
+        let members = members.filter_map(|(member, ty)| {
             let locations = span(member.first?, member.count.saturating_add(rest));
-            Some(Slots { locations, components: 0..4 })
+            let components = match rest {
+                0 => components_from(member.component.unwrap_or(0), TypeView(ty)),
+                _ => 0..4,
+            };
+            Some(Slots { locations, components })
         });
         let whole = first.map(|first| Slots { locations: span(first, self.count(ty)), components });
         members.chain(whole.filter(|_| inner.op() != Op::TypeStruct)).collect()
+    }
+}
+
+/// The components that a type takes in each of its locations.
+fn components_from(start: u32, ty: TypeView<'_>) -> Range<u32> {
+    let inner = ty.through_arrays().last().unwrap_or(ty);
+    match inner.scalar().width() {
+        Some(..=32) => start..start.saturating_add(inner.lanes()),
+        Some(64) if inner.lanes() == 1 => start..start.saturating_add(2),
+        _ => 0..4,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Which parameters and globals each function reads and writes, through its callees.
 
 use super::calls::CallGraph;
+use super::pointers::holds_images;
 use crate::ir::{Function, Inst, ModuleAnalysis};
 use crate::ir::{FunctionView, Module, TypeView, View};
 use crate::spv::Op;
@@ -130,8 +131,8 @@ struct Summariser {
     found: FunctionMemoryUse,
 }
 
-fn is_image(value: View<'_>) -> bool {
-    value.ty().is_some_and(|ty| ty.image().is_some())
+fn points_at_images(pointer: View<'_>) -> bool {
+    pointer.pointee().is_some_and(TypeView::is_of_images)
 }
 
 impl Summariser {
@@ -141,10 +142,11 @@ impl Summariser {
             self.found.unknown = Access::BOTH;
         }
         let (first, rest) = match inst.op() {
-            Op::Load if is_image(inst) => return,
+            Op::Load if holds_images(inst) => return,
             Op::Load | Op::AtomicLoad => (Access::READ, Access::default()),
             // A pointer that is stored may be used for anything later.
             Op::Store | Op::AtomicStore => (Access::WRITE, Access::BOTH),
+            Op::CopyMemory if inst.args().any(points_at_images) => (Access::WRITE, Access::BOTH),
             Op::CopyMemory | Op::CopyMemorySized => (Access::WRITE, Access::READ),
             Op::Function | Op::ReturnValue => return,
             _ if effects.is_pure() || inst.debug_op().is_some() => return,
@@ -160,7 +162,8 @@ impl Summariser {
 
     /// Records an access through a pointer or image, to whatever it may come from.
     fn note(&mut self, value: View<'_>, access: Access) {
-        if access == Access::default() || (value.storage_class().is_none() && !is_image(value)) {
+        if access == Access::default() || (value.storage_class().is_none() && !holds_images(value))
+        {
             return;
         }
         for root in value.origins() {
@@ -169,9 +172,7 @@ impl Summariser {
                 op if op.is_variable() && root.is_global() => {
                     self.found.globals.entry(root.inst()).or_default().add(access)
                 }
-                op if op.is_variable()
-                    && !is_image(value)
-                    && value.pointee().and_then(TypeView::image).is_none() => {}
+                op if op.is_variable() && !holds_images(value) && !points_at_images(value) => {}
                 _ => match self.places.get(&root.inst()) {
                     Some(place) => self.found.parameters[*place].add(access),
                     None => self.found.unknown.add(access),

@@ -62,6 +62,17 @@ pub(super) fn may_stray(chain: View<'_>) -> bool {
     !chain.is_logical_pointer() && !chain.stays_in_range(starts_at_variable().into())
 }
 
+impl TypeView<'_> {
+    /// Whether it is an image, sampled or not, or an array of them.
+    pub(crate) fn is_of_images(self) -> bool {
+        self.through_arrays().last().is_some_and(|inner| inner.image().is_some())
+    }
+}
+
+pub(super) fn holds_images(value: View<'_>) -> bool {
+    value.ty().is_some_and(TypeView::is_of_images)
+}
+
 impl<'m> View<'m> {
     /// The root of [`View::pointer_path`], without the cost of the path.
     #[inline]
@@ -76,19 +87,22 @@ impl<'m> View<'m> {
     }
 
     /// Everything that a pointer or image may come from: the roots behind its phis and selects, and
-    /// behind the loads of an image.
+    /// behind the loads of an image and the arrays that it is taken from.
     pub fn origins(self) -> impl Iterator<Item = View<'m>> {
         let (mut work, mut seen) = (vec![self], FxHashSet::default());
         std::iter::from_fn(move || {
             loop {
                 let root = work.pop()?.pointer_root();
-                let is_image = || root.ty().is_some_and(|ty| ty.image().is_some());
                 match root.op() {
                     _ if !seen.insert(root.inst()) => {}
                     Op::Phi => work.extend(root.incoming().map(|(value, _)| value)),
                     Op::Select => work.extend(root.args().skip(1)),
-                    Op::Load | Op::SampledImage | Op::Image if is_image() => {
+                    _ if !holds_images(root) => return Some(root),
+                    Op::Load | Op::SampledImage | Op::Image | Op::CopyLogical => {
                         work.extend(root.arg(0))
+                    }
+                    Op::CompositeExtract | Op::CompositeInsert | Op::CompositeConstruct => {
+                        work.extend(root.args())
                     }
                     _ => return Some(root),
                 }

@@ -2,8 +2,8 @@
 
 use super::data::{Block, DataType, Describer, Dimension};
 use crate::error::Result;
-use crate::ir::{Inst, Module, TypeView, View};
-use crate::spv::{Decoration, Dim, ImageFormat, Op, StorageClass};
+use crate::ir::{Inst, Module, View};
+use crate::spv::{Capability, Decoration, Dim, Environment, ImageFormat, Op, StorageClass};
 use serde::Serialize;
 use std::fmt;
 
@@ -31,6 +31,8 @@ pub enum DescriptorType {
     InputAttachment,
     /// `ACCELERATION_STRUCTURE_KHR`.
     AccelerationStructure,
+    /// `ACCELERATION_STRUCTURE_NV`, in a module that traces rays only by `SPV_NV_ray_tracing`.
+    AccelerationStructureNv,
     /// `TENSOR_ARM`.
     Tensor,
     /// `UNKNOWN`: something that Vulkan cannot bind, such as an atomic counter of OpenGL.
@@ -52,6 +54,9 @@ impl DescriptorType {
             DescriptorType::AccelerationStructure => {
                 ("ACCELERATION_STRUCTURE_KHR", Some(1_000_150_000))
             }
+            DescriptorType::AccelerationStructureNv => {
+                ("ACCELERATION_STRUCTURE_NV", Some(1_000_165_000))
+            }
             DescriptorType::Tensor => ("TENSOR_ARM", Some(1_000_460_000)),
             DescriptorType::Unknown => ("UNKNOWN", None),
         }
@@ -62,7 +67,8 @@ impl DescriptorType {
         self.in_vulkan().1
     }
 
-    fn of(variable: View<'_>, ty: TypeView<'_>) -> DescriptorType {
+    pub(crate) fn of(variable: View<'_>) -> DescriptorType {
+        let Some(ty) = variable.element_type() else { return DescriptorType::Unknown };
         if let Some(image) = ty.image() {
             return match (image.dim, image.sampled) {
                 (Dim::Buffer, Some(false)) => DescriptorType::StorageTexelBuffer,
@@ -75,6 +81,9 @@ impl DescriptorType {
         }
         match (ty.op(), variable.storage_class()) {
             (Op::TypeSampler, _) => DescriptorType::Sampler,
+            (Op::TypeAccelerationStructureKHR, _) if traces_only_by_nv(variable.module()) => {
+                DescriptorType::AccelerationStructureNv
+            }
             (Op::TypeAccelerationStructureKHR, _) => DescriptorType::AccelerationStructure,
             (Op::TypeTensorARM, _) => DescriptorType::Tensor,
             (_, Some(StorageClass::StorageBuffer)) => DescriptorType::StorageBuffer,
@@ -90,6 +99,17 @@ impl DescriptorType {
         use DescriptorType::*;
         matches!(self, StorageImage | StorageTexelBuffer | StorageBuffer | Tensor | Unknown)
     }
+}
+
+/// Whether each kind of descriptor has bindings of its own, as in OpenGL.
+pub(crate) fn binds_kinds_apart(module: &Module) -> bool {
+    matches!(module.target().environment(), Environment::OpenGl(..))
+}
+
+fn traces_only_by_nv(module: &Module) -> bool {
+    module.has_capability(Capability::RayTracingNV)
+        && !module.has_capability(Capability::RayTracingKHR)
+        && !module.has_capability(Capability::RayQueryKHR)
 }
 
 impl fmt::Display for DescriptorType {
@@ -123,7 +143,7 @@ pub struct Binding {
     pub count: u64,
     /// The arrays of descriptors, outermost first.
     pub dimensions: Vec<Dimension>,
-    /// Whether an entry point names it, or any function if there is no entry point.
+    /// Whether an entry point names or lists it, or any function if there is no entry point.
     pub used: bool,
     /// Whether its content may be read.
     pub read: bool,
@@ -164,11 +184,12 @@ pub struct PushConstants {
     pub variable: Inst,
     /// The variable's name; empty if it has none.
     pub name: String,
-    /// Where its range starts: the lowest offset of a member.
+    /// Where its range starts: the lowest offset of a member, rounded down to a multiple of 4.
     pub offset: u32,
-    /// The bytes of its range, from `offset` to the end of the last member.
+    /// The bytes of its range, from `offset` to the end of the last member, rounded up to a
+    /// multiple of 4.
     pub size: u64,
-    /// Whether an entry point names it, or any function if there is no entry point.
+    /// Whether an entry point names or lists it, or any function if there is no entry point.
     pub used: bool,
     /// Its content.
     pub block: Block,
@@ -187,7 +208,7 @@ pub(super) fn descriptors<'m>(
             continue;
         };
         let (DataType { dimensions, .. }, ty) = describer.data_type(ty)?;
-        let descriptor_type = DescriptorType::of(variable, ty);
+        let descriptor_type = DescriptorType::of(variable);
         let is_buffer = matches!(
             descriptor_type,
             DescriptorType::UniformBuffer | DescriptorType::StorageBuffer
@@ -234,7 +255,9 @@ pub(super) fn push_constants<'m>(
     let described = typed.map(|(variable, ty)| {
         let (name, block) = (describer.name(variable)?, describer.block(ty)?);
         let offset = block.members.iter().map(|member| member.offset).min().unwrap_or(0);
-        let size = block.size - u64::from(offset);
+        // Vulkan counts a range in whole words.
+        let offset = offset - offset % 4;
+        let size = block.size.saturating_sub(offset.into()).saturating_add(3) & !3;
         Ok(PushConstants { variable: variable.inst(), name, offset, size, used: false, block })
     });
     described.collect()

@@ -31,6 +31,7 @@ mod constants;
 mod data;
 mod stages;
 
+pub(crate) use bindings::binds_kinds_apart;
 pub use bindings::{Binding, DescriptorType, Image, PushConstants};
 
 pub use constants::{SpecConstant, SpecValue};

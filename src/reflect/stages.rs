@@ -6,7 +6,7 @@ use crate::analysis::{Access, CallGraph, Locations, MemoryUse, Span};
 use crate::error::Result;
 use crate::ir::{self, DecorationView, Function, Inst, Module, SideTable, TypeView, View};
 use crate::semantics::Defaults;
-use crate::spv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Section, StorageClass};
+use crate::spv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, Section, StorageClass};
 use serde::Serialize;
 
 /// An entry point.
@@ -28,7 +28,7 @@ pub struct EntryPoint {
     pub inputs: Vec<InterfaceVariable>,
     /// The outputs that it lists, by location, and then the built-ins.
     pub outputs: Vec<InterfaceVariable>,
-    /// The descriptors that its call tree names, by set and binding.
+    /// The descriptors that it lists or its call tree names, by set and binding.
     pub bindings: Vec<BindingUse>,
     /// The place in [`push_constants`](super::Reflection) of the block that it uses.
     pub push_constants: Option<usize>,
@@ -100,6 +100,18 @@ impl InterfaceVariable {
         }
     }
 
+    /// What is said of the whole holds for each member, and what all members say, for the whole.
+    fn share_qualifiers(&mut self) {
+        for member in &mut self.members {
+            (member.flat, member.patch) = (member.flat || self.flat, member.patch || self.patch);
+            member.share_qualifiers();
+        }
+        if !self.members.is_empty() {
+            self.flat = self.members.iter().all(|member| member.flat);
+            self.patch = self.members.iter().all(|member| member.patch);
+        }
+    }
+
     fn lowest_location(&self) -> Option<u32> {
         self.members.iter().filter_map(|member| member.location).chain(self.location).min()
     }
@@ -130,11 +142,13 @@ impl<'m> Interfaces<'_, 'm> {
                 first: variable.decoration_value(Decoration::Location),
                 count: self.locations.count(per_vertex.unwrap_or(ty)),
                 builtin: variable.built_in(),
+                ..Span::default()
             };
             let (name, owner) =
                 (self.describer.name(variable)?, (variable.inst(), used.contains(variable)));
             let mut found = self.part(owner, name, ty, span, 0)?;
             variable.decorations().for_each(|decoration| found.note(decoration));
+            found.share_qualifiers();
             self.describer.spend(variable, found.semantic.as_ref().map_or(0, String::len))?;
             all.push(InterfaceVariable { per_vertex: per_vertex.is_some(), ..found });
         }
@@ -215,7 +229,8 @@ struct Uses<'a> {
     push_constants: &'a mut [PushConstants],
     /// The place of each variable in the one of those two lists that has it.
     places: SideTable<usize>,
-    /// A call's result may lead to a descriptor, so an access of unknown origin may be to any.
+    /// A call's result or a struct may lead to a descriptor, so an access of unknown origin may
+    /// be to any.
     loses_track: bool,
     /// The variables that the last call tree names.
     used: SideTable<Access>,
@@ -231,13 +246,18 @@ impl<'a> Uses<'a> {
         let descriptors = bindings.iter().map(|found| found.variable).enumerate();
         let pushed = push_constants.iter().map(|found| found.variable).enumerate();
         descriptors.chain(pushed).for_each(|(place, variable)| _ = places.insert(variable, place));
-        let loses_track = module.functions().map(|function| function.return_type()).any(|ty| {
-            ty.image().is_some() || ty.storage_class() == Some(StorageClass::StorageBuffer)
-        });
+        let mut results = module.functions().map(|function| function.return_type());
+        let structs = module.types().filter(|ty| ty.op() == Op::TypeStruct);
+        let mut members = structs.flat_map(|ty| ty.args().filter_map(View::as_type));
+        let loses_track = members.any(TypeView::is_of_images)
+            || results.any(|ty| {
+                ty.is_of_images() || ty.storage_class() == Some(StorageClass::StorageBuffer)
+            });
         Uses { module, bindings, push_constants, places, loses_track, used: SideTable::new() }
     }
 
-    fn of(&mut self, roots: &[Function]) -> (Vec<BindingUse>, Option<usize>) {
+    /// Vulkan counts what is `listed` as used, though no instruction names it.
+    fn of(&mut self, roots: &[Function], listed: &[View<'_>]) -> (Vec<BindingUse>, Option<usize>) {
         let (calls, memory) = (
             self.module.module_analysis::<CallGraph>(),
             self.module.module_analysis::<MemoryUse>(),
@@ -256,7 +276,11 @@ impl<'a> Uses<'a> {
         }
 
         let (mut found, mut pushed) = (Vec::new(), None);
-        for (variable, access) in self.used.iter() {
+        let mut idle = SideTable::new();
+        for variable in listed.iter().filter(|variable| !self.used.contains(**variable)) {
+            idle.insert(*variable, Access::default());
+        }
+        for (variable, access) in idle.iter().chain(self.used.iter()) {
             let Some(&index) = self.places.get(variable) else { continue };
             let Some(own) = self.bindings.get_mut(index).filter(|own| own.variable == variable)
             else {
@@ -288,7 +312,8 @@ pub(super) fn entry_points<'m>(
     let mut uses = Uses::new(module, bindings, push_constants);
     let mut all = Vec::new();
     for entry in module.entry_points() {
-        let (bindings, push_constants) = uses.of(&[entry.function().handle()]);
+        let (bindings, push_constants) =
+            uses.of(&[entry.function().handle()], &Vec::from_iter(entry.interface()));
         let bytes = bindings.iter().map(|found| size_of::<BindingUse>() + found.name.len());
         interfaces.describer.spend(entry.view(), bytes.sum())?;
         let workgroup = overriding.or(declared.get(entry.function()).copied());
@@ -307,7 +332,7 @@ pub(super) fn entry_points<'m>(
         });
     }
     if all.is_empty() && !uses.places.is_empty() {
-        uses.of(&Vec::from_iter(module.functions().map(|function| function.handle())));
+        uses.of(&Vec::from_iter(module.functions().map(|function| function.handle())), &[]);
     }
     Ok(all)
 }

@@ -2,7 +2,9 @@
 
 use crate::yaml::{Document, Record};
 use spvgen::Module;
-use spvgen::reflect::{BaseType, Binding, DataType, InterfaceVariable, Member, Reflection};
+use spvgen::reflect::{
+    BaseType, Binding, DataType, DescriptorType, InterfaceVariable, Member, Reflection,
+};
 use std::fmt::Debug;
 use testkit::{self, corpus};
 
@@ -84,7 +86,11 @@ impl Comparison<'_> {
         self.same(name, "name", name.as_str(), record.text("name"));
         let place = (record.number("set"), record.number("binding"));
         self.same(name, "place", (found.set.into(), found.binding.into()), place);
-        let kind = found.descriptor_type.vulkan_value().map(u64::from);
+        let kind = match found.descriptor_type {
+            DescriptorType::AccelerationStructureNv => DescriptorType::AccelerationStructure,
+            other => other,
+        };
+        let kind = kind.vulkan_value().map(u64::from);
         self.same(name, "descriptor type", kind, Some(record.number("descriptor_type")));
         self.same(name, "use", found.used, record.number("accessed") == 1);
         if found.count != 0 {

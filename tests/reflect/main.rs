@@ -1,6 +1,7 @@
 //! Reflection.
 
 mod expected;
+mod pipelines;
 mod yaml;
 
 use spvgen::reflect::{DescriptorType, Reflection, SpecValue};
@@ -45,7 +46,7 @@ fn access_counts_and_constants() {
         (1, true, true, false),
         (1, true, false, true),
         (1, true, true, true),
-        (1, false, false, false),
+        (1, true, false, false),
         (3, true, true, false),
         (0, true, false, true),
     ];
@@ -65,7 +66,7 @@ fn access_counts_and_constants() {
     let entry = found.entry_point("main").unwrap();
     assert_eq!(entry.workgroup_size, Some([1, 2, 1]));
     assert_eq!(entry.workgroup_size_spec_ids, [Some(7), None, None]);
-    assert_eq!((entry.bindings.len(), entry.push_constants), (5, Some(0)));
+    assert_eq!((entry.bindings.len(), entry.push_constants), (6, Some(0)));
     assert_eq!((found.push_constants[0].offset, found.push_constants[0].size), (8, 4));
     assert_eq!(found.spec_constants[1].default, SpecValue::Float(-1.5));
 }
