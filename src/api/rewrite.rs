@@ -44,7 +44,8 @@ impl Module {
     /// variable and its own; Vulkan lets both be at one binding of the type
     /// `COMBINED_IMAGE_SAMPLER`. Returns whether there was anything to split.
     ///
-    /// Refuses, and changes nothing, if a sampled image is in a struct or is returned by a function.
+    /// Refuses, and changes nothing, if a sampled image is in a struct or a function returns one,
+    /// or if a sampler would land on a binding that holds another kind of descriptor.
     pub fn split_combined_samplers(
         &mut self,
         place: impl FnMut(View<'_>, u32, u32) -> (u32, u32),
@@ -56,9 +57,9 @@ impl Module {
     /// to them. Returns whether there were any.
     ///
     /// Built-ins, outputs that transform feedback captures and outputs that another entry point
-    /// shares all stay. One that its own stage reads becomes private, where it can. Vulkan wants an
-    /// output for each input that is declared, so give the next stage
-    /// [`Module::remove_unused_inputs`].
+    /// shares all stay. One that its own stage reads becomes private, where it can. One that a next
+    /// stage declares and does not read loses only its stores, as Vulkan wants an output for each
+    /// input; give that stage [`Module::remove_unused_inputs`] first, and the output goes too.
     pub fn remove_unread_outputs(
         &mut self,
         entry_point: impl Into<Inst>,
@@ -78,6 +79,9 @@ impl Module {
     /// Moves each descriptor to the set and binding that `remap` gives for its variable, set and
     /// binding. All move at once, so two can swap. Returns whether any moved.
     ///
+    /// Refuses, and changes nothing, if two kinds of descriptor would come to share a binding.
+    /// Clspv's reflection follows; `remap` is given a record in place of a variable that it lacks.
+    ///
     /// ```
     /// # let mut module = spvgen::Module::default();
     /// // Everything into set 0, a hundred bindings for each old set.
@@ -94,6 +98,7 @@ impl Module {
     /// Changes each `Location` on the variables of `class`, and on the members of their blocks, to
     /// what `remap` gives for the variable and the old location. Returns whether any changed.
     ///
+    /// Refuses, and changes nothing, if two things of one interface would come to overlap.
     /// A block whose variables disagree is given a twin, which is refused if it is loaded or stored
     /// whole.
     pub fn remap_locations(

@@ -1,5 +1,7 @@
 //! Edits that change what a pipeline sees of a module, on request.
 
+mod clashes;
+mod clspv;
 mod members;
 mod remap;
 mod split_samplers;

@@ -1,13 +1,13 @@
 //! Changing the numbers and names by which a pipeline finds things.
 
+use super::clashes::{Move, check_bindings, check_locations};
+use super::clspv;
 use crate::edit::change_variable_type;
 use crate::error::Result;
 use crate::ir::{Annotation, Inst, Module, Type, TypeView, View, operands};
 use crate::spv::{Decoration, StorageClass};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-
-const CLSPV_KERNEL: u32 = 1;
 
 /// The new `Location`s of a block's members, with a variable that wants them.
 type MemberLocations = (Inst, Vec<Annotation>);
@@ -16,18 +16,22 @@ pub(crate) fn remap_bindings(
     module: &mut Module,
     mut remap: impl FnMut(View<'_>, u32, u32) -> (u32, u32),
 ) -> Result<bool> {
-    let mut edits = Vec::new();
+    let (mut moves, mut edits) = (Vec::new(), Vec::new());
     for variable in module.global_variables() {
         let Some(binding) = variable.decoration_value(Decoration::Binding) else { continue };
         let set = variable.decoration_value(Decoration::DescriptorSet).unwrap_or(0);
         let new = remap(variable, set, binding);
+        moves.push(Move { variable, from: (set, binding), to: new });
         edits.extend((new.0 != set).then(|| (variable.inst(), Decoration::DescriptorSet, new.0)));
         edits.extend((new.1 != binding).then(|| (variable.inst(), Decoration::Binding, new.1)));
     }
+    check_bindings(module, &moves)?;
+    let records = clspv::follow_moves(module, &moves, remap)?;
+    records.iter().try_for_each(|record| record.apply(module))?;
     edits
         .iter()
         .try_for_each(|&(inst, kind, value)| module.decorate(inst, kind, operands![value]))?;
-    Ok(!edits.is_empty())
+    Ok(!(edits.is_empty() && records.is_empty()))
 }
 
 pub(crate) fn remap_locations(
@@ -57,27 +61,29 @@ pub(crate) fn remap_locations(
         blocks.entry(block.handle()).or_default().push((variable.inst(), members.collect()));
     }
     blocks.retain(|_, users| users.iter().any(|(_, members)| !members.is_empty()));
+    if edits.is_empty() && blocks.is_empty() {
+        return Ok(false);
+    }
 
     let agree = |users: &Vec<MemberLocations>| users.iter().all(|(_, own)| *own == users[0].1);
     let (agreed, disputed): (Vec<_>, Vec<_>) =
         blocks.into_iter().partition(|(_, users)| agree(users));
-    if !disputed.is_empty() {
-        let mut edited = module.clone();
-        let users = disputed.iter().flat_map(|(_, users)| users);
-        for (variable, members) in users.filter(|(_, members)| !members.is_empty()) {
-            give_twin_block(&mut edited, *variable, members)?;
-        }
-        *module = edited;
+    let mut edited = module.clone();
+    let users = disputed.iter().flat_map(|(_, users)| users);
+    for (variable, members) in users.filter(|(_, members)| !members.is_empty()) {
+        give_twin_block(&mut edited, *variable, members)?;
     }
     for (block, users) in &agreed {
         for Annotation { member, kind, operands } in &users[0].1 {
-            module.decorate_member(*block, member.unwrap_or(0), *kind, operands)?;
+            edited.decorate_member(*block, member.unwrap_or(0), *kind, operands)?;
         }
     }
     for (variable, location) in &edits {
-        module.decorate(*variable, Decoration::Location, operands![*location])?;
+        edited.decorate(*variable, Decoration::Location, operands![*location])?;
     }
-    Ok(!(edits.is_empty() && agreed.is_empty() && disputed.is_empty()))
+    check_locations(module, &edited)?;
+    *module = edited;
+    Ok(true)
 }
 
 fn give_twin_block(module: &mut Module, variable: Inst, members: &[Annotation]) -> Result<()> {
@@ -97,18 +103,10 @@ pub(crate) fn rename_entry_point(module: &mut Module, entry_point: Inst, name: &
     let entry = module.entry_point_at(entry_point)?;
     let name_at = entry.name_at;
     module.check_entry_name(entry.model(), name, Some(entry_point))?;
-    // clspv's reflection repeats the name of each kernel.
-    let names_kernel = |user: &View| {
-        let set = user.arg(0).filter(|_| user.is_non_semantic()).and_then(|set| set.string(0));
-        set.is_some_and(|set| set.starts_with("NonSemantic.ClspvReflection."))
-            && user.literal(1) == Some(CLSPV_KERNEL)
-            && user.arg(3).is_some_and(|old| old.string(0) == Some(entry.name()))
-    };
-    let kernels: Vec<Inst> =
-        entry.function().users().filter(names_kernel).map(View::inst).collect();
+    let records = clspv::kernel_names(*entry.function(), &entry.name());
     module.set_operand(entry_point, name_at, name)?;
-    kernels.into_iter().try_for_each(|kernel| {
+    records.into_iter().try_for_each(|(record, at)| {
         let name = module.string(name)?;
-        module.set_operand(kernel, 3, name)
+        module.set_operand(record, at, name)
     })
 }

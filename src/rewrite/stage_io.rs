@@ -9,19 +9,28 @@ use crate::spv::{Decoration, ExecutionModel, Op, StorageClass};
 use crate::target::update_interfaces;
 use std::ops::Range;
 
-/// For each component, the starts of the ranges that are read, each with the furthest end so far.
-struct Reads([Vec<Range<u64>>; 4]);
+/// For each component, the starts of the inputs' ranges, each with the furthest end so far.
+struct Taken([Vec<Range<u64>>; 4]);
 
-impl Reads {
-    fn of(stages: &[EntryPoint<'_>]) -> Reads {
+/// The variables whose values the stage uses, itself or by passing them through.
+fn read_by<'m>(stage: EntryPoint<'m>) -> Vec<View<'m>> {
+    let module = stage.view().module();
+    let calls = module.module_analysis::<CallGraph>();
+    let used = calls.reachable_variables([stage.function().handle()]);
+    let active = stage.interface().filter(|variable| variable.acts_by_existing());
+    used.into_iter().map(|variable| module.view(variable)).chain(active).collect()
+}
+
+impl Taken {
+    fn of<'m>(
+        stages: &[EntryPoint<'m>],
+        variables: impl Fn(EntryPoint<'m>) -> Vec<View<'m>>,
+    ) -> Taken {
         let mut all: [Vec<Range<u64>>; 4] = Default::default();
         for stage in stages {
             let module = stage.view().module();
             let counts = Locations::of(module, &Defaults::of(module));
-            let calls = module.module_analysis::<CallGraph>();
-            let used = calls.reachable_variables([stage.function().handle()]);
-            let active = stage.interface().filter(|variable| variable.acts_by_existing());
-            let inputs = used.into_iter().map(|variable| module.view(variable)).chain(active);
+            let inputs = variables(*stage).into_iter();
             for input in inputs.filter(|view| view.storage_class() == Some(StorageClass::Input)) {
                 for Slots { locations, components } in counts.slots(input, stage.model()) {
                     let lists = all.iter_mut().zip(0..).filter(|(_, at)| components.contains(at));
@@ -33,7 +42,7 @@ impl Reads {
             list.sort_by_key(|range| range.start);
             (1..list.len()).for_each(|at| list[at].end = list[at].end.max(list[at - 1].end));
         }
-        Reads(all)
+        Taken(all)
     }
 
     fn touch(&self, slots: &Slots) -> bool {
@@ -44,9 +53,9 @@ impl Reads {
     }
 }
 
-/// The variable with its pointers and the stores to them, if nothing else uses one.
-fn with_stores(variable: View<'_>) -> Option<Vec<Inst>> {
-    let mut insts = vec![variable.inst()];
+/// The pointers into a variable and the stores to them, if nothing else uses one.
+fn stores_to(variable: View<'_>) -> Option<Vec<Inst>> {
+    let mut insts = Vec::new();
     for found in variable.pointer_uses() {
         let is_target = found.user.arg(1) != Some(found.pointer);
         match (found.kind, found.user.op()) {
@@ -97,7 +106,9 @@ pub(crate) fn remove_unread_outputs(
     if entry.model() == ExecutionModel::Fragment {
         return entry.view().refuse(ErrorKind::Edit, "no stage follows a fragment shader");
     }
-    let (reads, counts) = (Reads::of(next), Locations::of(module, &Defaults::of(module)));
+    let reads = Taken::of(next, read_by);
+    let declared = Taken::of(next, |stage| stage.interface().collect());
+    let counts = Locations::of(module, &Defaults::of(module));
     let (mut doomed, mut private) = (Vec::new(), Vec::new());
     for output in own_interface(entry, StorageClass::Output) {
         let slots = counts.slots(output, entry.model());
@@ -108,9 +119,15 @@ pub(crate) fn remove_unread_outputs(
         {
             continue;
         }
-        match with_stores(output) {
-            Some(insts) => doomed.extend(insts),
-            None if can_be_private(output, entry.model()) => private.push(output.inst()),
+        // Vulkan wants an output for each input that is declared, read or not.
+        let must_stay = slots.iter().any(|slots| declared.touch(slots));
+        match stores_to(output) {
+            Some(insts) => {
+                doomed.extend(insts.into_iter().chain((!must_stay).then(|| output.inst())))
+            }
+            None if !must_stay && can_be_private(output, entry.model()) => {
+                private.push(output.inst())
+            }
             None => {}
         }
     }

@@ -81,7 +81,8 @@ fn a_flag_runs_its_rewrite_once() {
         assert_eq!(found["entry_points"][0]["outputs"][0]["location"], 2);
         assert_eq!(found["bindings"][0]["set"], 4);
     }
-    sandbox.run("opt v.spvasm -o out.spv --next-stage f.spvasm --remap-binding 0:3=1:7").ok();
+    sandbox.run("opt f.spvasm -o lean.spv --passes remove-unused-inputs").ok();
+    sandbox.run("opt v.spvasm -o out.spv --next-stage lean.spv --remap-binding 0:3=1:7").ok();
     assert_eq!(reflected(&sandbox)["entry_points"][0]["outputs"], serde_json::json!([]));
     assert_eq!(reflected(&sandbox)["bindings"][0]["binding"], 7);
     sandbox.run("opt v.spvasm -o out.spv --remap-binding 3=4").fails(2, "0:1=2:0");

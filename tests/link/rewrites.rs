@@ -70,8 +70,8 @@ fn corpus_stages_keep_exactly_what_is_read() {
         let [mut vertex, mut fragment] =
             pair.0.map(|entry| Module::from_words(&entry.words).unwrap());
         let written = locations(&vertex.reflect()?.entry_points[0].outputs);
-        run(&mut vertex, "remove-unread-outputs", Options::new().next_stage(fragment.clone()))?;
         run(&mut fragment, "remove-unused-inputs", Options::new())?;
+        run(&mut vertex, "remove-unread-outputs", Options::new().next_stage(fragment.clone()))?;
         pair.0[0].validate(&vertex.to_words()?)?;
         pair.0[1].validate(&fragment.to_words()?)?;
         let (outputs, inputs) = (vertex.reflect()?, fragment.reflect()?);
@@ -115,8 +115,8 @@ fn a_pipeline_draws_the_same_without_unread_outputs() {
         void main() { colour = vec4(pair[1]); }",
         "frag",
     );
-    run(&mut vertex, "remove-unread-outputs", Options::new().next_stage(fragment.clone())).unwrap();
     run(&mut fragment, "remove-unused-inputs", Options::new()).unwrap();
+    run(&mut vertex, "remove-unread-outputs", Options::new().next_stage(fragment.clone())).unwrap();
     run(&mut vertex, "remap-locations", Options::new().remap_output(2, 0)).unwrap();
     run(&mut fragment, "remap-locations", Options::new().remap_input(2, 0)).unwrap();
     assert_eq!(locations(&vertex.reflect().unwrap().entry_points[0].outputs), [0]);
@@ -172,4 +172,26 @@ fn a_block_that_an_input_and_an_output_share_gets_a_twin() {
         block.member_decoration(0, spvgen::spv::Decoration::Location).unwrap().value().unwrap()
     };
     assert_eq!((location("from"), location("to"), count(&module, Op::TypeStruct)), (1, 7, 2));
+}
+
+#[test]
+fn a_refused_remapping_changes_nothing() {
+    let mut module = library(
+        "OpDecorate %a Location 0\nOpDecorate %b Location 1
+        OpDecorate %sampler Binding 0\nOpDecorate %image Binding 1",
+        "%float = OpTypeFloat 32
+        %input = OpTypePointer Input %float
+        %a = OpVariable %input Input
+        %b = OpVariable %input Input
+        %Sampler = OpTypeSampler
+        %Image = OpTypeImage %float 2D 0 0 0 1 Unknown
+        %to_sampler = OpTypePointer UniformConstant %Sampler
+        %to_image = OpTypePointer UniformConstant %Image
+        %sampler = OpVariable %to_sampler UniformConstant
+        %image = OpVariable %to_image UniformConstant",
+    );
+    let before = module.to_words().unwrap();
+    assert!(module.remap_locations(StorageClass::Input, |_, _| 5).is_err());
+    assert!(module.remap_bindings(|_, _, _| (1, 5)).is_err());
+    assert_eq!(module.to_words().unwrap(), before);
 }
