@@ -1,8 +1,11 @@
 //! Joining whole modules.
 
 use super::import::Importer;
+use super::interfaces::reconcile_interfaces;
+use super::origins::Origins;
+use super::spec_ids::check_spec_ids;
 use super::symbols::{Symbols, drop_exports};
-use super::workgroups::{localise, with_workgroups};
+use super::workgroups::{drop_constants, have_one_size, localise, with_workgroups};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Module, Operand, View};
 use crate::spv::{AddressingModel, Capability, MemoryModel, Op, Section, Target};
@@ -67,12 +70,13 @@ impl<'m> Linker<'m> {
             linked.set_memory_model(addressing, memory)?;
         }
         let (mut importer, mut symbols) = (Importer::verbatim(newest), Symbols::default());
-        let mut statements = FxHashSet::default();
+        let (mut statements, mut origins) = (FxHashSet::default(), Origins::default());
         for ((name, _), module) in self.inputs.iter().zip(&inputs) {
             importer.switch_to(module);
             let roots = roots(module, &mut statements);
             importer.import_all(&mut linked, &roots).map_err(|error| error.context(name))?;
             symbols.add(name, &importer);
+            origins.add(name, &importer);
         }
         symbols.resolve(&mut linked, self.allows_partial_linkage)?;
         if !self.creates_library {
@@ -82,6 +86,10 @@ impl<'m> Linker<'m> {
             linked.add_capability(Capability::Linkage)?;
         }
         update_interfaces(&mut linked)?;
+        if inputs.len() > 1 {
+            check_spec_ids(&linked, &origins)?;
+            reconcile_interfaces(&mut linked, &origins)?;
+        }
         linked.assign_ids()?;
         Ok(linked)
     }
@@ -128,17 +136,24 @@ impl<'m> Linker<'m> {
     /// The modules in one version, and with workgroup sizes that will not reach each other.
     fn reconciled(&self, target: &Target) -> Result<Vec<Cow<'m, Module>>> {
         let has_workgroups = |module: &Module| with_workgroups(module).next().is_some();
-        let sized = self.inputs.iter().filter(|(_, module)| has_workgroups(module)).count();
-        let reconcile = |original: &'m Module| {
+        let modules = self.inputs.iter().map(|(_, module)| *module);
+        let sized: Vec<&Module> = modules.filter(|module| has_workgroups(module)).collect();
+        let (shares_size, mut has_constant) = (have_one_size(&sized), false);
+        let mut reconcile = |original: &'m Module| {
             original.refuse_opaque("link")?;
             original.check_complete()?;
             let mut module = Cow::Borrowed(original);
             if original.version() != target.version() || self.target.is_some() {
                 retarget(module.to_mut(), target.clone())?;
             }
-            let others = sized - usize::from(has_workgroups(original));
-            if others > 0 && original.workgroup_constants().next().is_some() {
-                localise(module.to_mut())?;
+            let others = sized.len() - usize::from(has_workgroups(original));
+            if others == 0 || original.workgroup_constants().next().is_none() {
+                return Ok(module);
+            }
+            if !(shares_size && has_workgroups(original)) {
+                localise(module.to_mut(), target)?;
+            } else if std::mem::replace(&mut has_constant, true) {
+                drop_constants(module.to_mut())?;
             }
             Ok(module)
         };

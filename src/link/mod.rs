@@ -12,10 +12,15 @@
 //! ```
 
 mod extract;
+mod forward_pointers;
 mod import;
+mod interfaces;
 mod library;
 mod linkage;
 mod linker;
+mod merge;
+mod origins;
+mod spec_ids;
 mod symbols;
 mod workgroups;
 

@@ -1,8 +1,9 @@
 //! Resolving imports against exports, once all modules are in one.
 
 use super::import::Importer;
+use super::merge::merge_types;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::{Inst, Module, Type, UseKind, View};
+use crate::ir::{Inst, Module, UseKind, View};
 use crate::semantics::{Classes, Strictness, match_types};
 use crate::spv::{Capability, Decoration, LinkageType};
 use indexmap::IndexMap;
@@ -21,22 +22,6 @@ pub(super) struct Symbols<'n>(IndexMap<String, Vec<Symbol<'n>>, FxBuildHasher>);
 
 fn linkable(module: &Module) -> impl Iterator<Item = View<'_>> {
     module.global_variables().chain(module.functions().map(|function| *function))
-}
-
-/// Makes each class of types one: the member that came first.
-fn merge_types(module: &mut Module, classes: Classes<Inst>) -> Result<()> {
-    let mut types: Vec<(usize, Inst)> =
-        classes.numbers.into_iter().map(|(ty, at)| (at, ty)).collect();
-    if types.is_empty() {
-        return Ok(());
-    }
-    types.sort_unstable_by_key(|(at, _)| *at);
-    for class in classes.sets.sets() {
-        class[1..].iter().try_for_each(|lost| {
-            module.merge_type(Type(types[*lost].1), Type(types[class[0]].1))
-        })?;
-    }
-    module.merge_equal_function_types()
 }
 
 impl<'n> Symbols<'n> {

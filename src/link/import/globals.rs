@@ -5,6 +5,7 @@ use super::lookalikes::Key;
 use crate::error::{ErrorKind, Result};
 use crate::grammar::SetFamily;
 use crate::ir::{Annotation, DecorationView, Inst, Operand, Place, Type, UseKind, View};
+use crate::link::forward_pointers::{declare_forward, is_declared_forward};
 use crate::semantics::{Strictness, match_types, names_hash, plain_decorations};
 use crate::spv::{BuiltIn, DebugOp, Decoration, LinkageType, Op, Section};
 use indexmap::IndexSet;
@@ -162,8 +163,15 @@ impl<'s> Run<'_, 's> {
             let ty = view.ty().map(|ty| self.void_or_known(*ty)).transpose()?;
             return self.promise(view, ty);
         };
-        pairs.into_iter().for_each(|(view, own)| _ = self.importer.copies.insert(view, own));
+        for (original, own) in pairs {
+            self.importer.copies.insert(original, own);
+            self.copy_forward_declaration(self.importer.source.view(original), own)?;
+        }
         Ok(())
+    }
+
+    fn copy_forward_declaration(&mut self, view: View<'s>, copy: Inst) -> Result<()> {
+        if is_declared_forward(view) { declare_forward(self.dest, copy) } else { Ok(()) }
     }
 
     fn copy_of(&self, view: View<'s>) -> Result<Inst> {
@@ -197,6 +205,7 @@ impl<'s> Run<'_, 's> {
             self.dest.define(copy, place, op, &operands).map(|()| copy)?
         } else if let Some(own) = self.find(view, op, ty, &operands)? {
             self.importer.copies.insert(view, own);
+            self.copy_forward_declaration(view, own)?;
             let is_nameless = || names_hash(self.dest.view(own)) == 0;
             return if names_hash(view) != 0 && is_nameless() {
                 self.copy_names(view, own)
@@ -215,6 +224,7 @@ impl<'s> Run<'_, 's> {
             self.importer.copies.insert(part, copy);
         }
         self.copy_annotations(view, copy)?;
+        self.copy_forward_declaration(view, copy)?;
         self.importer.lookalikes.note(self.dest.view(copy));
         if is_promised && op.is_type() {
             self.importer.lookalikes.note_users_of(self.dest.view(copy));
