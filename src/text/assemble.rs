@@ -1,6 +1,7 @@
 //! Text to words.
 
 use super::encode::Encoder;
+use super::hidden_ids::module_may_hide_ids;
 use super::lex::header_field;
 use super::number::plain_decimal;
 use crate::binary::{self, HEADER_WORDS, Header};
@@ -46,6 +47,9 @@ impl Assembler {
     }
 
     /// Gives `%7` the id 7. Other names fill the gaps, from 1 up.
+    ///
+    /// That is done unasked for a text with raw words that the grammar cannot explain, as those may
+    /// be ids.
     pub fn preserve_numeric_ids(self, preserve_numeric_ids: bool) -> Self {
         Self { preserve_numeric_ids, ..self }
     }
@@ -76,6 +80,18 @@ impl Assembler {
         }
         let mut encoder = Encoder::new(text, self.preserve_numeric_ids, &self.grammars);
         encoder.encode_all()?;
+        if !self.preserve_numeric_ids
+            && encoder.has_raw_words
+            && module_may_hide_ids(&encoder.words, &self.grammars)
+        {
+            // Only a disassembler states a bound, and its names stand for numbers that are lost.
+            if encoder.numbering.has_names() && header_field(text, "; Bound:").is_some() {
+                let message = "the text has raw words, which may be ids, and ids that go by name; \
+                    disassemble it with raw ids, or preserve numeric ids if the names are new";
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
+            return self.clone().preserve_numeric_ids(true).assemble_bytes(text);
+        }
         let mut bound = encoder.numbering.bound();
         if self.preserve_numeric_ids && encoder.has_raw_words {
             // Raw words may define ids, which only the disassembler's header has counted.

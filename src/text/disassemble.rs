@@ -2,6 +2,8 @@
 
 use super::facts::Facts;
 use super::generators::GENERATORS;
+use super::hidden_ids::{instructions, may_hide_ids};
+use super::names::Names;
 use super::print::Printer;
 use crate::binary::{self, HEADER_WORDS, Header};
 use crate::error::Result;
@@ -13,7 +15,8 @@ const CHUNK: usize = 1 << 16;
 
 /// Turns a binary module into the text that `spirv-dis` prints.
 ///
-/// What the grammar does not know is printed as `OpUnknown` or as `!` immediates. With
+/// What the grammar does not know is printed as `OpUnknown` or as `!` immediates. Such words
+/// may be ids, so a module that has any is printed without friendly names. With
 /// [`raw_ids`](Self::raw_ids), the text of any module assembles back to the same instructions.
 ///
 /// ```
@@ -142,12 +145,12 @@ impl Disassembler {
             write_header(&header, &mut printer.out)?;
         }
         if !self.raw_ids {
-            let mut offset = HEADER_WORDS;
-            while offset < words.len()
-                && let Ok(instruction) = binary::instruction_at(words, offset)
-            {
+            for instruction in instructions(words) {
+                if may_hide_ids(instruction, &printer.facts) {
+                    printer.names = Names::new(dense_limit);
+                    break;
+                }
                 printer.learn(instruction);
-                offset += instruction.len();
             }
             // The assembler knows only what comes before an instruction, so the printer must too.
             printer.facts = Facts::new(dense_limit, &self.grammars);

@@ -18,6 +18,7 @@ mod encode;
 mod facts;
 mod float;
 mod generators;
+mod hidden_ids;
 mod id_map;
 mod lex;
 mod microscaling;

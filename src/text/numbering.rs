@@ -58,6 +58,11 @@ impl<'a> Numbering<'a> {
         self.bound
     }
 
+    /// Whether any id so far is not spelt as a number.
+    pub(super) fn has_names(&self) -> bool {
+        !self.by_name.is_empty()
+    }
+
     /// Whether `name` stands for its own number.
     pub(super) fn is_preserved(&self, name: &[u8]) -> bool {
         self.preserves_numbers && number(name).is_some()

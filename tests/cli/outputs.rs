@@ -122,3 +122,14 @@ fn a_terminal_gets_colour_but_nothing_a_module_chose() {
     assert!(show("as b.spvasm -o -", "").contains("a binary is not written to a terminal"));
     assert!(show("dis a.spv b.spvasm --out-dir out", "").contains("/2 files"));
 }
+
+#[test]
+fn a_dangling_link_in_a_folder_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.spv", binary(TEXT));
+    symlink("gone.spv", sandbox.path("in/b.spv")).unwrap();
+    symlink("gone.txt", sandbox.path("in/notes.txt")).unwrap();
+    let run = sandbox.run("dis in --out-dir out");
+    run.fails(1, "in/b.spv: cannot follow the link").fails(1, "1 of 2 files failed");
+    assert_eq!(sandbox.list("out"), "a.spvasm");
+}

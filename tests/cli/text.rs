@@ -92,3 +92,36 @@ fn a_vendor_grammar_is_loaded_from_a_file() {
     assert_eq!(sandbox.run(&format!("{PLAIN} b.spv --grammar Acme=acme.json")).ok(), text);
     sandbox.run("dis b.spv --grammar Acme=a.spv").fails(1, "a.spv: the grammar of \"Acme\"");
 }
+
+#[test]
+fn an_output_that_is_named_as_assembly_gets_text() {
+    let sandbox = Sandbox::new();
+    for command in ["opt --compact-ids", "finalize", "link", "roundtrip"] {
+        sandbox.write("a.spvasm", TEXT);
+        sandbox.run(&format!("{command} a.spvasm -o b.spv")).ok();
+        sandbox.run(&format!("{command} a.spvasm -o a.spvasm")).ok();
+        assert_eq!(sandbox.read("a.spvasm"), sandbox.run("dis b.spv").ok().as_bytes());
+    }
+}
+
+#[test]
+fn ids_inside_unknown_words_survive_dis_and_as() {
+    let sandbox = Sandbox::new();
+    let start = "%5 = OpExtInstImport \"Acme\"\n%3 = OpTypeInt 32 0\n%6 = OpConstant %3 7\n";
+    for unknown in [
+        "OpUnknown(9999, 2) 6",
+        "OpDecorate %3 !9999 !6",
+        "%4 = OpExtInst %3 %5 !1 !6",
+        "%4 = OpSpecConstantOp %3 !9999 !6",
+    ] {
+        sandbox.write("a.spvasm", format!("{start}{unknown}"));
+        sandbox.run("as a.spvasm --preserve-numeric-ids -o a.spv").ok();
+        for flags in ["", " --no-header"] {
+            sandbox.run(&format!("dis a.spv -o b.spvasm{flags}")).ok();
+            sandbox.run("as b.spvasm -o b.spv").ok();
+            assert_eq!(sandbox.read("b.spv"), sandbox.read("a.spv"), "{unknown}");
+        }
+    }
+    sandbox.write("named.spvasm", "; Bound: 7\n%uint = OpTypeInt 32 0\nOpUnknown(9999, 2) 6");
+    sandbox.run("as named.spvasm -o b.spv").fails(1, "raw words, which may be ids");
+}

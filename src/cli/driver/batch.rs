@@ -72,7 +72,7 @@ pub(super) fn combine(
     interrupt::watch().map_err(Error::from)?;
     let read = |task| read(task, grammars).map_err(|error| error.context(input::name(&task.path)));
     let inputs: Vec<Input> = tasks.iter().map(read).collect::<Result<_, _>>()?;
-    let mut output = Output::new(destination);
+    let mut output = Output::new(destination, grammars);
     let outcome = work(&inputs, &mut output);
     let (printed, outcome) = output.finish(outcome);
     let shown = terminal::print(&printed).map_err(Error::from);
@@ -87,7 +87,7 @@ fn read<'a>(task: &'a Task, grammars: &'a [&'static ExtInstSet]) -> spvgen::Resu
 }
 
 fn perform(task: Task, grammars: &[&'static ExtInstSet], work: &dyn Work) -> Finished {
-    let mut output = Output::new(&task.destination);
+    let mut output = Output::new(&task.destination, grammars);
     let outcome = read(&task, grammars).and_then(|input| work(&input, &mut output));
     let (printed, outcome) = output.finish(outcome);
     Finished { path: task.path, printed, outcome }

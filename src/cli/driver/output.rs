@@ -1,7 +1,10 @@
 //! One result. A file is replaced whole, when the work has succeeded, or not at all.
 
+use super::input::Form;
 use super::interrupt::{self, Delay};
 use super::terminal;
+use spvgen::grammar::ExtInstSet;
+use spvgen::text::Disassembler;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -36,6 +39,7 @@ impl Destination {
 
 pub struct Output<'a> {
     destination: &'a Destination,
+    grammars: &'a [&'static ExtInstSet],
     /// Opened by the first write, so that a long computation can be interrupted.
     file: Option<OpenFile>,
     /// What goes to standard output when this input's turn comes.
@@ -46,11 +50,16 @@ struct OpenFile {
     file: File,
     /// The temporary file and the path it is renamed to. A device or pipe has neither.
     replacement: Option<(TempPath, PathBuf, Delay)>,
+    /// Whether an older file is given up for it.
+    supersedes: bool,
 }
 
 impl<'a> Output<'a> {
-    pub(super) fn new(destination: &'a Destination) -> Output<'a> {
-        Output { destination, file: None, held: Vec::new() }
+    pub(super) fn new(
+        destination: &'a Destination,
+        grammars: &'a [&'static ExtInstSet],
+    ) -> Output<'a> {
+        Output { destination, grammars, file: None, held: Vec::new() }
     }
 
     /// False if the result is optional and was given no place to go.
@@ -71,8 +80,16 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// Writes a binary module.
+    /// Writes a binary module, or its text if the file is named as assembly.
     pub fn write_binary(&mut self, bytes: &[u8]) -> spvgen::Result<()> {
+        if let Destination::File { path, .. } = self.destination
+            && Form::of(path) == Some(Form::Text)
+        {
+            let disassembler = Disassembler::new().escape_controls(self.is_terminal());
+            let disassembler =
+                self.grammars.iter().copied().fold(disassembler, Disassembler::grammar);
+            return disassembler.write_bytes(bytes, self);
+        }
         if self.is_terminal() {
             return Err(io::Error::other("a binary is not written to a terminal").into());
         }
@@ -93,9 +110,13 @@ impl<'a> Output<'a> {
     fn commit(&mut self) -> io::Result<()> {
         let Destination::File { path, .. } = self.destination else { return Ok(()) };
         self.write(&[]).map(drop)?;
-        if let Some(OpenFile { file, replacement: Some((temporary, target, _delay)) }) =
+        if let Some(OpenFile { file, replacement: Some((temporary, target, _delay)), supersedes }) =
             self.file.take()
         {
+            // A crash must not find the new name on the disk before the new content.
+            if supersedes {
+                sync(&file).map_err(|error| cannot_write(path, error))?;
+            }
             drop(file);
             temporary.persist(target).map_err(|failure| cannot_write(path, failure.error))?;
         }
@@ -143,11 +164,11 @@ impl OpenFile {
         let target = follow_links(path);
         let permissions = match old {
             Some((metadata, file)) if !metadata.is_file() || is_descriptor(&target) => {
-                return Ok(OpenFile { file, replacement: None });
+                return Ok(OpenFile { file, replacement: None, supersedes: false });
             }
             old => old.map(|(metadata, _)| metadata.permissions()),
         };
-        let delay = interrupt::delay();
+        let (supersedes, delay) = (permissions.is_some(), interrupt::delay());
         let mut builder = tempfile::Builder::new();
         let temporary =
             builder.prefix(".spvgen-").make_in(folder_of(&target), |at| File::create_new(at))?;
@@ -156,7 +177,17 @@ impl OpenFile {
             // Some file systems have no permissions to keep.
             _ = file.set_permissions(permissions);
         }
-        Ok(OpenFile { file, replacement: Some((temporary, target, delay)) })
+        Ok(OpenFile { file, replacement: Some((temporary, target, delay)), supersedes })
+    }
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // Some file systems cannot.
+        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
+            Ok(())
+        }
+        outcome => outcome,
     }
 }
 

@@ -61,7 +61,7 @@ impl Product {
 
 pub(super) struct Task {
     pub(super) path: PathBuf,
-    /// Why this folder gave no inputs.
+    /// Why this folder or link gave no input.
     pub(super) fault: Option<String>,
     pub(super) destination: Destination,
 }
@@ -120,8 +120,8 @@ fn is_folder(path: &Path) -> bool {
     path != "-" && path.is_dir()
 }
 
-/// The inputs under `root` by name, and the folders that cannot be read. Earlier results in
-/// `out_dir` are no inputs, and links to folders are not followed.
+/// The inputs under `root` by name, and the folders and links that cannot be read. Earlier results
+/// in `out_dir` are no inputs, and links to folders are not followed.
 fn files_in(
     root: &Path,
     out_dir: Option<&Path>,
@@ -135,11 +135,15 @@ fn files_in(
     let mut found = Vec::new();
     for entry in walk {
         match entry {
-            Ok(entry) if product.takes(entry.path()) => {
-                if entry.file_type().is_file() || entry.path().is_file() {
-                    found.push((entry.into_path(), None));
+            Ok(entry) if !product.takes(entry.path()) => {}
+            Ok(entry) if entry.file_type().is_file() => found.push((entry.into_path(), None)),
+            Ok(entry) if entry.file_type().is_symlink() => match fs::metadata(entry.path()) {
+                Ok(target) => found.extend(target.is_file().then(|| (entry.into_path(), None))),
+                Err(error) => {
+                    let fault = terminal::cannot("follow the link", error).to_string();
+                    found.push((entry.into_path(), Some(fault)));
                 }
-            }
+            },
             Ok(_) => {}
             Err(error) => found.push((
                 error.path().unwrap_or(root).to_owned(),
