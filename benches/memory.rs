@@ -36,7 +36,7 @@ fn main() {
         module.assign_ids().unwrap();
     });
     on_libclc("read + -O + write", 25.0, |module| {
-        opt::optimize(module, &opt::Options::new()).unwrap()
+        opt::optimize(module, &opt::Options::new().skip_validation(true)).unwrap()
     });
 
     for job in jobs::ALL {

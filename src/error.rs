@@ -13,6 +13,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     site: Option<ErrorSite>,
+    rule: Option<&'static str>,
     message: String,
     wrapped: Option<Box<dyn std::error::Error + Send + Sync>>,
 }
@@ -68,7 +69,13 @@ impl Error {
     /// An error with this text.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error(Box::new(Details { kind, site: None, message: message.into(), wrapped: None }))
+        Error(Box::new(Details {
+            kind,
+            site: None,
+            rule: None,
+            message: message.into(),
+            wrapped: None,
+        }))
     }
 
     /// Wraps a user's error or message. [`Error::downcast_ref`] gives it back.
@@ -95,6 +102,18 @@ impl Error {
     pub fn context(mut self, context: impl fmt::Display) -> Error {
         self.0.message = format!("{context}: {}", self.0.message);
         self
+    }
+
+    /// Records the rule that is broken, and puts its name after the text.
+    pub(crate) fn breaking(mut self, rule: &'static str) -> Error {
+        self.0.message = format!("{} [{rule}]", self.0.message);
+        self.0.rule = Some(rule);
+        self
+    }
+
+    /// The name of the [rule](crate::verify::rules) that a fault or warning of the verifier breaks.
+    pub fn rule(&self) -> Option<&'static str> {
+        self.0.rule
     }
 
     /// The broad cause.

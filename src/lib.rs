@@ -85,7 +85,7 @@ pub mod transform {
 /// # Ok::<(), spvgen::Error>(())
 /// ```
 pub mod verify {
-    pub use crate::validate::Report;
+    pub use crate::validate::{DescriptorLayout, Options, Report, Rule, Severity, rules};
 }
 
 /// The code in these pages is compiled and run as tests.

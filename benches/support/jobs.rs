@@ -33,6 +33,10 @@ pub const ALL: &[Job] = &[
     Job { name: "verify", run: |words, _| drop(read(words).verify()) },
     Job {
         name: "opt",
-        run: |words, _| edited(words, |module| opt::optimize(module, &opt::Options::new())),
+        run: |words, _| {
+            edited(words, |module| {
+                opt::optimize(module, &opt::Options::new().skip_validation(true))
+            })
+        },
     },
 ];

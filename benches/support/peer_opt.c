@@ -3,17 +3,11 @@
  * The time covers reading, optimising, writing and freeing. It leaves out making the optimiser,
  * which is done for each module because a pass runs only once. */
 #include <stdbool.h>
-#include <time.h>
 
 #include <spirv-tools/libspirv.h>
 
 #include "../../testkit/c/message.h"
-
-static uint64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * UINT64_C(1000000000) + time.tv_nsec;
-}
+#include "clock.h"
 
 static void ignore(spv_message_level_t level, const char *source, const spv_position_t *position,
                    const char *message) {

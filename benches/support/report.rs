@@ -106,6 +106,24 @@ impl Report {
     }
 
     /// Prints and saves a row.
+    /// Adds the median of the shaders' speedups, which `aim` gives its targets, and the 10th and 90th
+    /// percentiles. A total would be the figure of the one shader on which the peer is slowest.
+    pub fn add_percentiles(
+        &mut self,
+        job: &str,
+        peer_name: &str,
+        mut times: Vec<(Duration, Duration)>,
+        aim: impl FnOnce(Row) -> Row,
+    ) {
+        times.sort_by(|a, b| a.1.div_duration_f64(a.0).total_cmp(&b.1.div_duration_f64(b.0)));
+        let row = |name: &str, percent: usize| {
+            Row::speedup(&format!("{job}, {name}"), peer_name, times[times.len() * percent / 100])
+        };
+        self.add(aim(row("the median shader", 50)));
+        self.add(row("10th percentile", 10));
+        self.add(row("90th percentile", 90));
+    }
+
     pub fn add(&mut self, row: Row) {
         print_line(row.cells().each_ref().map(String::as_str));
         self.rows.push(row);

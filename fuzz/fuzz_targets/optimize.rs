@@ -11,7 +11,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(mut module) = Module::from_bytes(bytes) else { return };
     let was_valid = module.verify().is_ok();
     let goal = if module.generator() % 2 == 0 { Goal::Size } else { Goal::Speed };
-    let outcome = opt::optimize(&mut module, &Options::new().goal(goal).inline_budget(2000));
+    let outcome = opt::optimize(
+        &mut module,
+        &Options::new().skip_validation(true).goal(goal).inline_budget(2000),
+    );
     let result = outcome.and_then(|()| Module::from_words(&module.to_words()?));
     if was_valid {
         result.expect("a valid module can be optimised").verify().expect("it is still valid");
@@ -19,9 +22,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
-    let mut words: Vec<u32> =
-        bytes[..size].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    testkit::damage::damage(&mut words, &mut testkit::Rng::with_seed(seed.into()));
-    let damaged = words.iter().flat_map(|word| word.to_le_bytes());
-    bytes.iter_mut().take(most).zip(damaged).map(|(old, new)| *old = new).count()
+    testkit::damage::damage_bytes(bytes, size, most, seed)
 });

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 ///
 /// Any operand that names a function counts as a call, such as that of `OpEnqueueKernel`. So does
 /// naming it through a global: an initialiser, a function pointer or a specialisation constant.
-/// Debug information makes no call, but inside a function it does use the variable that it names.
+/// A non-semantic instruction makes no call, but inside a function it does use the variable that it names.
 #[derive(Debug)]
 pub struct CallGraph {
     /// The functions, and then the globals that lead to a variable or a function.
@@ -59,7 +59,7 @@ impl ModuleAnalysis for CallGraph {
                     if target != ABSENT
                         && tags[at].is_id()
                         && last_source[target as usize] != own
-                        && (is_variable[target as usize] || !is_debug_info(module, user))
+                        && (is_variable[target as usize] || !only_describes(module, user))
                     {
                         last_source[target as usize] = own;
                         edges.push(target);
@@ -87,8 +87,9 @@ impl ModuleAnalysis for CallGraph {
 }
 
 #[inline(never)]
-fn is_debug_info(module: &Module, slot: Slot) -> bool {
-    module.at(slot).debug_op().is_some()
+fn only_describes(module: &Module, slot: Slot) -> bool {
+    let view = module.at(slot);
+    view.debug_op().is_some() || view.is_non_semantic()
 }
 
 /// Kosaraju: searching the reversed graph in reverse postorder finds one component for each root.

@@ -84,21 +84,33 @@ impl Locations {
         let span = |first: u32, count: u32| u64::from(first)..u64::from(first) + u64::from(count);
         let inner = ty.through_arrays().last().unwrap_or(ty);
         let start = variable.decoration_value(Decoration::Component).unwrap_or(0);
-        let components = components_from(start, inner);
         // An array of blocks takes the locations of its first element, and at most its size more.
         let rest = self.count(ty).saturating_sub(self.count(inner));
         let members = self.members(inner, first).into_iter().zip(inner.args());
-        let members = members.filter_map(|(member, ty)| {
-            let locations = span(member.first?, member.count.saturating_add(rest));
-            let components = match rest {
-                0 => components_from(member.component.unwrap_or(0), TypeView(ty)),
-                _ => 0..4,
-            };
-            Some(Slots { locations, components })
-        });
-        let whole = first.map(|first| Slots { locations: span(first, self.count(ty)), components });
-        members.chain(whole.filter(|_| inner.op() != Op::TypeStruct)).collect()
+        let mut all = Vec::new();
+        let is_whole = inner.op() != Op::TypeStruct || (rest > 0 && first.is_some());
+        for (member, ty) in members.filter(|_| !is_whole) {
+            let Some(first) = member.first else { continue };
+            let locations = span(first, member.count.saturating_add(rest));
+            match rest {
+                0 => occupy(&mut all, locations, member.component.unwrap_or(0), TypeView(ty)),
+                _ => all.push(Slots { locations, components: 0..4 }),
+            }
+        }
+        if let Some(first) = first.filter(|_| is_whole) {
+            occupy(&mut all, span(first, self.count(ty)), start, ty);
+        }
+        all
     }
+}
+
+fn occupy(all: &mut Vec<Slots>, mut locations: Range<u64>, start: u32, ty: TypeView<'_>) {
+    // Three doubles leave half of their second location free.
+    if ty.lanes() == 3 && ty.scalar().width() == Some(64) {
+        locations.end -= 1;
+        all.push(Slots { locations: locations.end..locations.end + 1, components: 0..2 });
+    }
+    all.push(Slots { locations, components: components_from(start, ty) });
 }
 
 /// The components that a type takes in each of its locations.

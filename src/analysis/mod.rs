@@ -28,6 +28,7 @@ mod pointers;
 mod solver;
 mod structure_rules;
 mod tree;
+mod variable_pointers;
 
 pub use crate::ir::{Analysis, Invalidation, ModuleAnalysis};
 pub use calls::CallGraph;

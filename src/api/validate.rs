@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::ir::Module;
 use crate::spv::Target;
 use crate::validate;
-use crate::validate::Report;
+use crate::validate::{Options, Report};
 
 impl Module {
     /// Checks the module for its own [target](Module::target). The error lists every fault.
@@ -15,8 +15,22 @@ impl Module {
         validate::verify(self)
     }
 
+    /// The check that [`opt::optimize`](crate::opt::optimize) and the commands make of their result.
+    ///
+    /// It follows the module's own target, but allows [what any device may](Options::any_device),
+    /// and `Linkage` in a library. Of a module that was built and not finalized, or has no memory
+    /// model, it checks what [finalizing](Module::finalize) would make.
+    pub fn verify_result(&self) -> Result<()> {
+        validate::verify_result(self)
+    }
+
     /// Checks the module for `target`, and gives each fault and warning by itself.
     pub fn verify_for(&self, target: &Target) -> Report {
-        validate::verify_for(self, target)
+        self.verify_with(target, &Options::new())
+    }
+
+    /// [`Module::verify_for`] on a device that allows more, or has other limits.
+    pub fn verify_with(&self, target: &Target, options: &Options) -> Report {
+        validate::verify_with(self, target, options)
     }
 }

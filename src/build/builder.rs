@@ -53,6 +53,7 @@ impl Module {
     /// A builder at any place. [`Builder::place`] says where it got to, for making the next one.
     #[inline]
     pub fn builder(&mut self, place: Place) -> Builder<'_> {
+        self.awaits_finalize = true;
         let (place, position) = (Cell::new(self.after_openers(place)), Cell::new(None));
         let imports = Default::default();
         let shared = Rc::new(Shared { module: RefCell::new(self), place, position, imports });

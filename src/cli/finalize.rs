@@ -1,5 +1,6 @@
 //! `spvgen finalize`.
 
+use super::check::Check;
 use super::driver::{Failure, Files, Product};
 use spvgen::Target;
 
@@ -16,6 +17,8 @@ pub struct Args {
     /// Move the module to ENV's version of SPIR-V, rewriting what that demands
     #[arg(long)]
     retarget: bool,
+    #[command(flatten)]
+    validation: Check,
 }
 
 impl Args {
@@ -32,6 +35,9 @@ impl Args {
             if self.trim {
                 module.trim_requirements()?;
             }
+            // What finalizing supplies is no fault of the input.
+            let finalized = || input.module().and_then(|mut own| own.finalize().map(|()| own));
+            self.validation.run(&module, || [(input.name(), finalized())])?;
             output.write_binary(&module.to_bytes()?)
         })
     }

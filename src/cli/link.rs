@@ -1,5 +1,6 @@
 //! `spvgen link`.
 
+use super::check::Check;
 use super::driver::{Failure, Input, Inputs};
 use spvgen::link::Linker;
 use spvgen::{Error, ErrorKind, Module, Result, Target};
@@ -24,6 +25,8 @@ pub struct Args {
     /// Keep only this entry point and what it needs
     #[arg(long, value_name = "NAME", conflicts_with = "create_library")]
     entry_point: Option<String>,
+    #[command(flatten)]
+    validation: Check,
 }
 
 impl Args {
@@ -44,6 +47,8 @@ impl Args {
             if let Some(name) = &self.entry_point {
                 linked = extract(&linked, name)?;
             }
+            self.validation
+                .run(&linked, || inputs.iter().map(|input| (input.name(), input.module())))?;
             output.write_binary(&linked.to_bytes()?)
         })
     }

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod cfg;
+mod check;
 mod completions;
 mod disassemble;
 mod dot;
@@ -15,6 +16,7 @@ mod reflect;
 mod requirements;
 mod roundtrip;
 mod verify;
+mod verify_options;
 
 use clap::{Parser, Subcommand};
 use driver::{Failure, terminal};

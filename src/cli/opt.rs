@@ -1,5 +1,6 @@
 //! `spvgen opt`.
 
+use super::check::Check;
 use super::driver::{Failure, Files, Product, terminal};
 use super::opt_rewrites::Rewrites;
 use super::opt_steps::Steps;
@@ -38,6 +39,8 @@ pub struct Args {
     /// Print the time and size of each pass to standard error
     #[arg(long)]
     time_report: bool,
+    #[command(flatten)]
+    validation: Check,
     #[command(flatten)]
     rewrites: Rewrites,
 }
@@ -87,6 +90,7 @@ impl Args {
                 terminal::message(format_args!("{}\n{report}", input.name()));
             }
             module.assign_ids()?;
+            self.validation.run(&module, || [(input.name(), input.module())])?;
             output.write_binary(&module.to_bytes()?)
         })
     }

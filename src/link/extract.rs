@@ -32,5 +32,6 @@ pub(crate) fn extract_entry_point(module: &Module, entry_point: Inst) -> Result<
     update_interfaces(&mut part)?;
     trim_requirements(&mut part)?;
     part.assign_ids()?;
+    part.awaits_finalize = module.awaits_finalize;
     Ok(part)
 }

@@ -91,6 +91,7 @@ impl<'m> Linker<'m> {
             reconcile_interfaces(&mut linked, &origins)?;
         }
         linked.assign_ids()?;
+        linked.awaits_finalize = inputs.iter().any(|input| input.awaits_finalize);
         Ok(linked)
     }
 

@@ -55,8 +55,10 @@ pub fn erase_unused(
 
 pub fn functions(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let module = cx.module_mut();
-    let is_root =
-        |function: View| is_linked(function) || function.users().any(|user| user.block().is_none());
+    let keeps = |user: View| {
+        user.block().is_none() || (user.is_non_semantic() && user.debug_op().is_none())
+    };
+    let is_root = |function: View| is_linked(function) || function.users().any(keeps);
     if module.functions().all(|function| is_root(*function)) {
         return Ok(Changed::No);
     }

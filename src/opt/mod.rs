@@ -43,11 +43,10 @@ pub use table::{PassInfo, pass, passes, pipeline};
 
 use spvgen::{Module, Result};
 
-/// Runs the standard [`pipeline`] and renumbers the ids.
+/// Runs the standard [`pipeline`], renumbers the ids, and [checks the result](Module::verify_result).
 ///
 /// A module with words that the grammar cannot explain is left as it is, or refused if there are
-/// [`Options::requested_passes`]. An invalid module gives an error or an invalid result; after an
-/// error the module may be partly optimised.
+/// [`Options::requested_passes`]. After an error the module may be partly optimised, or invalid.
 pub fn optimize(module: &mut Module, options: &Options) -> Result<()> {
     match module.refuse_opaque("optimise") {
         Ok(()) => {}
@@ -62,5 +61,9 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<()> {
         module.assign_ids()?;
     }
     pipeline(options).run(module)?;
-    module.assign_ids()
+    module.assign_ids()?;
+    match options.skip_validation {
+        true => Ok(()),
+        false => module.verify_result().map_err(|error| error.context("the result is invalid")),
+    }
 }

@@ -20,6 +20,7 @@ pub struct Options {
     pub(super) goal: Goal,
     pub(super) preserve_bindings: bool,
     pub(super) preserve_interface: bool,
+    pub(super) skip_validation: bool,
     pub(super) inline_budget: Option<usize>,
     pub(super) spec_constants: BTreeMap<u32, String>,
     pub(super) rewrites: super::rewrites::Rewrites,
@@ -47,6 +48,12 @@ impl Options {
     /// always kept.
     pub fn preserve_interface(mut self, preserve: bool) -> Options {
         self.preserve_interface = preserve;
+        self
+    }
+
+    /// Makes [`optimize`](super::optimize) leave its result unchecked.
+    pub fn skip_validation(mut self, skip: bool) -> Options {
+        self.skip_validation = skip;
         self
     }
 

@@ -7,7 +7,7 @@ use super::{Changed, Pass};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::Module;
 use crate::target::finalize;
-use crate::validate::verify;
+use crate::validate::verify_on_any_device as verify;
 use bumpalo::Bump;
 use std::io::Write;
 use std::time::Instant;

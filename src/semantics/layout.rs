@@ -2,7 +2,7 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Slot, TypeKind, TypeView, View};
-use crate::spv::{AddressingModel, Decoration, Op};
+use crate::spv::{Decoration, Op};
 use rustc_hash::FxHashMap;
 
 /// A way to place members and elements.
@@ -15,6 +15,35 @@ pub enum LayoutRule {
     Std430,
     /// Everything is aligned to its components, and nothing is padded at its end.
     Scalar,
+}
+
+impl LayoutRule {
+    /// The alignment of `lanes` components of `bytes` each.
+    pub(crate) fn vector_alignment(self, bytes: u32, lanes: u32) -> u32 {
+        match self {
+            LayoutRule::Scalar => bytes,
+            _ => bytes * lanes.clamp(1, 4).next_power_of_two(),
+        }
+    }
+
+    /// The alignment of an array, matrix or struct whose parts have this one.
+    pub(crate) fn aggregate_alignment(self, alignment: u32) -> u32 {
+        if self == LayoutRule::Std140 { alignment.max(16) } else { alignment }
+    }
+}
+
+/// How many bytes a scalar, a pointer or a bindless handle takes.
+#[inline]
+pub(crate) fn scalar_size(ty: TypeView<'_>) -> Option<u32> {
+    Some(match ty.op() {
+        Op::TypeInt | Op::TypeFloat => ty.width()?.div_ceil(8).max(1),
+        Op::TypeBool => 4,
+        Op::TypePointer | Op::TypeUntypedPointerKHR => ty.module.address_width().unwrap_or(64) / 8,
+        Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => {
+            if ty.module.handle_width()? == 32 { 4 } else { 8 }
+        }
+        _ => return None,
+    })
 }
 
 /// The extent of a type in memory, in bytes.
@@ -179,38 +208,18 @@ impl<'m> Layouts<'m> {
         parts
     }
 
-    /// The alignment of an array, matrix or struct whose parts have this one.
     fn aggregate_alignment(&self, alignment: u32) -> u32 {
-        if self.rule == Some(LayoutRule::Std140) { alignment.max(16) } else { alignment }
+        self.rule.map_or(alignment, |rule| rule.aggregate_alignment(alignment))
     }
 
     fn vector(&self, component: TypeView<'m>, count: u32) -> Result<Layout> {
-        let bytes = match component.op() {
-            Op::TypeInt | Op::TypeFloat => component.width().unwrap_or(0).div_ceil(8).max(1),
-            Op::TypeBool => 4,
-            Op::TypePointer | Op::TypeUntypedPointerKHR => match component.module.memory_model() {
-                Some((AddressingModel::Physical32, _)) => 4,
-                _ => 8,
-            },
-            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage
-                if let Some(bits) = component.module.handle_width() =>
-            {
-                if bits == 32 {
-                    4
-                } else {
-                    8
-                }
-            }
-            _ => return component.refuse(ErrorKind::Type, "the type has no layout in memory"),
-        };
-        let aligned_lanes = match self.rule {
-            None | Some(LayoutRule::Scalar) => 1,
-            Some(_) => count.clamp(1, 4).next_power_of_two(),
+        let Some(bytes) = scalar_size(component) else {
+            return component.refuse(ErrorKind::Type, "the type has no layout in memory");
         };
         Ok(Layout {
             size: u64::from(bytes) * u64::from(count),
             is_sized: true,
-            alignment: bytes * aligned_lanes,
+            alignment: self.rule.map_or(bytes, |rule| rule.vector_alignment(bytes, count)),
             array_stride: None,
             matrix_stride: None,
             members: Vec::new(),

@@ -22,6 +22,15 @@ pub(crate) enum Arrangement {
     Matrix { columns: u32, rows: u32 },
 }
 
+/// What a built-in's type must be like.
+#[derive(Clone, Copy)]
+pub(crate) struct BuiltInType {
+    pub(crate) component: Component,
+    pub(crate) element: Arrangement,
+    /// For an array, its length, unless the shader chooses that.
+    pub(crate) length: Option<Option<u32>>,
+}
+
 impl BuiltIn {
     /// Its usual type, unless it has a length that the shader chooses.
     pub(crate) fn usual_type(self) -> Option<(Component, Arrangement)> {
@@ -53,8 +62,37 @@ impl BuiltIn {
             B::Layer | B::ViewportIndex | B::ViewIndex | B::FragStencilRefEXT => (Int, Scalar),
             B::InstanceCustomIndexKHR | B::RayGeometryIndexKHR => (Int, Scalar),
             B::ShadingRateKHR | B::PrimitiveShadingRateKHR => (Int, Scalar),
+            B::FragSizeEXT => (Int, Vector(2)),
+            B::FragInvocationCountEXT | B::ClusterIDNV => (Int, Scalar),
+            B::TileOffsetQCOM | B::TileApronSizeQCOM => (Uint, Vector(2)),
+            B::TileDimensionQCOM => (Uint, Vector(3)),
+            B::HitTNV | B::CurrentRayTimeNV | B::HitSphereRadiusNV => (Float, Scalar),
+            B::HitSpherePositionNV | B::BaryCoordPullModelAMD => (Float, Vector(3)),
+            B::HitIsSphereNV | B::HitIsLSSNV => (Bool, Scalar),
+            B::HitLSSRadiiNV => (Float, Array(2)),
+            B::SMCountNV | B::SMIDNV | B::WarpsPerSMNV | B::WarpIDNV => (Uint, Scalar),
+            B::CoreIDARM | B::CoreCountARM | B::CoreMaxIDARM => (Uint, Scalar),
+            B::WarpIDARM | B::WarpMaxIDARM => (Uint, Scalar),
             _ => return None,
         })
+    }
+
+    /// The type that it must have, apart from any array over vertices or primitives.
+    pub(crate) fn required_type(self) -> Option<BuiltInType> {
+        use {Arrangement::*, BuiltIn as B, Component::*};
+        let (component, element, length) = match self {
+            B::ClipDistance | B::CullDistance => (Float, Scalar, Some(None)),
+            B::SampleMask | B::PrimitivePointIndicesEXT => (Int, Scalar, Some(None)),
+            B::PrimitiveLineIndicesEXT => (Int, Vector(2), Some(None)),
+            B::PrimitiveTriangleIndicesEXT => (Int, Vector(3), Some(None)),
+            B::HitTriangleVertexPositionsKHR => (Float, Vector(3), Some(Some(3))),
+            B::CullPrimitiveEXT => (Bool, Scalar, None),
+            _ => match self.usual_type()? {
+                (component, Array(length)) => (component, Scalar, Some(Some(length))),
+                (component, element) => (component, element, None),
+            },
+        };
+        Some(BuiltInType { component, element, length })
     }
 
     /// Where it lives, unless that depends on the stage.

@@ -129,6 +129,27 @@ classes! { Op:
     /// It computes a value from those of the subgroup's active invocations, and does nothing else.
     pub(crate) is_subgroup_exchange = GroupNonUniformElect..=GroupNonUniformQuadSwap,
         SubgroupBallotKHR, SubgroupFirstInvocationKHR, SubgroupAllKHR..=SubgroupReadInvocationKHR;
+    /// It is an `OpGroupNonUniform` instruction with an execution scope.
+    pub(crate) is_non_uniform = GroupNonUniformElect..=GroupNonUniformQuadSwap,
+        GroupNonUniformRotateKHR;
+    pub(crate) reorders_invocations = ReorderThreadWithHitObjectNV, ReorderThreadWithHintNV,
+        HitObjectReorderExecuteShaderEXT..=HitObjectTraceMotionReorderExecuteEXT,
+        ReorderThreadWithHintEXT, ReorderThreadWithHitObjectEXT;
+    pub(crate) uses_hit_object = HitObjectRecordHitMotionNV..=ReorderThreadWithHitObjectNV,
+        HitObjectRecordFromQueryEXT..=HitObjectTraceMotionReorderExecuteEXT,
+        ReorderThreadWithHitObjectEXT..=HitObjectGetRayTMaxEXT,
+        HitObjectGetClusterIdNV..=HitObjectIsMissEXT,
+        HitObjectGetSpherePositionNV..=HitObjectIsLSSHitNV;
+    pub(crate) reads_ray_geometry = RayQueryGetIntersectionTriangleVertexPositionsKHR,
+        RayQueryGetIntersectionClusterIdNV,
+        RayQueryGetIntersectionSpherePositionNV..=RayQueryGetIntersectionLSSHitValueNV,
+        RayQueryIsSphereHitNV, RayQueryIsLSSHitNV;
+    /// Its first operand is a type, and the others are values.
+    pub(crate) has_type_operand = CooperativeMatrixLengthKHR, CooperativeMatrixLengthNV,
+        UntypedAccessChainKHR..=UntypedInBoundsAccessChainKHR,
+        UntypedPtrAccessChainKHR..=UntypedArrayLengthKHR;
+    pub(crate) matches_blocks = ImageBlockMatchSSDQCOM, ImageBlockMatchSADQCOM,
+        ImageBlockMatchWindowSSDQCOM..=ImageBlockMatchGatherSADQCOM;
     pub(crate) is_shuffle = GroupNonUniformShuffle..=GroupNonUniformShuffleDown;
     pub(crate) is_subgroup_reduction = GroupNonUniformIAdd..=GroupNonUniformLogicalXor;
     pub(crate) is_group_reduction = GroupIAdd..=GroupSMax, GroupIMulKHR..=GroupLogicalXorKHR,

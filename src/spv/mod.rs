@@ -17,13 +17,16 @@ mod vocabulary;
 mod built_ins;
 mod classes;
 mod decoration_role;
+mod environment;
 mod op;
+mod stages;
 mod target;
 mod version;
 
-pub(crate) use built_ins::{Arrangement, Component};
+pub(crate) use built_ins::{Arrangement, BuiltInType, Component};
 pub use decoration_role::DecorationRole;
 pub use op::{Op, Section};
+pub(crate) use stages::{Stages, stages};
 pub use target::{Environment, Target, UnknownTarget};
 pub use version::Version;
 pub use vocabulary::Enumerant;

@@ -45,6 +45,7 @@ pub(crate) fn finalize(module: &mut Module) -> Result<()> {
         declarations.apply(module)?;
         module.set_header_version(version);
     }
+    module.awaits_finalize = false;
     if module.first_opaque().is_none() { module.assign_ids() } else { Ok(()) }
 }
 

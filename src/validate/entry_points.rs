@@ -1,166 +1,176 @@
-//! Entry points: their functions, interfaces and modes, and what their stages may run.
+//! Entry points: their functions, and the variables that they list and use.
 
 use super::Verifier;
+use super::modes::Modes;
+use super::stages::Reach;
 use crate::analysis::CallGraph;
-use crate::ir::{Function, View};
-use crate::spv::{ExecutionMode, ExecutionModel, Op, Section, Version};
+use crate::ir::View;
+use crate::spv::{Capability, Decoration, Op, Section, Stages, StorageClass as Class, Version};
 use crate::target::requirements::{Interface, may_list};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
-/// The stages that may run an instruction, if not all may.
-fn stages_of(op: Op) -> Option<&'static [ExecutionModel]> {
-    use ExecutionModel as Stage;
-    const WITH_DERIVATIVES: &[Stage] = &[
-        Stage::Fragment,
-        Stage::GLCompute,
-        Stage::MeshEXT,
-        Stage::TaskEXT,
-        Stage::MeshNV,
-        Stage::TaskNV,
-    ];
-    Some(match op {
-        Op::Kill
-        | Op::TerminateInvocation
-        | Op::DemoteToHelperInvocation
-        | Op::IsHelperInvocationEXT
-        | Op::BeginInvocationInterlockEXT
-        | Op::EndInvocationInterlockEXT => &[Stage::Fragment],
-        Op::EmitVertex | Op::EndPrimitive | Op::EmitStreamVertex | Op::EndStreamPrimitive => {
-            &[Stage::Geometry]
-        }
-        _ if op.has_implicit_lod() => WITH_DERIVATIVES,
-        _ if op.is_derivative() => WITH_DERIVATIVES,
-        Op::IgnoreIntersectionKHR | Op::TerminateRayKHR => &[Stage::AnyHitKHR],
-        Op::ReportIntersectionKHR => &[Stage::IntersectionKHR],
-        Op::TraceRayKHR => &[Stage::RayGenerationKHR, Stage::ClosestHitKHR, Stage::MissKHR],
-        Op::EmitMeshTasksEXT => &[Stage::TaskEXT],
-        Op::SetMeshOutputsEXT => &[Stage::MeshEXT],
-        _ => return None,
-    })
+rules! {
+    Core FUNCTION "entry-function": "an entry point must name a function that is neither called nor linked";
+    Core SIGNATURE (None-04633): "an entry point's function must return void and, outside kernels, have no parameters";
+    Core NAME "entry-name": "entry points of one stage must have different names";
+    Vulkan RECURSION (None-04634): "an entry point must reach no function that calls itself";
+    Core LISTED "interface-list":
+        "an entry point must list each global variable that it uses, once; before SPIR-V 1.4, only inputs and outputs";
+    Vulkan MIXED_MESH (MeshEXT-07102): "a module must not mix the EXT and NV forms of task and mesh stages";
+    Vulkan PUSH_LISTED (OpVariable-06673): "an entry point must list at most one variable in PushConstant";
+    Vulkan PUSH_USED (OpEntryPoint-06674): "an entry point must use at most one variable in PushConstant";
+    Vulkan ONE_PAYLOAD (IncomingRayPayloadKHR-04700): "an entry point must list at most one variable in IncomingRayPayloadKHR";
+    Vulkan ONE_ATTRIBUTE (HitAttributeKHR-04702): "an entry point must list at most one variable in HitAttributeKHR";
+    Vulkan ONE_CALLABLE (IncomingCallableDataKHR-04706): "an entry point must list at most one variable in IncomingCallableDataKHR";
+    Core ONE_TASK_PAYLOAD "one-task-payload": "an entry point must list at most one variable in TaskPayloadWorkgroupEXT";
+    Core WORKGROUP_BLOCKS "workgroup-blocks":
+        "if one Workgroup variable of an entry point is a Block, all must be, and if there are several, all must be Aliased";
+    Vulkan TILE_SHADING (TileShadingQCOM-10686): "a module with TileShadingQCOM must have only compute and fragment entry points";
+}
+
+/// An entry point while it is checked.
+pub(super) struct Entry<'a, 'm> {
+    pub(super) view: View<'m>,
+    pub(super) interface: &'a Interface<'m>,
+    pub(super) stage: Stages,
+    pub(super) modes: Modes<'a, 'm>,
+    /// The global variables that it lists. Only built-ins are repeated.
+    pub(super) listed: SmallVec<[(View<'m>, Class); 16]>,
+}
+
+impl<'m> Entry<'_, 'm> {
+    pub(super) fn listed_in(&self, class: Class) -> impl Iterator<Item = View<'m>> + Clone {
+        self.listed.iter().filter(move |(_, own)| *own == class).map(|(variable, _)| *variable)
+    }
 }
 
 impl<'m> Verifier<'m> {
-    #[inline]
-    pub(super) fn note_stage(&mut self, view: View<'m>) {
-        self.staged.extend(stages_of(view.op()).map(|_| view));
-    }
-
     pub(super) fn check_entry_points(&mut self, interfaces: &[Interface<'m>], calls: &CallGraph) {
-        let module = self.module;
-        for view in module.section(Section::EntryPoints) {
-            let is_known = view.as_entry_point().is_some() || view.is_opaque();
-            self.require(is_known, view, "it does not name a function");
+        for view in self.module.section(Section::EntryPoints) {
+            self.require(view.as_entry_point().is_some() || view.is_opaque(), view, FUNCTION);
         }
-        let mut origins: FxHashMap<Function, u32> =
-            module.entry_points().map(|entry| (entry.function().handle(), 0)).collect();
-        for view in
-            module.section(Section::ExecutionModes).filter(|view| view.op().info().is_some())
-        {
-            let function = view.arg(0).and_then(View::as_function);
-            let Some(count) = function.and_then(|function| origins.get_mut(&function.handle()))
-            else {
-                self.fault(view, "it does not name the function of an entry point");
-                continue;
-            };
-            let mode = view.enumerant(1);
-            *count += u32::from(matches!(
-                mode,
-                Some(ExecutionMode::OriginUpperLeft | ExecutionMode::OriginLowerLeft)
-            ));
-            if mode == Some(ExecutionMode::LocalSizeId) {
-                let is_size = |size: View| {
-                    size.is_global() && size.ty().is_some_and(|ty| ty.op() == Op::TypeInt)
-                };
-                self.require(
-                    view.args().skip(1).all(is_size),
-                    view,
-                    "its sizes must be integer constants",
-                );
+        let all_modes = self.gather_modes();
+        let (mut names, mut stages) = (FxHashSet::default(), Stages::empty());
+        for (interface, number) in interfaces.iter().zip(1..) {
+            let (point, view) = (interface.entry, interface.entry.view());
+            let (function, stage) = (point.function(), Stages::of(point.model()));
+            if interfaces.len() > 1 && view.op() == Op::EntryPoint {
+                self.require(names.insert((point.model(), point.name())), view, NAME);
+            }
+            let is_bare = function.parameters().next().is_none() || stage == Stages::KERNEL;
+            self.require(is_bare && function.return_type().op() == Op::TypeVoid, view, SIGNATURE);
+            let is_called = calls.callers(function.handle()).next().is_some()
+                && function.calls().next().is_some();
+            let is_linked = self.stated(*function).has(Decoration::LinkageAttributes);
+            self.require(!is_called && !is_linked, view, FUNCTION);
+
+            stages |= stage;
+            self.check_stage_mix(view, stage, stages);
+            let listed = self.check_listing(interface, number);
+            let entry =
+                Entry { view, interface, stage, modes: Modes::of(&all_modes, function), listed };
+            let traits = self.check_modes(&entry);
+            self.spread(function, Reach::new(stage, traits), calls);
+            self.check_variables_of(&entry);
+            self.check_interface(&entry);
+            self.check_built_ins_of(&entry);
+        }
+        self.check_mode_targets(&all_modes, interfaces);
+        if self.is_vulkan {
+            for function in calls.bottom_up().filter(|function| calls.is_recursive(*function)) {
+                let function = self.module.view(function);
+                self.require(self.reach_of(function) == Reach::default(), *function, RECURSION);
             }
         }
-        let mut names = FxHashSet::default();
-        for interface in interfaces {
-            let (entry, view) = (interface.entry, interface.entry.view());
-            let function = entry.function();
-            let is_new = names.insert((entry.model(), entry.name())) || view.op() != Op::EntryPoint;
-            self.require(is_new, view, "another entry point has the same stage and name");
-            self.require(
-                function.return_type().op() == Op::TypeVoid,
-                view,
-                "its function must return void",
-            );
-            let is_bare = function.parameters().next().is_none();
-            self.require(
-                is_bare || entry.model() == ExecutionModel::Kernel,
-                view,
-                "its function cannot have parameters",
-            );
-            if entry.model() == ExecutionModel::Fragment
-                && origins.get(&function.handle()) != Some(&1)
-            {
-                self.fault(view, "it needs one of the modes OriginUpperLeft and OriginLowerLeft");
-            }
-            let mut callers = calls.callers(function.handle());
-            if callers.next().is_some() && function.calls().next().is_some() {
-                self.fault(view, "its function is also called");
-            }
-            self.check_interface(interface);
-        }
-        self.check_stages(calls);
     }
 
-    fn check_interface(&mut self, interface: &Interface<'m>) {
+    fn check_stage_mix(&mut self, view: View<'m>, stage: Stages, so_far: Stages) {
+        let forms = [Stages::TASK_EXT | Stages::MESH_EXT, Stages::TASK_NV | Stages::MESH_NV];
+        let is_mixed = forms.iter().all(|form| so_far.intersects(*form));
+        self.require(!is_mixed || !stage.intersects(Stages::TASK | Stages::MESH), view, MIXED_MESH);
+        let has_tiles = self.has(Capability::TileShadingQCOM);
+        self.require(
+            !has_tiles || stage.intersects(Stages::COMPUTE | Stages::FRAGMENT),
+            view,
+            TILE_SHADING,
+        );
+    }
+
+    /// A global variable's note holds the `number` of the last entry point that lists it.
+    fn check_listing(
+        &mut self,
+        interface: &Interface<'m>,
+        number: u32,
+    ) -> SmallVec<[(View<'m>, Class); 16]> {
         let (view, version) = (interface.entry.view(), self.module.version());
-        let mut listed = FxHashSet::default();
+        let mut listed = SmallVec::new();
         for variable in interface.entry.interface() {
-            let cause = if !may_list(variable, Version::V1_4) {
-                "is not a global variable"
-            } else if !may_list(variable, version) {
-                "is not an input or output, as it must be before SPIR-V 1.4"
-            } else if !listed.insert(variable.index()) && version >= Version::V1_4 {
-                "is listed twice"
-            } else {
-                continue;
+            let class = variable.enumerant(0).filter(|_| may_list(variable, Version::V1_4));
+            let is_new = class.is_some()
+                && std::mem::replace(&mut self.notes[variable.index()].number, number) != number;
+            let is_counted = is_new || self.is_built_in(variable);
+            listed.extend(class.filter(|_| is_counted).map(|class| (variable, class)));
+            let found = match class {
+                None => "is not a global variable",
+                _ if !may_list(variable, version) => "is not an input or output",
+                _ if !is_new && version >= Version::V1_4 => "is listed twice",
+                _ => continue,
             };
-            self.fault(view, format_args!("{} {cause}", variable.mention()));
+            self.fault_with(view, LISTED, format_args!("{} {found}", variable.mention()));
         }
-        let used = interface.used.iter().filter(|variable| may_list(**variable, version));
-        let missing: Vec<String> =
-            used.filter(|v| !listed.contains(&v.index())).map(|v| v.mention()).collect();
+        let is_missing =
+            |own: &&View| self.notes[own.index()].number != number && may_list(**own, version);
+        let missing: Vec<View> = interface.used.iter().filter(is_missing).copied().collect();
         if !missing.is_empty() {
-            self.fault(view, format_args!("it uses {} without listing it", missing.join(", ")));
+            let names: Vec<String> = missing.iter().map(|variable| variable.mention()).collect();
+            self.fault_with(
+                view,
+                LISTED,
+                format_args!("it uses {} without listing it", names.join(", ")),
+            );
         }
+        listed
     }
 
-    fn check_stages(&mut self, calls: &CallGraph) {
-        let staged = std::mem::take(&mut self.staged);
-        let mut models: Vec<ExecutionModel> =
-            self.module.entry_points().map(|entry| entry.model()).collect();
-        models.retain(|model| model.info().is_some());
-        models.sort_unstable();
-        models.dedup();
-        for model in models {
-            let is_barred =
-                |view: &&View| stages_of(view.op()).is_some_and(|stages| !stages.contains(&model));
-            if !self.is_vulkan && !staged.iter().any(|view| is_barred(&view)) {
-                continue;
-            }
-            let entries = self.module.entry_points().filter(|entry| entry.model() == model);
-            let reached = calls.reachable_functions(entries.map(|entry| entry.function().handle()));
-            if let Some(function) =
-                reached.iter().find(|function| self.is_vulkan && calls.is_recursive(**function))
-            {
-                self.fault(self.module.view(function.inst()), "Vulkan allows no recursion");
-            }
-            let reached = FxHashSet::from_iter(reached);
-            for view in staged.iter().filter(is_barred) {
-                if view.function().is_some_and(|function| reached.contains(&function.handle())) {
-                    self.fault(
-                        *view,
-                        format_args!("a {model} entry point reaches it, and cannot run it"),
-                    );
-                }
-            }
+    fn check_variables_of(&mut self, entry: &Entry<'_, 'm>) {
+        let mut pushed = 0;
+        for variable in entry.interface.used.iter().copied() {
+            let Some(class) = variable.enumerant(0) else { continue };
+            self.check_class_stage(variable, class, entry.stage);
+            self.check_binding(variable, class);
+            pushed += usize::from(class == Class::PushConstant);
+        }
+        let has_banks = self.has(Capability::PushConstantBanksNV);
+        self.require(pushed < 2 || has_banks, entry.view, PUSH_USED);
+        if entry.listed.iter().all(|(_, class)| class.is_input_or_output()) {
+            return;
+        }
+        for (class, rule) in [
+            (Class::PushConstant, PUSH_LISTED),
+            (Class::IncomingRayPayloadKHR, ONE_PAYLOAD),
+            (Class::HitAttributeKHR, ONE_ATTRIBUTE),
+            (Class::IncomingCallableDataKHR, ONE_CALLABLE),
+            (Class::TaskPayloadWorkgroupEXT, ONE_TASK_PAYLOAD),
+        ] {
+            let is_single = entry.listed_in(class).nth(1).is_none();
+            self.require(
+                is_single || (has_banks && class == Class::PushConstant),
+                entry.view,
+                rule,
+            );
+        }
+        if self.has(Capability::WorkgroupMemoryExplicitLayoutKHR)
+            && !self.has(Capability::UntypedPointersKHR)
+        {
+            let shared = entry.listed_in(Class::Workgroup);
+            let is_block = |own: &View| {
+                own.data_type().is_some_and(|ty| self.stated(*ty).has(Decoration::Block))
+            };
+            let (count, blocks) = (shared.clone().count(), shared.clone().filter(is_block).count());
+            let are_aliased = shared.clone().all(|own| self.stated(own).has(Decoration::Aliased));
+            let fits = blocks == 0 || (blocks == count && (count == 1 || are_aliased));
+            self.require(fits, entry.view, WORKGROUP_BLOCKS);
         }
     }
 }

@@ -1,114 +1,239 @@
-//! The rules of the specifications.
+//! The rules of the specifications. Each file lists the rules of one area, and then checks them.
 
+#[macro_use]
+mod rule;
+
+mod built_in_rules;
+mod holds;
+mod options;
+mod report;
+mod stated;
+
+macro_rules! areas {
+    ($($area:ident),*) => {
+        /// Every rule of the verifier.
+        pub fn rules() -> impl Iterator<Item = &'static Rule> {
+            let plain = [$($area::RULES),*].into_iter().flatten().copied();
+            plain.chain(built_in_rules::all())
+        }
+    };
+}
+
+mod access;
 mod annotations;
+mod branches;
+mod built_ins;
+mod constants;
+mod cooperative;
 mod debug_info;
+mod decorations;
 mod entry_points;
+mod extended;
 mod functions;
 mod globals;
+mod graphs;
+mod header;
+mod images;
+mod instructions;
+mod interfaces;
 mod layout;
+mod modes;
+mod numbers;
 mod operands;
 mod pointers;
+mod scopes;
+mod stages;
+mod tensors;
+mod types;
+mod variables;
 
-use crate::analysis::{CallGraph, Dominators};
-use crate::error::{Error, ErrorKind, ErrorSite, Result};
-use crate::ir::{Module, NONE, PENDING, Slot, View};
-use crate::spv::{AddressingModel, Capability, Environment, Op, Section, Target};
-use crate::target::requirements::{Interface, Needs};
+areas!(
+    header,
+    operands,
+    annotations,
+    decorations,
+    globals,
+    types,
+    constants,
+    variables,
+    layout,
+    entry_points,
+    modes,
+    interfaces,
+    built_ins,
+    stages,
+    functions,
+    branches,
+    access,
+    pointers,
+    scopes,
+    numbers,
+    images,
+    cooperative,
+    tensors,
+    graphs,
+    extended,
+    debug_info
+);
+
+pub use options::{DescriptorLayout, Options};
+pub use report::Report;
+pub use rule::{Rule, Severity};
+
+use crate::analysis::{CallGraph, Dominators, Locations};
+use crate::error::{Error, ErrorKind, Result};
+use crate::ir::{Module, NONE, Slot, View};
+use crate::spv::{
+    AddressingModel, Capability, Decoration, Environment, MemoryModel, Op, Section, Target,
+};
+use crate::target::requirements::{Capabilities, Interface};
+use holds::Holds;
+use rustc_hash::FxHashSet;
+use stages::Reach;
+use stated::Stated;
 use std::fmt::Display;
 use std::sync::Arc;
 
-/// All that [`Module::verify_for`] found, in binary order.
-#[derive(Debug, Default)]
-#[must_use]
-pub struct Report {
-    faults: Vec<Error>,
-    warnings: Vec<Error>,
-}
-
-impl Report {
-    /// What makes the module invalid. Each shows its instruction and, if known, its source line.
-    pub fn faults(&self) -> &[Error] {
-        &self.faults
-    }
-
-    /// What a validator for the environment lets pass and a driver may not, and what could not be
-    /// checked because it is newer than the grammar.
-    pub fn warnings(&self) -> &[Error] {
-        &self.warnings
-    }
-
-    /// One error with a line for each fault, if there is any. Its site is that of the first.
-    pub fn into_result(self) -> Result<()> {
-        let Some(first) = self.faults.first() else { return Ok(()) };
-        let lines: Vec<String> = self.faults.iter().map(Error::to_string).collect();
-        let error = Error::new(ErrorKind::Invalid, lines.join("\n"));
-        Err(first.site().into_iter().fold(error, Error::at))
-    }
-}
-
 pub(crate) fn verify(module: &Module) -> Result<()> {
-    verify_for(module, module.target()).into_result()
+    verify_with(module, module.target(), &Options::new()).into_result()
 }
 
-pub(crate) fn verify_for(module: &Module, target: &Target) -> Report {
+pub(crate) fn verify_with(module: &Module, target: &Target, options: &Options) -> Report {
     let module = &*module.in_order();
-    let mut verifier = Verifier::new(module, target);
+    let mut verifier = Verifier::new(module, target, options);
     verifier.check_all();
-    let mut report = verifier.report;
-    if report.faults.len() > 1 || report.warnings.len() > 1 {
-        let mut places = vec![0; module.index_bound()];
-        module.insts().zip(1u32..).for_each(|(view, place)| places[view.index()] = place);
-        let place = |error: &Error| match error.site() {
-            Some(ErrorSite::Inst(inst)) => places[inst.index()],
-            _ => 0,
-        };
-        report.faults.sort_by_key(place);
-        report.warnings.sort_by_key(place);
+    verifier.report.sort(module);
+    verifier.report
+}
+
+/// What a job checks before it hands a module on.
+pub(crate) fn verify_result(module: &Module) -> Result<()> {
+    if module.awaits_finalize || module.memory_model().is_none() {
+        let mut finished = module.clone();
+        crate::target::finalize(&mut finished)?;
+        return verify_on_any_device(&finished);
     }
-    report
+    verify_on_any_device(module)
+}
+
+pub(crate) fn verify_on_any_device(module: &Module) -> Result<()> {
+    let is_library = module.declares_capability(Capability::Linkage) && {
+        let mut decorations = module.section(Section::Annotations).filter_map(View::as_decoration);
+        module.entry_points().next().is_none()
+            || decorations.any(|own| own.kind() == Decoration::LinkageAttributes)
+    };
+    verify_with(module, module.target(), &Options::any_device().allow_linkage(is_library))
+        .into_result()
 }
 
 const AHEAD: Slot = NONE;
 const GLOBAL: Slot = Slot::MAX;
 const SPECIAL: Slot = Slot::MAX - 1;
 
+/// What is known of one instruction.
+#[derive(Clone, Copy, Default)]
+struct Note {
+    /// `AHEAD` until the walk in binary order passes it. Then, for an ordinary value, `GLOBAL` or
+    /// the block from which on it may be used; for anything else, `SPECIAL`.
+    home: Slot,
+    /// Its place in [`Verifier::stated`]. Those of its members follow.
+    stated: u32,
+    holds: Holds,
+    /// A label's place among the blocks of its function, a type's depth of structs, or a
+    /// function's [`Reach`].
+    number: u32,
+}
+
 struct Verifier<'m> {
     module: &'m Module,
     target: &'m Target,
+    options: &'m Options,
     report: Report,
+    /// A rule is reported once for an instruction.
+    reported: FxHashSet<(Slot, &'static str, bool)>,
+    /// Whether what is found now is only a warning.
+    is_advising: bool,
+    /// How often a rule was found broken so that the module is invalid.
+    fault_count: usize,
+    capabilities: Capabilities,
     is_shader: bool,
     is_vulkan: bool,
     /// Whether pointers other than buffer device addresses have no address.
     is_logical: bool,
-    /// By slot: `AHEAD` until the walk in binary order passes the instruction. Then, for an ordinary
-    /// value, `GLOBAL` or the block from which on it may be used; for anything else, `SPECIAL`.
-    homes: Vec<Slot>,
+    has_vulkan_memory: bool,
+    has_untyped_pointers: bool,
+    /// By slot.
+    notes: Vec<Note>,
+    /// The first is that of everything without a decoration.
+    stated: Vec<Stated>,
+    /// What any type of the module holds.
+    held: Holds,
+    /// The entry points that reach the function that is being checked.
+    reach: Reach,
     /// Stands for every function of one block that branches nowhere.
     straight_line: Option<Arc<Dominators>>,
-    /// By slot, for a label: its place among the blocks of its function.
-    block_numbers: Vec<u32>,
-    /// Instructions that only some stages may run.
-    staged: Vec<View<'m>>,
+    local_variables: usize,
+    /// The most vertices, and the most primitives, of any mesh shader.
+    mesh_counts: [u32; 2],
+    /// The constant that is the built-in `WorkgroupSize`.
+    workgroup_size: Option<View<'m>>,
+    /// What can be judged only when every function has been seen.
+    variable_pointers: Vec<View<'m>>,
+    layouts: layout::Layouts,
+    locations: Option<Locations>,
+    sources: debug_info::Sources,
 }
 
 impl<'m> Verifier<'m> {
-    fn new(module: &'m Module, target: &'m Target) -> Verifier<'m> {
-        let addressing = module.memory_model().map(|(addressing, _)| addressing);
+    fn new(module: &'m Module, target: &'m Target, options: &'m Options) -> Verifier<'m> {
+        let (addressing, memory) = module.memory_model().unzip();
+        let capabilities: Capabilities = module.capabilities().collect();
         Verifier {
             module,
             target,
+            options,
             report: Report::default(),
-            is_shader: module.has_capability(Capability::Shader),
+            reported: FxHashSet::default(),
+            fault_count: 0,
+            is_advising: false,
+            is_shader: capabilities.contains(&Capability::Shader),
+            has_untyped_pointers: capabilities.contains(&Capability::UntypedPointersKHR),
+            capabilities,
             is_vulkan: matches!(target.environment(), Environment::Vulkan(..)),
             is_logical: matches!(
                 addressing,
                 Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
             ),
-            homes: vec![AHEAD; module.index_bound()],
+            has_vulkan_memory: memory == Some(MemoryModel::Vulkan),
+            notes: vec![Note::default(); module.index_bound()],
+            stated: Vec::new(),
+            held: Holds::empty(),
+            reach: Reach::default(),
             straight_line: None,
-            block_numbers: vec![0; module.index_bound()],
-            staged: Vec::new(),
+            local_variables: 0,
+            mesh_counts: [0; 2],
+            workgroup_size: None,
+            variable_pointers: Vec::new(),
+            layouts: layout::Layouts::default(),
+            locations: None,
+            sources: debug_info::Sources::default(),
         }
+    }
+
+    fn check_all(&mut self) {
+        let module = self.module;
+        let calls = module.module_analysis::<CallGraph>();
+        let interfaces = Interface::all(module, &calls);
+        self.gather_decorations();
+        self.check_header();
+        self.check_globals();
+        self.check_annotations();
+        self.check_entry_points(&interfaces, &calls);
+        self.check_functions();
+        self.check_graphs();
+        self.check_markers();
+        self.check_variable_pointers();
+        self.check_declarations(&interfaces);
     }
 
     #[inline]
@@ -116,62 +241,80 @@ impl<'m> Verifier<'m> {
         let is_ordinary = view.node.has_type()
             && !matches!(view.op(), Op::Function | Op::SampledImage)
             && !(view.op().is_ext_inst() && view.is_non_semantic());
-        self.homes[view.index()] = if is_ordinary { home } else { SPECIAL };
+        self.notes[view.index()].home = if is_ordinary { home } else { SPECIAL };
     }
 
     #[inline]
     fn is_passed(&self, view: View<'_>) -> bool {
-        self.homes[view.index()] != AHEAD
+        self.notes[view.index()].home != AHEAD
+    }
+
+    fn has(&self, capability: Capability) -> bool {
+        self.capabilities.contains(&capability)
+    }
+
+    fn is_opencl(&self) -> bool {
+        matches!(
+            self.target.environment(),
+            Environment::OpenCl(..) | Environment::OpenClEmbedded(..)
+        )
+    }
+
+    /// Reports what `describe` says, if the rule binds here.
+    fn record(&mut self, rule: &'static Rule, describe: impl FnOnce() -> Error) {
+        if let Some(severity) = rule.severity(self.target.environment()) {
+            let severity = if self.is_advising { Severity::Warning } else { severity };
+            self.fault_count += usize::from(severity == Severity::Fault);
+            self.report.add(severity, rule, describe());
+        }
     }
 
     #[cold]
-    fn fault(&mut self, view: View<'_>, cause: impl Display) {
-        self.report.faults.push(view.error(ErrorKind::Invalid, cause));
+    #[inline(never)]
+    fn record_at(&mut self, view: View<'_>, rule: &'static Rule, cause: &dyn Display) {
+        let applies = rule.severity(self.target.environment()).is_some();
+        if applies && self.reported.insert((view.slot, rule.name, self.is_advising)) {
+            self.record(rule, || view.error(ErrorKind::Invalid, cause));
+        }
+    }
+
+    #[cold]
+    fn fault(&mut self, view: View<'_>, rule: &'static Rule) {
+        self.record_at(view, rule, rule);
+    }
+
+    /// [`Verifier::fault`], with what was found before the rule's sentence.
+    #[cold]
+    fn fault_with(&mut self, view: View<'_>, rule: &'static Rule, found: impl Display) {
+        self.record_at(view, rule, &format_args!("{found}; {rule}"));
     }
 
     #[inline]
-    fn require(&mut self, holds: bool, view: View<'_>, cause: &str) {
+    fn require(&mut self, holds: bool, view: View<'_>, rule: &'static Rule) {
         if !holds {
-            self.fault(view, cause);
+            self.fault(view, rule);
         }
     }
 
-    fn check_all(&mut self) {
-        let module = self.module;
-        self.check_header();
-        for view in module.between(PENDING, PENDING + 1).filter(|view| !view.is_defined()) {
-            self.fault(view, "it was declared and never defined or placed");
-        }
-        self.check_globals();
-        self.check_functions();
-        self.check_annotations();
-        self.check_markers();
-
-        let calls = module.module_analysis::<CallGraph>();
-        let interfaces = Interface::all(module, &calls);
-        self.check_entry_points(&interfaces, &calls);
-        let needs = Needs::of(module, self.target, &interfaces);
-        for unmet in needs.unmet(module, self.target) {
-            let report = &mut self.report;
-            let list = if unmet.is_enforced { &mut report.faults } else { &mut report.warnings };
-            list.push(unmet.error);
-        }
+    /// Runs `check`. With `is_advice`, `spirv-val` lets this case pass, so its faults are warnings.
+    #[inline]
+    fn advising(&mut self, is_advice: bool, check: impl FnOnce(&mut Self)) {
+        let before = self.is_advising;
+        self.is_advising |= is_advice;
+        check(self);
+        self.is_advising = before;
     }
 
-    fn check_header(&mut self) {
-        let (version, target) = (self.module.version(), self.target);
-        let models = self.module.section(Section::MemoryModel);
-        let mut models = models.filter(|view| view.op() == Op::MemoryModel);
-        let mut causes = Vec::new();
-        if models.next().is_none() {
-            causes.push("the module has no OpMemoryModel".into());
+    /// [`Verifier::require`] in a case that `spirv-val` lets pass.
+    #[inline]
+    fn advise(&mut self, holds: bool, view: View<'_>, rule: &'static Rule) {
+        self.advising(true, |verifier| verifier.require(holds, view, rule));
+    }
+
+    #[inline]
+    fn limit(&mut self, view: View<'_>, rule: &'static Rule, count: usize, most: u32) {
+        if count > most as usize {
+            self.fault_with(view, rule, format_args!("{count} is more than {most}"));
         }
-        models.for_each(|extra| self.fault(extra, "the module already has a memory model"));
-        if version > target.version() {
-            causes.push(format!("the module is SPIR-V {version}, too new for {target}"));
-        }
-        self.report
-            .faults
-            .extend(causes.into_iter().map(|cause| Error::new(ErrorKind::Invalid, cause)));
     }
 }

@@ -1,9 +1,17 @@
 //! What holds for any instruction: its operands fit the grammar, and have the right types.
 
 use super::Verifier;
+use super::extended::is_interpolation;
+use super::header::SOURCE;
 use crate::grammar::{Category, Shape, Tag};
-use crate::ir::View;
-use crate::spv::{Op, Section};
+use crate::ir::{TypeView, View};
+use crate::spv::{Capability, Decoration, Op};
+
+rules! {
+    Core SHAPE "operand-shape": "the operands must be those that the grammar lists";
+    Core TYPES "operand-types": "the operands and the result must have the types that the instruction takes";
+    Core KIND "operand-kind": "an operand must be a value, unless the instruction takes a type, block or function there";
+}
 
 /// Whether each word is an id, a string or a literal where the grammar has one.
 fn shape_fault(view: View<'_>) -> Option<String> {
@@ -77,6 +85,12 @@ fn misuse(user: View<'_>, operand: View<'_>) -> Option<&'static str> {
         Op::Function => (!takes_functions(op)).then_some("a function"),
         Op::Label => (!op.is_terminator() && !op.is_merge() && op != Op::Phi).then_some("a block"),
         Op::ExtInstImport => (!op.is_ext_inst()).then_some("an imported set"),
+        Op::TypeFunction => {
+            let may_point = op == Op::TypePointer
+                && user.module.has_capability(Capability::FunctionPointersINTEL);
+            (!may_point && !matches!(op, Op::Function | Op::AsmINTEL) && op.info().is_some())
+                .then_some("a function type")
+        }
         Op::DecorationGroup => Some("a decoration group"),
         Op::String => (!op.is_ext_inst() && op.info().is_some()).then_some("a string"),
         own if own.is_type() => (!takes_types(op)).then_some("a type"),
@@ -90,14 +104,85 @@ impl<'m> Verifier<'m> {
     pub(super) fn check_shape(&mut self, view: View<'m>) -> bool {
         // Reading has checked every instruction that no edit has touched.
         let fault = (self.module.revision != 0).then(|| shape_fault(view)).flatten();
-        fault.map(|cause| self.fault(view, cause)).is_none()
+        fault.map(|cause| self.fault_with(view, SHAPE, cause)).is_none()
     }
 
     /// Checks the shape and the typing rule. False if either has a fault.
     #[inline]
     pub(super) fn check_types(&mut self, view: View<'m>) -> bool {
         self.check_shape(view)
-            && view.check_types().map_err(|error| self.report.faults.push(error)).is_ok()
+            && view.check_types().map_or_else(|error| self.mistyped(view, error), |()| true)
+    }
+
+    /// True if the instruction passes all the same.
+    #[cold]
+    fn mistyped(&mut self, view: View<'m>, error: crate::error::Error) -> bool {
+        if self.is_excused(view) {
+            return true;
+        } else if view.has_tolerated_types() {
+            self.advising(true, |verifier| verifier.record(TYPES, || error));
+            return true;
+        }
+        // A rule with a VUID may know the same fault, and then it says more.
+        let faults = self.fault_count;
+        self.check_named_types(view);
+        if faults == self.fault_count {
+            self.record(TYPES, || error);
+        }
+        false
+    }
+
+    fn have_same_offsets(&self, first: TypeView<'m>, second: TypeView<'m>) -> bool {
+        let (mut work, mut seen) = (vec![(*first, *second)], rustc_hash::FxHashSet::default());
+        while let Some((a, b)) = work.pop() {
+            if a == b || a.op() != Op::TypeStruct || !seen.insert((a.slot, b.slot)) {
+                continue;
+            }
+            let offset = |ty, at| {
+                Some(self.stated_of_member(ty, at)).filter(|own| own.has(Decoration::Offset))
+            };
+            let differs =
+                |at| offset(a, at).zip(offset(b, at)).is_some_and(|(a, b)| a.offset != b.offset);
+            if (0..a.operand_count()).any(differs) {
+                return false;
+            }
+            work.extend(a.args().zip(b.args()));
+        }
+        true
+    }
+
+    fn is_excused(&self, view: View<'m>) -> bool {
+        let is_early = self.options.before_hlsl_legalization;
+        let are_twins =
+            |a: TypeView, b: TypeView| a.is_equivalent(b) && self.have_same_offsets(a, b);
+        match view.op() {
+            Op::Store if self.options.relax_struct_store => {
+                let types = view.arg(0).and_then(View::pointee).zip(view.arg(1).and_then(View::ty));
+                types.is_some_and(|(a, b)| a.op() == Op::TypeStruct && a != b && are_twins(a, b))
+            }
+            Op::FunctionCall if is_early => {
+                let Some(callee) = view.callee().filter(|own| own.ty() == view.ty()) else {
+                    return false;
+                };
+                callee.parameters().count() + 1 == view.operand_count()
+                    && callee.parameters().zip(view.args().skip(1)).all(|(wanted, given)| {
+                        let pointees = wanted.pointee().zip(given.pointee());
+                        let stride = |own: View| {
+                            own.ty().map(|ty| self.stated(*ty).step).filter(|step| *step != 0)
+                        };
+                        let are_spaced_alike =
+                            stride(wanted).is_none() || stride(wanted) == stride(given);
+                        wanted.ty() == given.ty()
+                            || (are_spaced_alike
+                                && pointees.is_some_and(|(a, b)| a.is_equivalent(b)))
+                    })
+            }
+            // HLSL interpolates a value that it has loaded.
+            Op::ExtInst if is_early && view.glsl_op().is_some_and(is_interpolation) => {
+                view.arg(2).is_some_and(|value| value.op() == Op::Load && value.ty() == view.ty())
+            }
+            _ => false,
+        }
     }
 
     /// Checks an instruction among the globals or in a function. False if it has a fault.
@@ -110,14 +195,12 @@ impl<'m> Verifier<'m> {
         };
         let mut others = view.args().filter(|operand| !is_value(operand));
         if let Some((operand, what)) = others.find_map(|each| Some((each, misuse(view, each)?))) {
-            self.fault(
+            self.fault_with(
                 view,
-                format_args!("its operand {} is {what}, not a value", operand.mention()),
+                KIND,
+                format_args!("its operand {} is {what}", operand.mention()),
             );
             return false;
-        }
-        if view.op().is_ext_inst() {
-            self.check_extended(view);
         }
         true
     }
@@ -127,14 +210,10 @@ impl<'m> Verifier<'m> {
         for marker in module.positions.markers.iter().map(|slot| module.at(*slot)) {
             if marker.op() == Op::Line {
                 let has_file = marker.arg(0).is_some_and(|file| file.op() == Op::String);
-                self.require(has_file, marker, "its file is not an OpString");
-            } else if marker.op().is_ext_inst() {
-                self.check_operands(marker);
+                self.require(has_file, marker, SOURCE);
+            } else if marker.op().is_ext_inst() && self.check_operands(marker) {
+                self.check_extended(marker);
             }
-        }
-        for source in module.section(Section::Sources).filter(|view| view.op() == Op::Source) {
-            let has_file = source.arg(2).is_none_or(|file| file.op() == Op::String);
-            self.require(has_file, source, "its file is not an OpString");
         }
     }
 }

@@ -1,16 +1,15 @@
-/* `spirv-val --scalar-block-layout` without the cost of starting a process for each module.
- * Request: environment, module. Reply: nothing if it is valid, otherwise the message. */
-#include <stdbool.h>
-
+/* `spirv-val` without the cost of starting a process for each module.
+ * Request: environment, whether the layout is scalar, module.
+ * Reply: nothing if it is valid, otherwise the message. */
 #include <spirv-tools/libspirv.h>
 
 #include "message.h"
 
 int main(void) {
     spv_validator_options options = spvValidatorOptionsCreate();
-    spvValidatorOptionsSetScalarBlockLayout(options, true);
     while (receive_request()) {
         const char *name = take_string();
+        spvValidatorOptionsSetScalarBlockLayout(options, take_word() != 0);
         Blob module = take_blob();
         spv_target_env env;
         if (!spvParseTargetEnv(name, &env)) FAIL("unknown environment %s", name);

@@ -78,3 +78,12 @@ fn damage_meaning(module: &Module, words: &mut Vec<u32>, rng: &mut Rng) -> Optio
     }
     Some(())
 }
+
+/// [`damage`] as a fuzzer asks for it: of the first `size` bytes, to at most `most`. Gives the size.
+pub fn damage_bytes(bytes: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
+    let mut words: Vec<u32> =
+        bytes[..size].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    damage(&mut words, &mut Rng::with_seed(seed.into()));
+    let damaged = words.iter().flat_map(|word| word.to_le_bytes());
+    bytes.iter_mut().take(most).zip(damaged).map(|(old, new)| *old = new).count()
+}

@@ -7,6 +7,7 @@ pub mod edits;
 mod exceptions;
 pub mod flow;
 pub mod kernels;
+pub mod mutants;
 pub mod named;
 pub mod native;
 pub mod opencl;

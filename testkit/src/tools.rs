@@ -70,6 +70,11 @@ pub fn run(command: &mut Command, input: &[u8]) -> Result<Vec<u8>, String> {
 
 /// `spirv-val --scalar-block-layout --target-env ENV`. Successes are remembered between runs.
 pub fn validate(words: &[u32], env: &str) -> Result<(), String> {
+    validate_with(words, env, true)
+}
+
+/// [`validate`], with or without `--scalar-block-layout`.
+pub fn validate_with(words: &[u32], env: &str, is_scalar: bool) -> Result<(), String> {
     static PROGRAM: LazyLock<PathBuf> =
         LazyLock::new(|| native::build("testkit/c/validator.c", &["SPIRV-Tools"]));
     static ACCEPTED: LazyLock<Mutex<Accepted>> = LazyLock::new(|| Mutex::new(Accepted::load()));
@@ -77,12 +82,12 @@ pub fn validate(words: &[u32], env: &str) -> Result<(), String> {
         static SERVER: RefCell<Server> = RefCell::new(Server::new(Command::new(&*PROGRAM)));
     }
 
-    let key = hash((words, env, include_str!("../c/validator.c"))).to_le_bytes();
+    let key = hash((words, env, is_scalar, include_str!("../c/validator.c"))).to_le_bytes();
     if ACCEPTED.lock().unwrap().keys.contains(&key) {
         return Ok(());
     }
     let mut request = Request::default();
-    request.string(env).blob(&to_bytes(words));
+    request.string(env).words([is_scalar.into()]).blob(&to_bytes(words));
     let reply = SERVER.with_borrow_mut(|server| server.ask(&request));
     if let Some(message) = reply.map_err(|end| format!("spirv-val died: {end}"))?.first() {
         return Err(format!("spirv-val ({env}): {}", String::from_utf8_lossy(message).trim_end()));

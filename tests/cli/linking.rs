@@ -4,10 +4,12 @@ use crate::Sandbox;
 use serde_json::Value;
 
 fn stage(model: &str, name: &str, class: &str) -> String {
+    let mode = if model == "Fragment" { "OpExecutionMode %main OriginUpperLeft" } else { "" };
     format!(
         r#"OpCapability Shader
         OpMemoryModel Logical GLSL450
         OpEntryPoint {model} %main "{name}" %colour
+        {mode}
         OpName %linear "{name}
 linear"
         OpDecorate %colour Location 1

@@ -19,3 +19,59 @@ fn faults_fail_and_warnings_do_not() {
     sandbox.write("late.spvasm", format!("{TEXT}OpCapability Int64"));
     sandbox.run("verify late.spvasm").fails(1, "out of order");
 }
+
+#[test]
+fn json_gives_the_rule_and_the_source_line() {
+    let sandbox = Sandbox::new();
+    let text = TEXT.replace("%float = ", "%file = OpString \"a\\\".comp\"\n%float = ");
+    sandbox.write("bad.spvasm", format!("{text}OpLine %file 7 2\n%again = OpTypeFloat 32"));
+    let run = sandbox.run("verify --json a.spv bad.spvasm");
+    assert_eq!(run.status, Some(1));
+    let lines: Vec<serde_json::Value> =
+        serde_json::Deserializer::from_slice(&run.stdout).into_iter().map(Result::unwrap).collect();
+    assert_eq!((&lines[0]["valid"], &lines[1]["valid"]), (&true.into(), &false.into()));
+    let fault = &lines[1]["faults"][0];
+    assert_eq!(fault["rule"], "unique-type");
+    assert_eq!(fault["source"], serde_json::json!({ "file": "a\".comp", "line": 7, "column": 2 }));
+}
+
+#[test]
+fn the_rules_are_listed() {
+    let listing = Sandbox::new().run("verify --list-rules").ok();
+    assert_eq!(listing.lines().count(), spvgen::verify::rules().count());
+    let line = "VUID-FragCoord-FragCoord-04211\tfault\tvulkan\tFragCoord must be in Input\n";
+    assert!(listing.contains(line), "{listing}");
+}
+
+const SHADER: &str = "OpCapability Shader; OpMemoryModel Logical GLSL450; OpDecorate %B Block
+    OpMemberDecorate %B 0 Offset 0; OpMemberDecorate %B 1 Offset 8; %B = OpTypeStruct %v2f32 %v3f32
+    %p = OpTypePointer PushConstant %B; %push = OpVariable %p PushConstant
+    %q = OpTypePointer Workgroup %f32; %shared = OpVariable %q Workgroup
+    %all = OpLoad %B %push; %part = OpCompositeExtract %f32 %all 1 2; OpStore %shared %part";
+
+#[test]
+fn no_command_writes_an_invalid_module() {
+    let sandbox = Sandbox::new();
+    // Only scalar layout allows the block, and that needs no flag.
+    sandbox.write("good.spvasm", testkit::sketch::text(SHADER));
+    sandbox.write(
+        "bad.spvasm",
+        testkit::sketch::text(&format!("{SHADER}; %old = OpAtomicIAdd %u32 %shared %c2 %c0 %one")),
+    );
+    for command in ["opt -O", "link", "finalize"] {
+        let command = format!("{command} --target-env vulkan1.3");
+        sandbox.run(&format!("{command} good.spvasm -o good.spv")).ok();
+        let run = sandbox.run(&format!("{command} bad.spvasm -o bad.spv"));
+        run.fails(1, "the input bad.spvasm was already invalid").fails(1, "[operand-types]");
+        assert!(!sandbox.path("bad.spv").exists());
+        sandbox.run(&format!("{command} --skip-validation bad.spvasm -o unchecked.spv")).ok();
+    }
+    sandbox.run("roundtrip bad.spvasm -o bad.spv").ok();
+}
+
+#[test]
+fn a_library_may_have_linkage_under_vulkan() {
+    let sandbox = Sandbox::new();
+    sandbox.run("verify a.spv --target-env vulkan1.3").fails(1, "[environment-capability]");
+    sandbox.run("opt -O a.spv --target-env vulkan1.3 -o b.spv").ok();
+}

@@ -21,6 +21,18 @@ fn without_comments(text: &str) -> String {
     code.flat_map(|line| [line.split(" ; ").next().unwrap_or(line).trim(), "\n"]).collect()
 }
 
+/// The whole module that a test stands for, with one instruction on each line.
+pub fn module_text(test: &str) -> String {
+    let mut code = without_comments(test);
+    if code.contains("%main = ") || test.lines().any(|line| line == "; whole") {
+        return code;
+    }
+    if !code.contains("OpMemoryModel") {
+        code.insert_str(0, "OpCapability Shader\nOpMemoryModel Logical GLSL450\n");
+    }
+    sketch::text_with(&without_comments(include_str!("preamble.txt")), &code)
+}
+
 impl Case {
     pub fn read(root: &Path, path: &Path) -> Case {
         Case {
@@ -50,14 +62,7 @@ impl Case {
 
     /// The module, in which every `%name` has an `OpName`.
     fn input(&self) -> Vec<u32> {
-        let mut code = without_comments(&self.text);
-        if !code.contains("%main = ") && self.directive("whole").is_none() {
-            if !code.contains("OpMemoryModel") {
-                code.insert_str(0, "OpCapability Shader\nOpMemoryModel Logical GLSL450\n");
-            }
-            code = sketch::text_with(&without_comments(include_str!("preamble.txt")), &code);
-        }
-        let mut module = named::module(&code);
+        let mut module = named::module(&module_text(&self.text));
         module.set_version(self.env().parse::<Target>().unwrap().version());
         module.to_words().unwrap()
     }

@@ -2,9 +2,11 @@
 //! `docs/testing.md` describes the directives.
 
 mod case;
+mod verdicts;
 
 use case::Case;
 use libtest_mimic::{Arguments, Failed, Trial};
+use spvgen::verify::Options;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,10 +15,11 @@ type Check = Box<dyn FnOnce(&[Case]) -> Result<(), Failed> + Send>;
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/filetests");
     let files = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
-    let cases: Arc<[Case]> = files
+    let (of_rules, of_commands): (Vec<_>, Vec<_>) = files
         .filter(|file| file.path().extension().is_some_and(|own| own == "spvasm"))
-        .map(|file| Case::read(&root, file.path()))
-        .collect();
+        .partition(|file| file.path().starts_with(root.join("verify")));
+    let cases: Arc<[Case]> =
+        of_commands.iter().map(|file| Case::read(&root, file.path())).collect();
     let trial = |name: &str, run: Check| {
         let cases = cases.clone();
         Trial::test(name, move || run(&cases))
@@ -29,12 +32,16 @@ fn main() {
         trial("spirv_val_accepts_every_input_and_result", Box::new(validate_all))
             .with_ignored_flag(true),
     ]);
+    trials.extend(verdicts::trials(of_rules.iter().map(|file| file.path())));
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }
 
 fn verify(words: &[u32], env: &str) -> Result<(), String> {
     let module = spvgen::Module::from_words(words).map_err(|error| error.to_string())?;
-    module.verify_for(&env.parse().unwrap()).into_result().map_err(|error| error.to_string())
+    module
+        .verify_with(&env.parse().unwrap(), &Options::new().scalar_block_layout(true))
+        .into_result()
+        .map_err(|error| error.to_string())
 }
 
 fn report(faults: Vec<String>) -> Result<(), Failed> {

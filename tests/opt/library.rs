@@ -76,6 +76,7 @@ fn what_has_an_undecided_decoration_is_left_alone() {
             let target = module.by_name(name).unwrap().inst();
             module.decorate(target, Decoration::StallFreeALTERA, &[]).unwrap();
         }
+        module.finalize().unwrap();
         crate::run(&mut module, "-Os").unwrap();
         [Op::Variable, Op::Store, Op::Load, Op::IAdd].map(|op| count(&module, op))
     };

@@ -1,19 +1,27 @@
 //! Agreement with `spirv-val`.
 
-use crate::corrupt::{self, corrupt};
+use spvgen::verify::Options;
 use spvgen::{Module, Op, Section, Target};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use testkit::{corpus, for_each, glslang, opt, validate};
+use testkit::{corpus, for_each, glslang, opt, tools, validate};
 
 #[test]
 #[ignore = "needs the corpus and the tools"]
-fn every_valid_module_is_accepted() {
+fn every_module_gets_the_verdict_of_spirv_val_in_every_environment() {
+    const ENVIRONMENTS: &str = "spv1.3 spv1.6 vulkan1.0 vulkan1.1 vulkan1.2 vulkan1.3 vulkan1.4 opencl1.2 opencl2.2 opengl4.5";
     for_each(corpus::valid(), |entry| {
         let mut module = Module::from_words(&entry.words)?;
         module.verify()?;
+        for env in ENVIRONMENTS
+            .split(' ')
+            .filter(|env| entry.words.len() < 100_000 || !env.starts_with("spv"))
+        {
+            let ours = module.verify_for(&env.parse()?).into_result();
+            let theirs = tools::validate_with(&entry.words, env, false);
+            assert!(ours.is_ok() == theirs.is_ok(), "in {env}: {ours:?}, {theirs:?}");
+        }
         // An edited module has the shapes of its instructions checked as well.
         module.set_target(entry.env().parse()?);
-        Ok(module.verify()?)
+        Ok(module.verify_result()?)
     });
 }
 
@@ -30,7 +38,9 @@ fn a_missing_declaration_is_a_fault_exactly_where_the_validator_says_so() {
             let mut without = module.clone();
             without.erase(declaration)?;
             for env in [entry.env(), &module.target().to_string()] {
-                let ours = without.verify_for(&env.parse::<Target>()?).into_result();
+                let ours = without
+                    .verify_with(&env.parse::<Target>()?, &Options::new().scalar_block_layout(true))
+                    .into_result();
                 let theirs = validate(&without.to_words()?, env);
                 assert!(
                     ours.is_ok() == theirs.is_ok(),
@@ -40,63 +50,6 @@ fn a_missing_declaration_is_a_fault_exactly_where_the_validator_says_so() {
         }
         Ok(())
     });
-}
-
-/// Rules that the validator checks and `verify` does not, by a part of the validator's message.
-const UNCHECKED: &[&str] = &[
-    // The uses of the operands of a cooperative matrix product.
-    "Cooperative matrix type must be",
-    // The operand of a conversion to an acceleration structure.
-    "Expected 64-bit uint scalar or 2-component 32-bit uint vector as input",
-    // The rules of descriptor heaps.
-    "OpBufferPointerEXT's buffer must be an untyped pointer into a variable",
-    "must be a Descriptor type",
-    // The interface of a mesh shader.
-    "all Output Variables must contain an Array",
-    // The nesting of blocks.
-    "cannot be nested within another Block",
-    // The operands of a debug type, which may name a value inside a function.
-    " DebugTypeBasic ",
-];
-
-/// Rules of the specification that the validator leaves unchecked, by a part of our message.
-const STRICTER: &[&str] = &[
-    // The Element of a pointer access chain is an integer.
-    "the operand Element is",
-    // A loop header dominates its continue target.
-    "can be reached without passing it",
-    // A logical pointer is stored only with variable pointers.
-    "it needs the capability VariablePointersStorageBuffer",
-];
-
-#[test]
-#[ignore = "needs the corpus and the tools"]
-fn corruptions_are_caught_and_harmless_changes_are_not() {
-    let seed = std::env::var("SPVGEN_SEED").map_or(0, |seed| seed.parse().unwrap());
-    let caught = corrupt::ALL.map(|_| AtomicUsize::new(0));
-    let is_among = |rules: &[&str], message: &str| rules.iter().any(|rule| message.contains(rule));
-    for_each(corpus::valid().filter(|entry| entry.words.len() < 20_000), |entry| {
-        let (module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(seed));
-        for (kind, damage) in corrupt::ALL.into_iter().enumerate().cycle().take(8) {
-            let Some((words, what)) = corrupt(&module, &entry.words, damage, &mut rng) else {
-                continue;
-            };
-            let ours = Module::from_words(&words).and_then(|module| module.verify());
-            match (validate(&words, &module.target().to_string()), ours) {
-                (Err(_), Err(_)) => _ = caught[kind].fetch_add(1, Relaxed),
-                (Err(theirs), Ok(())) if !is_among(UNCHECKED, &theirs) => {
-                    return Err(format!("{what}: missed: {theirs}").into());
-                }
-                (Ok(()), Err(ours)) if !is_among(STRICTER, &ours.to_string()) => {
-                    return Err(format!("{what}: only we refuse it: {ours}").into());
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    });
-    println!("caught {caught:?} of the kinds {:?}", corrupt::ALL);
-    assert!(caught.iter().all(|count| count.load(Relaxed) > 0));
 }
 
 /// Another producer's shapes of control flow, and of debug information.

@@ -46,13 +46,13 @@ fn values_and_blocks() {
             &format!(
                 "does not dominate <- {IF}; %y = OpIAdd %u32 %n %n; OpBranch %m; %m = OpLabel; %x = OpPhi %u32 %y %a %y %entry"
             ),
-            "start of its block <- OpBranch %a; %a = OpLabel; %y = OpIAdd %u32 %n %n; %x = OpPhi %u32 %n %entry",
+            "block-opening <- OpBranch %a; %a = OpLabel; %y = OpIAdd %u32 %n %n; %x = OpPhi %u32 %n %entry",
             "first block <- OpBranch %entry; %a = OpLabel",
-            "which dominates it <- OpBranch %b; %a = OpLabel; OpReturn; %b = OpLabel; OpBranch %a; %c = OpLabel",
+            "block-order <- OpBranch %b; %a = OpLabel; OpReturn; %b = OpLabel; OpBranch %a; %c = OpLabel",
             "directly before <- OpSelectionMerge %m None; OpBranch %m; %m = OpLabel",
             "another function <- %x = OpIAdd %u32 %n %n; %f = OpFunction %void None %fn; %a = OpLabel; %y = OpIAdd %u32 %x %n; OpReturn; OpFunctionEnd",
             "takes 0 arguments <- %x = OpFunctionCall %void %f %n; %f = OpFunction %void None %fn; %a = OpLabel; OpReturn; OpFunctionEnd",
-            "not an import <- %f = OpFunction %void None %fn; OpFunctionEnd",
+            "function-body <- %f = OpFunction %void None %fn; OpFunctionEnd",
         ],
     );
 }
@@ -103,18 +103,18 @@ fn pointers_globals_and_entry_points() {
         &[
             &format!("as data <- {local}; %x = OpSelect %p %true %v %v"),
             &format!(
-                "derived from one <- {local}; %x = OpCopyObject %p %v; %y = OpFunctionCall %void %f %x; {callee}"
+                "pointer-argument <- {local}; %x = OpCopyObject %p %v; %y = OpFunctionCall %void %f %x; {callee}"
             ),
             &format!("without listing it <- {private}"),
             &format!("listed twice <- OpEntryPoint Vertex %main \"main\" %v %v; {private}"),
-            "already declared <- %a = OpTypeFloat 32; %b = OpTypeFloat 32",
+            "unique-type <- %a = OpTypeFloat 32; %b = OpTypeFloat 32",
             "before its definition <- %a = OpTypeVector %b 2; %b = OpTypeFloat 32",
             "no member 1 <- OpMemberDecorate %s 1 Offset 0; %s = OpTypeStruct %u32",
             "must be a variable <- OpDecorate %c1 Binding 0",
             "ends in Id <- OpExecutionMode %main LocalSizeId %c1 %c1 %c1",
             "OriginUpperLeft <- OpEntryPoint Fragment %main \"main\"",
-            "cannot run it <- OpKill; %a = OpLabel",
-            "also called <- %f = OpFunction %void None %fn; %a = OpLabel; %x = OpFunctionCall %void %main; OpReturn; OpFunctionEnd",
+            "instruction-stage <- OpKill; %a = OpLabel",
+            "entry-function <- %f = OpFunction %void None %fn; %a = OpLabel; %x = OpFunctionCall %void %main; OpReturn; OpFunctionEnd",
             "needs the capability Float64 <- %x = OpUndef %f64",
             "needs SPIR-V 1.5 or the extension <- OpCapability ShaderNonUniform",
         ],
@@ -129,8 +129,8 @@ fn rules_of_vulkan() {
     assert_faults(
         "vulkan1.1",
         &[
-            "needs an Offset <- OpDecorate %s Block; %s = OpTypeStruct %u32; %p = OpTypePointer Uniform %s; %v = OpVariable %p Uniform",
-            &format!("recursion <- {recursive}"),
+            "explicit-layout <- OpDecorate %s Block; %s = OpTypeStruct %u32; %p = OpTypePointer Uniform %s; %v = OpVariable %p Uniform",
+            &format!("None-04634 <- {recursive}"),
         ],
     );
 }
@@ -146,7 +146,7 @@ fn what_only_vulkan_or_a_driver_minds_is_a_warning_elsewhere() {
         let report = module.verify_for(&env.parse().unwrap());
         (report.faults().len(), report.warnings().len())
     };
-    assert_eq!([counts("spv1.0"), counts("vulkan1.0")], [(0, 2), (1, 1)]);
+    assert_eq!([counts("spv1.0"), counts("vulkan1.0")], [(0, 2), (1, 2)]);
 }
 
 #[test]
@@ -172,19 +172,17 @@ fn edits_that_no_binary_could_hold_are_faults() {
     type Edit = fn(&mut Module, spvgen::Inst) -> spvgen::Result<()>;
     let edits: [(&str, Edit); 7] = [
         ("Operand 2", |module, sum| module.remove_operand(sum, 1)),
-        ("operands end", |module, sum| module.push_operands(sum, operands![sum])),
+        ("[operand-shape]", |module, sum| module.push_operands(sum, operands![sum])),
         ("not the IdRef", |module, sum| module.set_operand(sum, 1, "x")),
-        ("follow this terminator", |module, sum| {
+        ("[terminator]", |module, sum| {
             module.insert(Place::Before(sum), Op::Return, None, &[]).map(drop)
         }),
-        ("does not end with a terminator", |module, sum| {
-            module.erase(module.view(sum).next().unwrap().inst())
-        }),
-        ("never defined", |module, sum| {
+        ("[terminator]", |module, sum| module.erase(module.view(sum).next().unwrap().inst())),
+        ("[defined]", |module, sum| {
             let later = module.declare_value(module.view(sum).ty().unwrap().handle())?;
             module.set_operand(sum, 0, later)
         }),
-        ("start of the first block", |module, sum| {
+        ("[block-opening]", |module, sum| {
             let ty = module
                 .pointer_type(StorageClass::Function, module.view(sum).ty().unwrap().handle())?;
             module

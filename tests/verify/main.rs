@@ -1,7 +1,9 @@
 //! The verifier: against `spirv-val` over the corpus, and fault by fault.
 
 mod corpus;
-mod corrupt;
+
 mod faults;
 mod flow;
+mod mutants;
+mod results;
 mod scale;

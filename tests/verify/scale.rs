@@ -8,7 +8,7 @@ const SIZE: usize = 15_000;
 fn assert_verifies(lines: impl Iterator<Item = String>) {
     let mut module = sketch::module("spv1.3", &lines.collect::<Vec<_>>().join("\n"));
     module.finalize().unwrap();
-    module.verify().unwrap();
+    module.verify_result().unwrap();
 }
 
 #[test]

@@ -60,6 +60,8 @@ pub struct Module {
     pub(crate) may_be_opaque: bool,
     /// Some global may come before what it uses, or a declaration after a definition.
     pub(crate) order_is_stale: bool,
+    /// It was made empty, or built in, and not finalized since.
+    pub(crate) awaits_finalize: bool,
     /// Counts edits. Zero means that the module is as it was read.
     pub(crate) revision: u64,
     /// The last edit to something outside functions, other than a new global.
@@ -116,6 +118,7 @@ impl Module {
             stand_ins: Vec::new(),
             may_be_opaque: false,
             order_is_stale: false,
+            awaits_finalize: false,
             revision: 0,
             globals_revision: 0,
             cache: Cache::default(),
@@ -129,6 +132,7 @@ impl Module {
     }
 
     fn open_sections(&mut self) {
+        self.awaits_finalize = true;
         let mut prev = NONE;
         for section in 0..SENTINELS {
             let slot = self.store.add(0, |_| Node { prev, ..Node::sentinel(section) });

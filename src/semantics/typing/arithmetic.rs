@@ -43,7 +43,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
         Op::QuantizeToF16 => uniform(site, FLOATS.bits(32)),
         Op::UDiv | Op::UMod => uniform(site, UINTS),
         Op::BitReverse => uniform(site, INTS),
-        Op::ExpectKHR => uniform(site, ANY),
+        Op::ExpectKHR => uniform(site, INTS_OR_BOOLS),
         Op::LogicalEqual | Op::LogicalNotEqual => uniform(site, BOOLS),
         Op::LogicalOr | Op::LogicalAnd | Op::LogicalNot => uniform(site, BOOLS),
         Op::IAdd | Op::ISub | Op::IMul | Op::SDiv | Op::SRem | Op::SMod | Op::SNegate => {

@@ -4,7 +4,7 @@ use super::outcome::Outcome::{Fits, Is, Settled};
 use super::site::{Checked, Ruling, Site, require, wrong};
 use super::want::*;
 use crate::ir::TypeView;
-use crate::spv::Op;
+use crate::spv::{Capability, Op};
 
 #[inline]
 pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
@@ -55,7 +55,11 @@ pub(super) fn members(site: &mut Site) -> Ruling {
     }
     // A long composite goes on in further instructions.
     let is_full = site.len() + 3 == crate::binary::MAX_INSTRUCTION_WORDS;
-    if let Some(count) = ty.member_count().filter(|count| *count as usize != site.len() && !is_full)
+    let length = ty.arg(1).filter(|_| ty.op() == Op::TypeArray && site.is_lenient);
+    let is_uncounted = site.op != Op::CompositeConstruct
+        && length.is_some_and(|own| own.ty().and_then(TypeView::width) != Some(32));
+    if let Some(count) =
+        ty.member_count().filter(|count| *count as usize != site.len() && !is_full && !is_uncounted)
     {
         let (given, ty) = (site.len(), ty.describe());
         return wrong(format_args!("it has {given} constituents, but {ty} needs {count}"));
@@ -75,7 +79,9 @@ fn construct(site: &mut Site) -> Ruling {
         return members(site);
     }
     let (vector, mut lanes) = (Numeric::of(ty), 0u64);
-    require(site.len() > 1 || ty.op() != Op::TypeVector, "a vector needs two constituents")?;
+    let may_be_alone =
+        || ty.op() != Op::TypeVector || site.module.has_capability(Capability::LongVectorEXT);
+    require(site.len() > 1 || may_be_alone(), "a vector needs two constituents")?;
     for index in 0..site.len() {
         if site.is_hole(index) || !ANY.admits(vector) {
             site.is(index, vector.scalar)?;
@@ -91,9 +97,18 @@ fn construct(site: &mut Site) -> Ruling {
 }
 
 pub(super) fn replicate(site: &mut Site) -> Ruling {
-    match site.result()?.member(0) {
+    let ty = site.result()?;
+    match ty.member(0) {
+        Some(_) if ty.op() == Op::TypeStruct => {
+            ty.args().try_for_each(|member| site.is(0, member.slot)).map(|()| Settled)
+        }
         Some(member) => site.is(0, member.slot).map(|()| Settled),
-        None if site.result()?.op() == Op::TypeTensorARM => Ok(Settled),
+        None if ty.op() == Op::TypeTensorARM => {
+            match ty.arg(0).filter(|_| site.op == Op::CompositeConstructReplicateEXT) {
+                Some(element) => site.is(0, element.slot).map(|()| Settled),
+                None => Ok(Settled),
+            }
+        }
         None => site.wrong_result("a composite"),
     }
 }

@@ -5,7 +5,7 @@ use super::outcome::Outcome::{Fits, Open, Settled};
 use super::site::{Checked, Ruling, Site, require};
 use super::want::*;
 use crate::ir::{Constant, TypeView};
-use crate::spv::Op;
+use crate::spv::{Capability, Op};
 
 pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
     Some(match site.op {
@@ -35,7 +35,13 @@ fn number(site: &mut Site) -> Ruling {
 pub(super) fn all_constant(site: &Site) -> Checked {
     for index in 0..site.len() {
         let op = site.arg(index).map(|view| view.op());
-        if !matches!(op, Some(Op::Undef | Op::PoisonKHR | Op::Variable | Op::UntypedVariableKHR)) {
+        let is_type = index == 0 && site.op.has_type_operand();
+        if !is_type
+            && !matches!(
+                op,
+                Some(Op::Undef | Op::PoisonKHR | Op::Variable | Op::UntypedVariableKHR)
+            )
+        {
             site.must_be_constant(index)?;
         }
     }
@@ -70,7 +76,8 @@ fn declare_type(site: &mut Site) -> Checked {
             let is_scalar =
                 |ty: TypeView| fitting(ANY.scalar())(ty) || ty.storage_class().is_some();
             part(site, 0, is_scalar, "a scalar type")?;
-            require(site.literal(1)? >= 2, "a vector has at least two components")
+            let fewest = if site.module.has_capability(Capability::LongVectorEXT) { 1 } else { 2 };
+            require(site.literal(1)? >= fewest, "a vector has at least two components")
         }
         Op::TypeMatrix => {
             part(site, 0, fitting(FLOATS.vector()), "a vector type of floats")?;

@@ -15,6 +15,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
         Op::BranchConditional => site.fits(0, BOOL).and_then(|()| labels(site, 1)),
         Op::Switch => site.fits(0, INT).and_then(|()| labels(site, 1)),
         Op::Return | Op::ReturnValue => leave(site),
+        Op::AbortKHR => abort(site),
         _ => return None,
     };
     Some(checked.map(|()| Settled))
@@ -56,6 +57,11 @@ fn call(site: &mut Site) -> Ruling {
     Ok(Is(result.slot))
 }
 
+fn abort(site: &mut Site) -> Checked {
+    let wanted = site.type_arg(0)?;
+    if site.ty(1)?.is_equivalent(wanted) { Ok(()) } else { site.mismatch(1, wanted.describe()) }
+}
+
 fn leave(site: &mut Site) -> Checked {
     // A block that is not placed yet is in no function.
     let Some(function) = site.module.at(site.parent).function() else { return Ok(()) };
@@ -76,7 +82,7 @@ pub(super) fn signature(site: &Site, function: View<'_>) -> Ruling {
     };
     let own = || function.as_function().into_iter().flat_map(|function| function.parameters());
     let (declared, count) = (parameters.len(), own().count());
-    if declared != count {
+    if declared != count && !(site.is_lenient && count < declared) {
         return wrong(format_args!("it has {count} parameters, but its type has {declared}"));
     }
     for (index, (parameter, wanted)) in own().zip(parameters.iter()).enumerate() {

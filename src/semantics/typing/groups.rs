@@ -1,6 +1,6 @@
 //! Rules for barriers, and for operations across groups and subgroups.
 
-use super::outcome::Outcome::{Fits, Is, Settled};
+use super::outcome::Outcome::{Fits, Is, Like, Settled};
 use super::site::{Checked, Ruling, Site, require};
 use super::want::*;
 use crate::spv::{Capability, Op, Scope};
@@ -57,6 +57,10 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
             pass_on(site, 0, ANY, INT)
         }
         Op::GroupAsyncCopy => async_copy(site),
+        Op::ReadClockKHR => Ok(Fits(match site.given {
+            Some(ty) if ty.lanes() == 2 => UINT32.lanes(2),
+            _ => UINTS.scalar().bits(64),
+        })),
         op => pass_on(site, 2, reduced(op)?, INTS.usually_signed(false)),
     })
 }
@@ -80,7 +84,6 @@ fn fixed(op: Op) -> Option<(usize, &'static [Want], Want)> {
         Op::GroupNonUniformBallotFindLSB | Op::GroupNonUniformBallotFindMSB => {
             (1, &[BALLOT], INDEX)
         }
-        Op::ReadClockKHR => (0, &[], UINTS.usually_bits(64)),
         Op::AssumeTrueKHR => (0, &[BOOL], BOOL),
         _ => return None,
     })
@@ -99,6 +102,10 @@ fn reduced(op: Op) -> Option<Want> {
 
 /// The result has the type of operand `at`, and any operands after that fit `rest`.
 fn pass_on(site: &mut Site, at: usize, want: Want, rest: Want) -> Ruling {
+    // AMD's reductions may change the sign.
+    if site.op.is_group_reduction() && site.op >= Op::GroupIAddNonUniformAMD && want == INTS {
+        return site.numeric(at, want).map(|value| Like(value.ty, value.any_sign()));
+    }
     let value = site.same(at..at + 1, want)?;
     (at + 1..site.len()).try_for_each(|index| site.fits(index, rest))?;
     Ok(Is(value.ty))

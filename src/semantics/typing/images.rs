@@ -126,7 +126,10 @@ fn texels(site: &mut Site, access: Access, is_sparse: bool) -> Ruling {
             let is_storage =
                 image.sampled != Some(true) && !(is_write && image.dim == Dim::SubpassData);
             image_must(site, is_storage, "a storage image")?;
-            site.fits(1, INTS.at_least(texel_coordinates(image)))?;
+            site.fits(
+                1,
+                if site.is_lenient { NUMBERS } else { INTS }.at_least(texel_coordinates(image)),
+            )?;
             let texel = texel.usually_lanes(4);
             (texel, is_write.then_some(texel))
         }
@@ -159,7 +162,8 @@ fn image_operands(site: &mut Site, at: usize, image: ImageType<'_>, access: Acce
     )?;
     if let Access::Sample { explicit, .. } = access {
         let cause = "Lod or Grad goes with an explicit level of detail, and Bias with an implicit";
-        require(has(Operands::Lod | Operands::Grad) == explicit, cause)?;
+        require(explicit || !has(Operands::Lod | Operands::Grad), cause)?;
+        site.advised(|_| require(!explicit || has(Operands::Lod | Operands::Grad), cause))?;
         require(!(has(Operands::Bias) && explicit), cause)?;
     }
     if has(Operands::Bias | Operands::Lod | Operands::MinLod) {

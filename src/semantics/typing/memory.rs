@@ -26,6 +26,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
         Op::ArrayLength | Op::UntypedArrayLengthKHR => array_length(site),
         Op::PtrEqual | Op::PtrNotEqual => pointer_pair(site).map(|()| Fits(BOOL)),
         Op::PtrDiff => pointer_pair(site).map(|()| Fits(INT.usually_signed(true))),
+        Op::SizeOf if site.type_arg(0).is_ok() => Ok(Fits(INT32)),
         Op::GenericPtrMemSemantics | Op::SizeOf => site.pointer(0).map(|_| Fits(INT32)),
         Op::LifetimeStart | Op::LifetimeStop => site.pointer(0).map(|_| Settled),
         Op::AtomicFlagTestAndSet | Op::AtomicFlagClear => atomic(site, INT32),
@@ -128,8 +129,10 @@ fn access_chain(site: &mut Site, first: usize) -> Ruling {
     let (class, Some(pointee)) = site.pointer(0)? else {
         return site.mismatch(0, "a typed pointer");
     };
-    if first == 2 {
-        site.fits(1, INT)?;
+    match site.op {
+        Op::PtrAccessChain => site.fits(1, INT)?,
+        Op::InBoundsPtrAccessChain => site.advised(|site| site.fits(1, INT))?,
+        _ => {}
     }
     // The base's own type keeps the `ArrayStride` that a further step needs.
     if first == site.len() && site.given.is_none() {
@@ -176,13 +179,17 @@ fn variable(site: &mut Site) -> Ruling {
 fn array_length(site: &mut Site) -> Ruling {
     let at = usize::from(site.op == Op::UntypedArrayLengthKHR);
     let pointee = site.pointer(at)?.1;
+    if at == 1 && pointee.is_some() {
+        return site.mismatch(1, "an untyped pointer");
+    }
     let block = if at == 0 { pointee } else { Some(site.type_arg(0)?) };
     match block.and_then(runtime_tail) {
         None => site.mismatch(0, "a pointer to a struct that ends in a runtime array"),
         Some(last) if last != site.literal(at + 1)? => {
             wrong(format_args!("the runtime array is member {last}"))
         }
-        Some(_) => Ok(Fits(UINTS.scalar())),
+        Some(_) if site.given.is_some_and(|ty| ty.width() == Some(64)) => Ok(Fits(UINTS.scalar())),
+        Some(_) => Ok(Fits(UINT32)),
     }
 }
 

@@ -21,6 +21,7 @@ mod images;
 mod memory;
 mod opencl;
 mod outcome;
+mod signatures;
 mod site;
 mod stages;
 mod want;
@@ -77,7 +78,17 @@ impl Site<'_> {
                 }
             )*};
         }
-        first_of!(memory, arithmetic, composites, flow, declarations, images, stages, groups);
+        first_of!(
+            memory,
+            arithmetic,
+            composites,
+            flow,
+            declarations,
+            images,
+            stages,
+            groups,
+            signatures
+        );
         Ok(Outcome::Settled)
     }
 
@@ -91,8 +102,11 @@ impl Site<'_> {
         match import.family {
             SetFamily::Glsl if info.is_some() => glsl::rule(self, GlslOp(number)),
             SetFamily::OpenCl if info.is_some() => opencl::rule(self, OpenClOp(number)),
+            SetFamily::Glsl | SetFamily::OpenCl => {
+                wrong(format_args!("its set has no instruction {number}"))
+            }
             family if family.is_debug_info() => Ok(Outcome::Void),
-            SetFamily::NonSemantic if self.given.is_none() => Ok(Outcome::Void),
+            SetFamily::NonSemantic if self.given.is_none() || info.is_some() => Ok(Outcome::Void),
             _ => Ok(Outcome::Settled),
         }
     }
@@ -103,10 +117,12 @@ impl Site<'_> {
             return wrong(format_args!("{} cannot be a specialisation operation", self.op));
         }
         self.skip(1, self.op.info().map_or(&[], |info| info.inputs()));
-        if !matches!(self.op, Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV) {
-            declarations::all_constant(self)?;
+        declarations::all_constant(self)?;
+        if self.is_lenient && self.op.is_access_chain() {
+            Ok(Outcome::Settled)
+        } else {
+            self.core()
         }
-        self.core()
     }
 
     #[cold]
@@ -136,8 +152,9 @@ impl Site<'_> {
 
 impl View<'_> {
     #[inline]
-    fn run_typing(self, ty: Option<crate::ir::TypeView<'_>>) -> Result<Outcome> {
+    fn run_typing(self, ty: Option<crate::ir::TypeView<'_>>, is_lenient: bool) -> Result<Outcome> {
         let mut site = Site::new(self.module, self.op(), self.raw_operands(), ty, self.node.parent);
+        site.is_lenient = is_lenient;
         let ruling = match self.op() {
             Op::Function => flow::signature(&site, self).and_then(|found| site.conclude(found)),
             _ => site.run(),
@@ -158,13 +175,18 @@ impl View<'_> {
     /// An `OpFunction` is checked together with its parameters.
     #[inline]
     pub fn check_types(self) -> Result<()> {
-        self.run_typing(self.ty()).map(drop)
+        self.run_typing(self.ty(), false).map(drop)
+    }
+
+    /// [`View::check_types`], without what `spirv-val` leaves out.
+    pub(crate) fn has_tolerated_types(self) -> bool {
+        self.run_typing(self.ty(), true).is_ok()
     }
 }
 
 pub(crate) fn infer_type(module: &mut Module, inst: Inst) -> Result<Option<Type>> {
     let view = module.try_view(inst)?;
-    match view.run_typing(None) {
+    match view.run_typing(None, false) {
         _ if view.ty().is_none() => Ok(None),
         Ok(outcome) => outcome.declare(module),
         Err(error) => view.check_types().map(|()| None).map_err(|_| error),

@@ -89,7 +89,7 @@ fn transfer(site: &mut Site, op: Cl) -> Ruling {
     }
     match op {
         Cl::vload_half => Ok(Fits(FLOAT)),
-        _ if is_load => Ok(Fits(values.lanes(site.literal(2)?))),
+        _ if is_load => Ok(Fits(values.lanes(site.literal(2)?.max(2)))),
         Cl::vstore_half | Cl::vstore_half_r => site.fits(0, FLOAT).map(|()| Void),
         _ => site.fits(0, values.vector()).map(|()| Void),
     }

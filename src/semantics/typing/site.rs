@@ -59,6 +59,8 @@ pub(crate) struct Site<'m> {
     /// The block that holds the instruction, or whatever else does.
     pub(super) parent: Slot,
     pub(crate) wishes: Wishes,
+    /// Whether [`Site::advised`] lets a fault pass.
+    pub(super) is_lenient: bool,
 }
 
 impl<'m> Site<'m> {
@@ -71,7 +73,24 @@ impl<'m> Site<'m> {
         parent: Slot,
     ) -> Site<'m> {
         let wishes = Wishes::new();
-        Site { module, op, words, tags, skipped: 0, names: None, given, parent, wishes }
+        Site {
+            module,
+            op,
+            words,
+            tags,
+            skipped: 0,
+            names: None,
+            given,
+            parent,
+            wishes,
+            is_lenient: false,
+        }
+    }
+
+    /// A check that the specification asks for and `spirv-val` leaves out.
+    #[inline]
+    pub(super) fn advised(&mut self, check: impl FnOnce(&mut Self) -> Checked) -> Checked {
+        if self.is_lenient { Ok(()) } else { check(self) }
     }
 
     /// Goes on with the operands after the first `count`, which `names` describes.

@@ -5,9 +5,9 @@ use super::site::{Checked, Ruling, Site};
 use super::want::*;
 use crate::spv::{Op, StorageClass};
 
-const POINT: Want = FLOAT32.lanes(3);
+pub(super) const POINT: Want = FLOAT32.lanes(3);
 /// A 32-bit integer that is usually unsigned.
-const WORD: Want = INT32.usually_signed(false);
+pub(super) const WORD: Want = INT32.usually_signed(false);
 /// The origin, the nearest distance, the direction and the furthest distance.
 const RAY: [Want; 4] = [POINT, FLOAT32, POINT, FLOAT32];
 
@@ -26,6 +26,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
             let classes = [StorageClass::CallableDataKHR, StorageClass::IncomingCallableDataKHR];
             settled(site.fits(0, UINT32).and_then(|()| variable_in(site, 1, &classes)))
         }
+        Op::ConvertUToAccelerationStructureKHR => structure_at_address(site),
         Op::ReportIntersectionKHR => site.each_fits(0, &[FLOAT32, UINT32]).map(|()| Fits(BOOL)),
         Op::RayQueryInitializeKHR => settled(initialize_query(site)),
         Op::RayQueryGenerateIntersectionKHR => {
@@ -46,7 +47,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
     })
 }
 
-fn variable_in(site: &Site, index: usize, classes: &[StorageClass]) -> Checked {
+pub(super) fn variable_in(site: &Site, index: usize, classes: &[StorageClass]) -> Checked {
     let is_variable = site.arg(index).is_some_and(|view| view.op().is_variable());
     match is_variable && classes.contains(&site.pointer(index)?.0) {
         true => Ok(()),
@@ -64,6 +65,17 @@ fn emit_mesh_tasks(site: &mut Site) -> Checked {
 
 fn acceleration_structure(site: &Site, index: usize) -> Checked {
     site.ty_of(index, Op::TypeAccelerationStructureKHR, "an acceleration structure").map(drop)
+}
+
+fn structure_at_address(site: &mut Site) -> Ruling {
+    let is_pair = site.arg(0).and_then(|own| own.ty()).is_some_and(|ty| ty.lanes() == 2);
+    site.fits(0, if is_pair { UINT32.lanes(2) } else { UINTS.scalar().bits(64) })?;
+    match site.given {
+        Some(ty) if ty.op() != Op::TypeAccelerationStructureKHR => {
+            site.wrong_result("an acceleration structure")
+        }
+        _ => Ok(Settled),
+    }
 }
 
 fn trace(site: &mut Site) -> Checked {
@@ -107,9 +119,7 @@ fn ask_query(site: &mut Site) -> Checked {
 
 fn query_answer(op: Op) -> Option<Outcome> {
     Some(Fits(match op {
-        Op::RayQueryTerminateKHR
-        | Op::RayQueryConfirmIntersectionKHR
-        | Op::RayQueryGetIntersectionTriangleVertexPositionsKHR => return Some(Settled),
+        Op::RayQueryTerminateKHR | Op::RayQueryConfirmIntersectionKHR => return Some(Settled),
         Op::RayQueryGetIntersectionObjectToWorldKHR
         | Op::RayQueryGetIntersectionWorldToObjectKHR => return Some(Matrix(4, POINT)),
         Op::RayQueryProceedKHR

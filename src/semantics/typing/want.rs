@@ -111,6 +111,7 @@ pub(super) const INTS: Want = Want { classes: IS_INT, ..ANY };
 pub(super) const UINTS: Want = Want { must_be_unsigned: true, ..INTS };
 pub(super) const FLOATS: Want = Want { classes: IS_FLOAT, ..ANY };
 pub(super) const NUMBERS: Want = Want { classes: IS_INT | IS_FLOAT, ..ANY };
+pub(super) const INTS_OR_BOOLS: Want = Want { classes: IS_INT | IS_BOOL, ..ANY };
 pub(super) const BOOL: Want = BOOLS.scalar();
 pub(super) const INT: Want = INTS.scalar();
 pub(super) const FLOAT: Want = FLOATS.scalar();

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 /// Known capabilities, each once.
 #[derive(Clone, Default)]
-pub(super) struct Capabilities(SmallVec<[Capability; 16]>);
+pub(crate) struct Capabilities(SmallVec<[Capability; 16]>);
 
 impl Capabilities {
     /// Adds the capability and all that it implies.

@@ -3,7 +3,7 @@
 use super::catalogue::{Capabilities, decided_extension, is_decided, vendor_rank};
 use super::explain;
 use super::extensions::{floor, prerequisites};
-use super::foreign::{foreign_capabilities, is_only_for_libraries, opengl_features};
+use super::foreign::{is_only_for_libraries, opengl_features};
 use super::rules::Strength;
 use super::scan::{Need, Needs};
 use crate::error::Error;
@@ -215,7 +215,7 @@ impl<'a> Choice<'a> {
 
     /// Whether the device has the capability, and its client API allows it.
     pub(super) fn supports(&self, capability: Capability) -> bool {
-        let foreign = foreign_capabilities(self.target.environment());
+        let foreign = self.target.environment().foreign_capabilities();
         self.target.supports_capability(capability)
             && (foreign.is_empty() || !Capabilities::from_iter([capability]).has_any(foreign))
     }

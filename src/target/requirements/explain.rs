@@ -101,6 +101,38 @@ pub(crate) struct Unmet {
     pub(crate) error: Error,
     /// Whether a validator for the target's environment rejects the module for it.
     pub(crate) is_enforced: bool,
+    pub(crate) concern: Option<Concern>,
+}
+
+/// The needs that the verifier has a name or an option for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Concern {
+    VariablePointer,
+    ChosenImage,
+    EarlyLayer,
+    EarlyViewportIndex,
+    FragmentPrimitiveId,
+    LayoutOnLocal,
+    SubgroupScope,
+    DescriptorArray,
+}
+
+fn concern(need: &Need) -> Option<Concern> {
+    let all = [
+        (rules::VARIABLE_POINTER, Concern::VariablePointer),
+        (rules::VARIABLE_BUFFER_POINTER, Concern::VariablePointer),
+        (rules::POINTER_INTO_TWO_BUFFERS, Concern::VariablePointer),
+        (rules::CHOSEN_IMAGE, Concern::ChosenImage),
+        (rules::EARLY_LAYER, Concern::EarlyLayer),
+        (rules::EARLY_VIEWPORT_INDEX, Concern::EarlyViewportIndex),
+        (rules::FRAGMENT_PRIMITIVE_ID, Concern::FragmentPrimitiveId),
+        (rules::LAYOUT_ON_LOCAL, Concern::LayoutOnLocal),
+        (rules::SUBGROUP_SCOPE, Concern::SubgroupScope),
+        (rules::EXTENDED_SUBGROUP_SCOPE, Concern::SubgroupScope),
+        (rules::RUNTIME_DESCRIPTOR_ARRAY, Concern::DescriptorArray),
+    ];
+    let found = all.iter().find(|(rule, _)| std::ptr::eq(rule.availability, need.availability));
+    found.map(|(_, concern)| *concern)
 }
 
 impl Needs {
@@ -111,7 +143,11 @@ impl Needs {
         let extensions: rustc_hash::FxHashSet<String> = module.extensions().collect();
         let mut all = Vec::new();
         let mut add = |cause: Slot, text: String, is_enforced: bool| {
-            all.push(Unmet { error: error(module, cause, ErrorKind::Invalid, text), is_enforced });
+            all.push(Unmet {
+                error: error(module, cause, ErrorKind::Invalid, text),
+                is_enforced,
+                concern: None,
+            });
         };
         self.obstacles.iter().for_each(|(cause, reason)| add(*cause, reason.to_string(), true));
 
@@ -166,23 +202,27 @@ impl Needs {
             // A declared capability gives all that its entry lists, so it never lacks one.
             let lacks = !entry.capabilities.is_empty() && !given.has_any(entry.capabilities);
             let is_core = entry.first_version.map_or(entry.extensions.is_empty(), |v| v <= version);
-            if lacks {
-                if !reported.contains(&entry.capabilities) {
-                    reported.push(entry.capabilities);
-                    add(need.cause, lacks_capability(need), is_enforced(&need));
+            let (text, is_checked) = if lacks {
+                if reported.contains(&entry.capabilities) {
+                    continue;
                 }
+                reported.push(entry.capabilities);
+                (lacks_capability(need), true)
             } else if entry.last_version.is_some_and(|last| last < version) {
-                add(need.cause, too_new(need, version), is_enforced(&need));
+                (too_new(need, version), true)
             } else if !is_core
                 && !entry.extensions.iter().any(|name| extensions.contains(*name))
                 && (need.version_is_checked || !comes_with_capability(entry, &given))
             {
-                add(
-                    need.cause,
-                    too_old(need, version),
-                    is_enforced(&need) && need.version_is_checked,
-                );
-            }
+                (too_old(need, version), need.version_is_checked)
+            } else {
+                continue;
+            };
+            all.push(Unmet {
+                error: error(module, need.cause, ErrorKind::Invalid, text),
+                is_enforced: is_enforced(&need) && is_checked,
+                concern: concern(&need),
+            });
         }
         all
     }

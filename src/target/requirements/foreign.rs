@@ -6,17 +6,6 @@ use crate::spv::{
     StorageClass, Target, Version,
 };
 
-/// The capabilities that no device of the environment has, nor any that implies one of them.
-pub(super) fn foreign_capabilities(environment: Environment) -> &'static [Capability] {
-    use Capability as C;
-    match environment {
-        Environment::Universal => &[],
-        Environment::Vulkan(..) => &[C::Kernel, C::Addresses, C::AtomicStorage, C::SampledRect],
-        Environment::OpenGl(..) => &[C::Kernel, C::Addresses],
-        Environment::OpenCl(..) | Environment::OpenClEmbedded(..) => &[C::Shader],
-    }
-}
-
 /// Whether no device takes the capability, though a library that is yet to be linked may have it.
 pub(super) fn is_only_for_libraries(capability: Capability, environment: Environment) -> bool {
     capability == Capability::Linkage

@@ -30,7 +30,9 @@ mod rules;
 mod scan;
 mod triggers;
 
+pub(crate) use catalogue::Capabilities;
 pub(crate) use choose::{Choice, Leniency};
+pub(crate) use explain::Concern;
 pub(crate) use foreign::has_size_ids;
 pub(crate) use interface::{Interface, Listing, may_list};
 pub(crate) use report::requirements_for;

@@ -216,7 +216,7 @@ rules! {
 
     // Ray tracing: flags, and the motion forms of hit objects, which need both of their pair.
     PRIMITIVE_CULLING: Advised, [RayTraversalPrimitiveCullingKHR];
-    OPACITY_MICROMAP: Advised, [RayTracingOpacityMicromapEXT];
+    OPACITY_MICROMAP: Always, [RayTracingOpacityMicromapEXT];
     MOTION_BLUR: Advised, [RayTracingMotionBlurNV];
     REORDER: Advised, [ShaderInvocationReorderEXT];
     REORDER_NV: Advised, [ShaderInvocationReorderNV];

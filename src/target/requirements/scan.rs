@@ -235,7 +235,10 @@ impl<'m> Scan<'_, 'm> {
         let is_waived = match kind {
             _ if *kind == kind::CAPABILITY => true,
             _ if *kind == kind::BUILT_IN => {
-                matches!(BuiltIn(word), BuiltIn::ClipDistance | BuiltIn::CullDistance)
+                matches!(
+                    BuiltIn(word),
+                    BuiltIn::ClipDistance | BuiltIn::CullDistance | BuiltIn::PointSize
+                )
             }
             _ if *kind == kind::GROUP_OPERATION => {
                 word <= GroupOperation::ExclusiveScan.0 && self.amd_allows_scans(view)

@@ -20,6 +20,9 @@ impl<'m> Scan<'_, 'm> {
             |op: Op| matches!(op, Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeMatrix);
         let marks = match view.op() {
             Op::Store => return,
+            Op::FunctionParameter => {
+                return self.may_compute_with(view, result, |_| Strength::Advised);
+            }
             Op::Load if !view.ty().is_some_and(|ty| is_plain(ty.op())) => result,
             Op::Load | Op::CopyObject | Op::FConvert | Op::SConvert | Op::UConvert => {
                 // A validator counts even a name as a use.
@@ -42,6 +45,11 @@ impl<'m> Scan<'_, 'm> {
     }
 
     fn computes_with(&mut self, view: View<'m>, marks: Marks) {
+        self.may_compute_with(view, marks, |_| Strength::Always);
+        self.pending.narrow = self.pending.narrow.difference(marks);
+    }
+
+    fn may_compute_with(&mut self, view: View<'m>, marks: Marks, strength: fn(Marks) -> Strength) {
         let all = [
             (Marks::INT8, rules::INT8),
             (Marks::INT16, rules::INT16),
@@ -49,8 +57,7 @@ impl<'m> Scan<'_, 'm> {
         ];
         for (mark, rule) in all {
             if marks.intersection(self.pending.narrow).intersects(mark) {
-                self.need(view, rule);
-                self.pending.narrow = self.pending.narrow.difference(mark);
+                self.need(view, rule.with(strength(mark)));
             }
         }
     }
@@ -108,6 +115,17 @@ impl<'m> Scan<'_, 'm> {
             match rule {
                 _ if !data.intersects(mark) => {}
                 Some(rule) => self.need(view, rule.with(strength)),
+                // A validator does not ask whether the variable is a block.
+                None if class == StorageClass::Workgroup => {
+                    self.may_compute_with(view, mark, |mark| match mark {
+                        Marks::INT8 => {
+                            Strength::Unless(Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR)
+                        }
+                        _ => Strength::Unless(
+                            Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR,
+                        ),
+                    })
+                }
                 None => self.computes_with(view, mark),
             }
         }

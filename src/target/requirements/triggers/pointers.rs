@@ -1,7 +1,7 @@
 //! Variable pointers: logical pointers that are treated as values.
 
 use super::Marks;
-use crate::ir::{FunctionView, Slot, TypeView, View};
+use crate::ir::{Slot, TypeView, View};
 use crate::spv::{Op, StorageClass};
 use crate::target::requirements::rules::{self, Strength};
 use crate::target::requirements::scan::Scan;
@@ -66,7 +66,9 @@ impl<'m> Scan<'_, 'm> {
                     (_, Entry::Occupied(earlier)) => buffers.get(*earlier.get()).copied().flatten(),
                     (_, Entry::Vacant(unmet)) => {
                         unmet.insert(number);
-                        self.push_sources(choice, pointer, &mut work);
+                        if !pointer.push_pointer_sources(&mut work) {
+                            self.need(choice, rules::VARIABLE_POINTER.with(Strength::Possible));
+                        }
                         None
                     }
                 };
@@ -84,39 +86,5 @@ impl<'m> Scan<'_, 'm> {
     fn holds_pointer(&self, variable: View<'m>) -> bool {
         let data = variable.pointee();
         data.is_some_and(|data| self.marks_of(data.0).intersects(Marks::LOGICAL_POINTER))
-    }
-
-    fn push_sources(&mut self, choice: View<'m>, pointer: View<'m>, work: &mut Vec<View<'m>>) {
-        match pointer.op() {
-            Op::Phi => work.extend(pointer.args()),
-            Op::Select => work.extend(pointer.args().skip(1)),
-            Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::CopyObject => {
-                work.extend(pointer.arg(0));
-            }
-            Op::UntypedAccessChainKHR
-            | Op::UntypedInBoundsAccessChainKHR
-            | Op::UntypedPtrAccessChainKHR => work.extend(pointer.arg(1)),
-            // What is loaded is among what was stored, unless it came by another way too.
-            Op::Load => {
-                self.need(choice, rules::VARIABLE_POINTER.with(Strength::Possible));
-                work.extend(pointer.arg(0).filter(|source| source.op() == Op::Variable));
-            }
-            Op::Variable => {
-                let stores = pointer.users().filter_map(|user| user.views_of(Op::Store));
-                work.extend(stores.filter(|[to, _]| *to == pointer).map(|[_, value]| value));
-            }
-            Op::FunctionCall => work.extend(pointer.arg(0)),
-            Op::Function => {
-                let returns =
-                    FunctionView(pointer).insts().filter(|view| view.op() == Op::ReturnValue);
-                work.extend(returns.filter_map(|view| view.arg(0)));
-            }
-            Op::FunctionParameter => {
-                let Some(function) = pointer.function() else { return };
-                let at = 1 + function.parameters().take_while(|other| *other != pointer).count();
-                work.extend(function.calls().filter_map(|call| call.arg(at)));
-            }
-            _ => self.need(choice, rules::VARIABLE_POINTER.with(Strength::Possible)),
-        }
     }
 }

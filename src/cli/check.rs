@@ -1,0 +1,41 @@
+//! The check that `opt`, `link` and `finalize` make before they write.
+
+use spvgen::{Error, ErrorKind, Module, Result, Target};
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Write the result without checking that it is valid
+    #[arg(long)]
+    skip_validation: bool,
+}
+
+/// An input, read again.
+pub type Source = (String, Result<Module>);
+
+impl Check {
+    /// Refuses an invalid result, and says whether `inputs` were already so.
+    pub fn run<I: IntoIterator<Item = Source>>(
+        &self,
+        result: &Module,
+        inputs: impl FnOnce() -> I,
+    ) -> Result<()> {
+        let Some(Err(faults)) = (!self.skip_validation).then(|| result.verify_result()) else {
+            return Ok(());
+        };
+        let environment = result.target().environment();
+        let fault_of = |(name, module): Source| {
+            let verdict = module.and_then(|mut module| {
+                module.set_target(Target::new(environment, module.version()));
+                module.verify_result()
+            });
+            verdict.err().map(|faults| format!("the input {name} was already invalid:\n{faults}"))
+        };
+        let message = inputs().into_iter().find_map(fault_of).unwrap_or_else(|| {
+            format!("the input is valid, so the fault is spvgen's; please report it:\n{faults}")
+        });
+        Err(Error::new(
+            ErrorKind::Invalid,
+            format!("the result is invalid, and is not written; {message}"),
+        ))
+    }
+}
