@@ -37,7 +37,7 @@ impl<'m> Verifier<'m> {
                 let is_zero = control.contains(L::IterationMultiple)
                     && view.literal(3 + before.count_ones() as usize) == Some(0);
                 self.require(
-                    !(unrolls && control.contains(L::DontUnroll)) && !is_zero,
+                    !(is_zero || unrolls && control.contains(L::DontUnroll)),
                     view,
                     LOOP_CONTROL,
                 );

@@ -97,7 +97,8 @@ impl<'m> Verifier<'m> {
         let is_interpolated = stated.kinds.meets(INTERPOLATIONS);
         match (stage, class) {
             (Stages::FRAGMENT, Class::Input) => {
-                if self.holds(data).contains(Holds::UNINTERPOLATED) && !stated.has(D::Flat) {
+                let needs_flat = self.holds(data).contains(Holds::UNINTERPOLATED);
+                if needs_flat && !stated.has(D::Flat) {
                     self.check_flat_parts(variable, data);
                 }
             }

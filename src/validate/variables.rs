@@ -100,7 +100,7 @@ impl<'m> Verifier<'m> {
             || matches!(class, Class::CallableDataKHR | Class::IncomingCallableDataKHR)
             || matches!(class, Class::ShaderRecordBufferKHR | Class::PushConstant);
         let is_linked = self.stated(view).has(Decoration::LinkageAttributes);
-        self.require(!is_filled && !(is_linked && is_import(view)), view, INITIALISER);
+        self.require(!(is_filled || is_linked && is_import(view)), view, INITIALISER);
         match class {
             Class::Workgroup => {
                 self.require(value.op() == Op::ConstantNull, view, WORKGROUP_INITIALISER)
