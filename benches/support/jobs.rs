@@ -1,5 +1,6 @@
-//! The work of each subcommand as a library call, for measuring how it grows.
+//! The work of each subcommand and larger analysis as a library call, for measuring how it grows.
 
+use spvgen::analysis::{Ranges, Uniformity};
 use spvgen::link::Linker;
 use spvgen::{Module, opt, text};
 
@@ -31,6 +32,14 @@ pub const ALL: &[Job] = &[
         run: |words, _| drop(Linker::new().module("only", &read(words)).link().unwrap()),
     },
     Job { name: "verify", run: |words, _| drop(read(words).verify()) },
+    Job { name: "uniformity", run: |words, _| drop(read(words).module_analysis::<Uniformity>()) },
+    Job {
+        name: "ranges",
+        run: |words, _| {
+            let module = read(words);
+            module.functions().for_each(|own| drop(module.analysis::<Ranges>(own.handle())));
+        },
+    },
     Job {
         name: "opt",
         run: |words, _| {

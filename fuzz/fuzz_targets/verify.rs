@@ -1,4 +1,4 @@
-//! Whatever reads can be verified in any environment without a panic, and each fault has a rule.
+//! Whatever reads can be analysed, and verified in any environment, without a panic, and each fault has a rule.
 
 #![no_main]
 
@@ -7,7 +7,8 @@ use spvgen::{Module, Target};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(module) = Module::from_bytes(bytes) else { return };
-    let relaxed = Options::any_device().before_hlsl_legalization(true).relax_struct_store(true);
+    let relaxed =
+        Options::any_device().before_hlsl_legalization(true).relax_struct_store(true).lint(true);
     for target in [Target::default(), Target::VULKAN_1_0, Target::VULKAN_1_4, Target::OPENCL_2_2] {
         for options in [&Options::new(), &relaxed] {
             let report = module.verify_with(&target, options);
@@ -16,6 +17,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             );
         }
     }
+    for function in module.functions() {
+        module.analysis::<spvgen::analysis::Ranges>(function.handle());
+    }
+    module.module_analysis::<spvgen::analysis::Uniformity>();
 });
 
 libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {

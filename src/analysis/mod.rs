@@ -1,4 +1,4 @@
-//! Questions that change nothing: flow graph, dominators, loops, constructs, calls and memory.
+//! Questions that change nothing: flow, calls, memory, uniformity and ranges.
 //!
 //! Each answer is a snapshot. The module computes one when it is asked for and hands it out again
 //! until an edit outdates it. None recurses on the depth of its input.
@@ -25,9 +25,11 @@ mod overlaps;
 mod phis;
 mod pointer_uses;
 mod pointers;
+mod ranges;
 mod solver;
 mod structure_rules;
 mod tree;
+mod uniformity;
 mod variable_pointers;
 
 pub use crate::ir::{Analysis, Invalidation, ModuleAnalysis};
@@ -43,7 +45,9 @@ pub(crate) use overlaps::{LocationSpace, Overlap};
 pub use phis::{PlacedPhi, Placement, Reaching};
 pub use pointer_uses::{PointerUse, PointerUseKind};
 pub use pointers::{PointerPath, Resource};
+pub use ranges::{Ranges, ValueRange};
 pub use solver::{Domain, Solver};
+pub use uniformity::{Among, Uniformity, Variation};
 
 pub(crate) use cfg::Redirection;
 pub(crate) use structure_rules::structure_faults;

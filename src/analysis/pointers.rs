@@ -86,6 +86,27 @@ impl<'m> View<'m> {
         std::iter::successors(Some(self), |pointer| Some(base(*pointer)?.0)).take(MOST_STEPS)
     }
 
+    /// Each index of an access chain, with the type that it chooses a part of. The element index of
+    /// a pointer access chain is not among them.
+    pub(crate) fn indexed_types(self) -> impl Iterator<Item = (TypeView<'m>, View<'m>)> {
+        let (first, skipped) = match self.op() {
+            Op::AccessChain | Op::InBoundsAccessChain => (self.arg(0).and_then(View::pointee), 1),
+            Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
+                (self.arg(0).and_then(View::pointee), 2)
+            }
+            Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => {
+                (self.arg(0).and_then(View::as_type), 2)
+            }
+            op => (self.arg(0).and_then(View::as_type).filter(|_| op.is_access_chain()), 3),
+        };
+        self.args().skip(skipped).scan(first, |inner, index| {
+            let outer = (*inner)?;
+            let member = index.constant_bits().filter(|_| outer.op() == Op::TypeStruct);
+            *inner = outer.member(member.unwrap_or(0).try_into().ok()?);
+            Some((outer, index))
+        })
+    }
+
     /// Everything that a pointer or image may come from: the roots behind its phis and selects, and
     /// behind the loads of an image and the arrays that it is taken from.
     pub fn origins(self) -> impl Iterator<Item = View<'m>> {

@@ -3,7 +3,7 @@
 //! It assumes that a block does not run until an edge to it is taken, and looks at a value again
 //! only when the fact of an operand has grown.
 
-use crate::ir::{Block, BlockView, FunctionView, Inst, SideTable, Use, View};
+use crate::ir::{Block, BlockView, Function, FunctionView, Inst, Module, SideTable, Use, View};
 use crate::spv::Op;
 use rustc_hash::FxHashSet;
 
@@ -61,6 +61,10 @@ pub trait Domain {
     fn only_target(&mut self, _branch: View<'_>, _facts: &SideTable<Self::Fact>) -> Option<Block> {
         None
     }
+
+    /// Hears that a value has its first fact or a greater one. It adds to `stale` the values and
+    /// branches that follow from that fact without having the value as an operand.
+    fn changed(&mut self, _value: View<'_>, _stale: &mut Vec<Inst>) {}
 }
 
 /// Finds the facts of a [`Domain`]. Keep one for a whole pass, since it reuses its memory.
@@ -73,12 +77,14 @@ pub struct Solver<F> {
     entered: Vec<Block>,
     /// Values whose users have not seen their latest fact.
     grown: Vec<Inst>,
+    /// What the domain wants to be looked at again.
+    stale: Vec<Inst>,
 }
 
 impl<F> Default for Solver<F> {
     fn default() -> Solver<F> {
-        let (facts, running, edges, entered, grown) = Default::default();
-        Solver { facts, running, edges, entered, grown }
+        let (facts, running, edges, entered, grown, stale) = Default::default();
+        Solver { facts, running, edges, entered, grown, stale }
     }
 }
 
@@ -89,18 +95,33 @@ impl<F: Clone> Solver<F> {
         domain: &mut impl Domain<Fact = F>,
         function: FunctionView<'_>,
     ) -> &SideTable<F> {
+        self.solve_together(domain, function.module(), [function.handle()])
+    }
+
+    /// [`Solver::solve`] for a domain that carries facts between functions.
+    pub fn solve_together(
+        &mut self,
+        domain: &mut impl Domain<Fact = F>,
+        module: &Module,
+        functions: impl IntoIterator<Item = Function>,
+    ) -> &SideTable<F> {
         self.facts.clear();
         self.running.clear();
         self.edges = FxHashSet::default();
-        function.entry_block().into_iter().for_each(|entry| self.reach(entry.handle()));
-        let module = function.module();
+        let entries = functions.into_iter().filter_map(|own| module.view(own).entry_block());
+        entries.for_each(|entry| self.reach(entry.handle()));
         loop {
             if let Some(value) = self.grown.pop() {
-                module.view(value).uses().for_each(|found| self.tell_user(domain, found));
+                for found in module.view(value).uses() {
+                    self.look_again(domain, found.user(), Some(found));
+                }
+            } else if let Some(inst) = self.stale.pop() {
+                self.look_again(domain, module.view(inst), None);
             } else if let Some(block) = self.entered.pop() {
                 let block = module.view(block);
                 for value in block.insts().filter(|own| own.ty().is_some() && own.op() != Op::Phi) {
                     self.facts.insert(value, domain.evaluate(value, &self.facts));
+                    domain.changed(value, &mut self.stale);
                 }
                 self.leave(domain, block);
             } else {
@@ -122,11 +143,13 @@ impl<F: Clone> Solver<F> {
 
     fn grow(&mut self, domain: &mut impl Domain<Fact = F>, value: View<'_>, fact: F) {
         let Some(known) = self.facts.get_mut(value) else {
-            return drop(self.facts.insert(value, fact));
+            self.facts.insert(value, fact);
+            return domain.changed(value, &mut self.stale);
         };
         if let Some(grown) = domain.join(known, fact) {
             *known = grown;
             self.grown.push(value.inst());
+            domain.changed(value, &mut self.stale);
         }
     }
 
@@ -141,13 +164,18 @@ impl<F: Clone> Solver<F> {
             self.reach(target);
         }
         for found in block.uses().filter(|found| found.user().op() == Op::Phi) {
-            self.feed_phi(domain, found);
+            self.feed_phi(domain, found.user(), found.operand());
         }
     }
 
-    /// Lets a phi see the entry that this use is half of, if its edge is taken.
-    fn feed_phi(&mut self, domain: &mut impl Domain<Fact = F>, found: Use<'_>) -> Option<()> {
-        let (phi, at) = (found.user(), found.operand()? & !1);
+    /// Lets a phi see the entry that this operand is half of, if its edge is taken.
+    fn feed_phi(
+        &mut self,
+        domain: &mut impl Domain<Fact = F>,
+        phi: View<'_>,
+        operand: Option<usize>,
+    ) -> Option<()> {
+        let at = operand? & !1;
         let (value, from) = (phi.arg(at)?, phi.arg(at + 1)?.as_block()?);
         self.edges.contains(&(from.handle(), phi.block()?.handle())).then(|| {
             let known = self.facts.get(value).cloned();
@@ -157,14 +185,24 @@ impl<F: Clone> Solver<F> {
         })
     }
 
-    fn tell_user(&mut self, domain: &mut impl Domain<Fact = F>, found: Use<'_>) {
-        let user = found.user();
+    /// `grown` is the operand whose fact has grown, if that is the reason.
+    fn look_again(
+        &mut self,
+        domain: &mut impl Domain<Fact = F>,
+        user: View<'_>,
+        grown: Option<Use<'_>>,
+    ) {
         let has_left = |block: &BlockView| {
             block.successors().any(|next| self.edges.contains(&(block.handle(), next.handle())))
         };
         match self.facts.get(user) {
             Some(fact) if domain.is_final(fact) => {}
-            _ if user.op() == Op::Phi => _ = self.feed_phi(domain, found),
+            _ if user.op() == Op::Phi => match grown {
+                Some(found) => _ = self.feed_phi(domain, user, found.operand()),
+                None => (0..user.operand_count())
+                    .step_by(2)
+                    .for_each(|at| _ = self.feed_phi(domain, user, Some(at))),
+            },
             Some(_) => {
                 let fact = domain.evaluate(user, &self.facts);
                 self.grow(domain, user, fact);

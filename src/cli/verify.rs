@@ -18,6 +18,9 @@ pub struct Args {
     /// Print one line of JSON for each module
     #[arg(long)]
     json: bool,
+    /// Warn of derivatives and barriers in divergent flow, and of indices that must not vary
+    #[arg(long)]
+    lint: bool,
     /// List the rules, and stop
     #[arg(long, exclusive = true)]
     list_rules: bool,
@@ -31,7 +34,7 @@ impl Args {
             let lines: String = verify::rules().map(listing).collect();
             return Ok(terminal::print(lines.as_bytes()).map_err(Error::from)?);
         }
-        let options = self.flags.options();
+        let options = self.flags.options().lint(self.lint);
         self.inputs.run(|input, output| {
             let name = input.name();
             let module = match input.module() {

@@ -24,6 +24,7 @@ mod dead_members;
 mod duplicates;
 mod if_convert;
 mod inline;
+mod mark_non_uniform;
 mod merge_blocks;
 mod options;
 mod private_to_local;

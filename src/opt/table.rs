@@ -59,6 +59,7 @@ static PASSES: &[PassInfo] = passes! {
     "duplicates" => duplicates::run, "Merge equal types and constants";
     "set-spec-constants" => specialize::set, "Give specialisation constants the defaults that were asked for";
     "freeze-spec-constants" => specialize::freeze, "Turn specialisation constants into plain ones";
+    "mark-non-uniform" => mark_non_uniform::run, "Decorate the descriptors whose index may vary NonUniform";
     "strip-debug" => strip::debug, "Remove names, sources, lines and debug information";
     "strip-nonsemantic" => strip::non_semantic, "Remove non-semantic instructions and reflection decorations";
     "remap-bindings" => rewrites::remap_bindings, "Move descriptors to the sets and bindings that were asked for";

@@ -135,6 +135,25 @@ impl BuiltIn {
             || self.info().is_none()
     }
 
+    /// Whether all invocations of a workgroup, or without one of a draw, get the same value.
+    pub(crate) fn is_per_group(self) -> bool {
+        use BuiltIn as B;
+        matches!(self, B::NumWorkgroups | B::WorkgroupSize | B::WorkgroupId | B::NumSubgroups)
+            || matches!(self, B::WorkDim | B::GlobalSize | B::EnqueuedWorkgroupSize)
+            || matches!(self, B::GlobalOffset | B::SubgroupMaxSize | B::NumEnqueuedSubgroups)
+            || matches!(self, B::DrawIndex | B::BaseVertex | B::BaseInstance | B::LaunchSizeKHR)
+    }
+
+    pub(crate) fn is_per_subgroup(self) -> bool {
+        matches!(self, BuiltIn::SubgroupId | BuiltIn::SubgroupSize)
+    }
+
+    /// Whether all fragments of a primitive get the same value.
+    pub(crate) fn is_per_primitive(self) -> bool {
+        use BuiltIn as B;
+        matches!(self, B::PrimitiveId | B::FrontFacing | B::Layer | B::ViewportIndex | B::ViewIndex)
+    }
+
     /// Whether declaring it makes a fragment shader run for each sample.
     pub(crate) fn shades_each_sample(self) -> bool {
         use BuiltIn as B;

@@ -150,6 +150,10 @@ classes! { Op:
         UntypedPtrAccessChainKHR..=UntypedArrayLengthKHR;
     pub(crate) matches_blocks = ImageBlockMatchSSDQCOM, ImageBlockMatchSADQCOM,
         ImageBlockMatchWindowSSDQCOM..=ImageBlockMatchGatherSADQCOM;
+    /// It gives one result to all the active invocations of its scope.
+    pub(crate) broadcasts = GroupNonUniformAll..=GroupNonUniformBallot, GroupAll..=GroupBroadcast,
+        SubgroupBallotKHR, SubgroupFirstInvocationKHR, SubgroupAllKHR..=SubgroupAllEqualKHR,
+        SubgroupReadInvocationKHR;
     pub(crate) is_shuffle = GroupNonUniformShuffle..=GroupNonUniformShuffleDown;
     pub(crate) is_subgroup_reduction = GroupNonUniformIAdd..=GroupNonUniformLogicalXor;
     pub(crate) is_group_reduction = GroupIAdd..=GroupSMax, GroupIMulKHR..=GroupLogicalXorKHR,

@@ -37,6 +37,7 @@ mod images;
 mod instructions;
 mod interfaces;
 mod layout;
+mod lint;
 mod modes;
 mod numbers;
 mod operands;
@@ -73,7 +74,8 @@ areas!(
     tensors,
     graphs,
     extended,
-    debug_info
+    debug_info,
+    lint
 );
 
 pub use options::{DescriptorLayout, Options};
@@ -234,6 +236,9 @@ impl<'m> Verifier<'m> {
         self.check_markers();
         self.check_variable_pointers();
         self.check_declarations(&interfaces);
+        if self.options.lint && self.fault_count == 0 {
+            self.lint(&calls);
+        }
     }
 
     #[inline]

@@ -98,6 +98,9 @@ options! {
     tensor_descriptor_layout: DescriptorLayout = UNKNOWN;
     /// Allows the capability `Linkage` in any environment, as a library needs.
     allow_linkage: bool = false;
+    /// Warns of what is undefined in a valid module if invocations differ as they may: derivatives
+    /// and barriers in divergent flow, and indices that must be uniform.
+    lint: bool = false;
 }
 
 impl Options {

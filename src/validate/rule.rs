@@ -10,7 +10,8 @@ use std::fmt;
 pub enum Severity {
     /// The module is invalid.
     Fault,
-    /// A specification forbids it, but `spirv-val` lets it pass and compilers emit it.
+    /// A specification forbids it, but `spirv-val` lets it pass and compilers emit it. Or it is a
+    /// [lint](super::Options::lint).
     Warning,
 }
 
@@ -21,6 +22,8 @@ pub(super) enum Force {
     Vulkan,
     OpenCl,
     VulkanAdvice,
+    /// It is checked only on request.
+    Lint,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +57,7 @@ impl Rule {
             Force::Vulkan => is_vulkan.then_some(Severity::Fault),
             Force::OpenCl => is_opencl.then_some(Severity::Fault),
             Force::VulkanAdvice => is_vulkan.then_some(Severity::Warning),
+            Force::Lint => Some(Severity::Warning),
         }
     }
 }

@@ -103,11 +103,10 @@ impl Case {
     /// The verdict must be the same, and so must the VUID if both name one.
     fn ask_peer(&self) -> Result<(), String> {
         let words = self.words(&module_text(&self.text))?;
-        let said = tools::run(
-            tools::command("spirv-val").args(&self.arguments).arg("-"),
-            &to_bytes(&words),
-        )
-        .err();
+        let arguments = self.arguments.iter().filter(|own| *own != "--lint");
+        let said =
+            tools::run(tools::command("spirv-val").args(arguments).arg("-"), &to_bytes(&words))
+                .err();
         let faults = self.marks("error");
         let other = self.text.lines().find_map(|line| line.strip_prefix("; spirv-val: "));
         let agrees = match (&said, other) {

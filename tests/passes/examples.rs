@@ -106,6 +106,42 @@ fn bounds_check_stops_what_robust_access_lets_through() -> Outcome {
 
 #[test]
 #[ignore = "needs the reference tools"]
+fn bounds_check_leaves_out_the_checks_that_cannot_fail() -> Outcome {
+    let guards = |statement: &str| -> Outcome<usize> {
+        let source = format!(
+            "layout(local_size_x = 8) in; shared uint tile[8];
+            layout(binding = 0) buffer A {{ int n; uint table[16]; uint items[]; }};
+            layout(binding = 1) buffer B {{ uint others[]; }};
+            void main() {{ {statement} }}"
+        );
+        let mut module = compile(&source, "vulkan1.2")?;
+        Pipeline::new()
+            .then(spvgen::opt::pass("promote", &Default::default())?)
+            .run(&mut module)?;
+        let count = |module: &Module| module.insts().filter(|own| own.op().is_merge()).count();
+        let before = count(&module);
+        check_bounds(&mut module)?;
+        testkit::validate(&module.to_words()?, "vulkan1.2")?;
+        Ok(count(&module) - before)
+    };
+    for (statement, expected) in [
+        ("table[n & 15] = 1;", 0),
+        ("table[n & 16] = 1;", 1),
+        ("tile[gl_LocalInvocationID.x] = 1;", 0),
+        ("tile[gl_LocalInvocationID.x + 1] = 1;", 1),
+        ("for (int i = 0; i < 8; i++) table[2 * i + 1] = 1;", 0),
+        ("for (int i = 0; i <= 8; i++) table[2 * i] = 1;", 1),
+        ("for (int i = 0; i < items.length(); i++) items[i] = 1;", 0),
+        ("for (int i = n; i < items.length(); i++) items[i] = 1;", 1),
+        ("for (int i = 0; i < items.length(); i++) others[i] = 1;", 1),
+    ] {
+        assert_eq!(guards(statement)?, expected, "{statement}");
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
 fn bounds_check_gives_zero_for_types_without_a_null_constant() -> Outcome {
     let source = "#extension GL_EXT_shader_16bit_storage : require
         #extension GL_EXT_buffer_reference : require

@@ -1,6 +1,7 @@
 //! Analyses, edits, pipelines, and the examples that are passes.
 
 mod caching;
+mod claims;
 mod dataflow;
 mod edits;
 mod examples;
@@ -8,6 +9,8 @@ mod graphs;
 mod memory;
 mod pipelines;
 mod random_edits;
+mod ranges;
+mod uniformity;
 
 use spvgen::{Block, Function, Inst, Module};
 

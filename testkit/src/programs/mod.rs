@@ -60,6 +60,11 @@ impl Program {
         Program { source, env, job, groups }
     }
 
+    /// The same with one more buffer, as binding 0 of set 1.
+    pub fn with_buffer(self, words: &[u32]) -> Self {
+        Program { job: self.job.bind(1, 0, Descriptor::storage(words)), ..self }
+    }
+
     /// What glslang makes of it, given these further flags (such as `-gVS`).
     pub fn compile(&self, flags: &[&str]) -> Result<Vec<u32>, String> {
         tools::glslang(&self.source, "comp", &[&["--target-env", self.env], flags].concat())
