@@ -29,8 +29,9 @@ impl Locations {
         let mut counts = Locations(SideTable::new());
         for ty in module.in_order().types() {
             let count = match ty.kind() {
-                TypeKind::Vector { component, count } => {
-                    1 + u32::from(count > 2 && component.width() == Some(64))
+                _ if ty.component() != ty => {
+                    let is_long = ty.component_count().is_none_or(|count| count > 2);
+                    1 + u32::from(is_long && ty.component().width() == Some(64))
                 }
                 TypeKind::Matrix { column, count } => counts.count(column).saturating_mul(count),
                 TypeKind::Array { element, length } => {
@@ -106,7 +107,7 @@ impl Locations {
 
 fn occupy(all: &mut Vec<Slots>, mut locations: Range<u64>, start: u32, ty: TypeView<'_>) {
     // Three doubles leave half of their second location free.
-    if ty.lanes() == 3 && ty.scalar().width() == Some(64) {
+    if ty.component_count() == Some(3) && ty.component().width() == Some(64) {
         locations.end -= 1;
         all.push(Slots { locations: locations.end..locations.end + 1, components: 0..2 });
     }
@@ -116,9 +117,9 @@ fn occupy(all: &mut Vec<Slots>, mut locations: Range<u64>, start: u32, ty: TypeV
 /// The components that a type takes in each of its locations.
 fn components_from(start: u32, ty: TypeView<'_>) -> Range<u32> {
     let inner = ty.through_arrays().last().unwrap_or(ty);
-    match inner.scalar().width() {
-        Some(..=32) => start..start.saturating_add(inner.lanes()),
-        Some(64) if inner.lanes() == 1 => start..start.saturating_add(2),
+    match (inner.component().width(), inner.component_count()) {
+        (Some(..=32), Some(lanes)) => start..start.saturating_add(lanes),
+        (Some(64), Some(1)) => start..start.saturating_add(2),
         _ => 0..4,
     }
 }

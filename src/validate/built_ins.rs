@@ -54,13 +54,14 @@ fn has_type(ty: TypeView<'_>, wanted: BuiltInType) -> bool {
         Arrangement::Vector(lanes) => (Some(element), lanes),
         _ => (Some(element), 1),
     };
-    vector.filter(|vector| vector.lanes() == lanes).map(TypeView::scalar).is_some_and(|scalar| {
-        match wanted.component {
+    vector
+        .filter(|vector| vector.component_count() == Some(lanes))
+        .map(TypeView::component)
+        .is_some_and(|scalar| match wanted.component {
             Component::Bool => scalar.is_bool(),
             Component::Float => scalar.is_float() && scalar.width() == Some(32),
             _ => scalar.is_int() && scalar.width() == Some(32),
-        }
-    })
+        })
 }
 
 /// Whether a built-in variable is an array of its proper type, in a stage that has only one.

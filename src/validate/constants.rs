@@ -9,7 +9,7 @@ rules! {
     Core HIGH_BITS "literal-high-bits":
         "the unused bits of a literal must repeat the sign of a signed integer, and else be zero";
     Core FIXED_MEMBERS "constant-members":
-        "the members of a constant must be constants that specialisation cannot change";
+        "the members of a constant must be constants, and specialisation constants only if it is one";
     Core NULL "null-constant": "OpConstantNull must be of a type that has a null value";
     Core DATA "constant-data": "constant data must be an array of integers, with a word for each 32 bits";
     Core RESULT "constant-type": "a constant sampler or size must be of, or for, the type that it describes";
@@ -39,8 +39,15 @@ impl<'m> Verifier<'m> {
                     self.check_tensor_constant(view, ty);
                 }
             }
-            Op::SpecConstantComposite if ty.op() == Op::TypeTensorARM => {
-                self.check_tensor_constant(view, ty);
+            Op::SpecConstantComposite => {
+                self.require(
+                    !view.args().any(|member| member.op().is_variable()),
+                    view,
+                    FIXED_MEMBERS,
+                );
+                if ty.op() == Op::TypeTensorARM {
+                    self.check_tensor_constant(view, ty);
+                }
             }
             Op::ConstantNull => {
                 self.require(!self.holds(ty).contains(Holds::WITHOUT_NULL), view, NULL);

@@ -15,7 +15,7 @@ rules! {
     Core OPERATION "cooperative-operation": "the instruction must be one that takes cooperative matrices of this kind";
     Core SHAPE "cooperative-shape": "cooperative matrices and vectors must agree in scope, size, use and components as the instruction says";
     Core POINTER (Pointer-08973):
-        "a cooperative matrix or vector must be loaded or stored through a pointer to numbers in Workgroup or a storage buffer";
+        "a cooperative matrix must be accessed through a pointer to numbers, and a vector through one to an array of them, in Workgroup or a storage buffer";
     Core STRIDE "cooperative-stride": "the layout of a cooperative matrix must come with a stride that it takes";
     Core CALLBACK "cooperative-function": "a function for the elements of a matrix must take and give the types of those elements";
     Core ARRAY "cooperative-array": "an array that stands for a row or column of a matrix, or for another array, must have a fitting element and length";
@@ -272,15 +272,22 @@ impl<'m> Verifier<'m> {
             pointer.storage_class(),
             Some(Class::Workgroup | Class::StorageBuffer | Class::PhysicalStorageBuffer)
         );
+        let may_be_anywhere = !self.is_vulkan
+            && matches!(view.op(), Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR);
+        let takes_array =
+            matches!(view.op(), Op::CooperativeVectorLoadNV | Op::CooperativeVectorStoreNV);
         let is_numeric = |data: TypeView| {
-            data.through_arrays().last().is_some_and(|own| own.scalar().width().is_some())
+            let is_array = matches!(data.op(), Op::TypeArray | Op::TypeRuntimeArray);
+            let element = data.member(0).filter(|_| is_array).unwrap_or(data);
+            is_array == takes_array && element.component().width().is_some()
         };
         let is_tensor = matches!(
             view.op(),
             Op::CooperativeMatrixLoadTensorNV | Op::CooperativeMatrixStoreTensorNV
         );
         self.require(
-            is_shared && (is_tensor || pointer.pointee().is_none_or(is_numeric)),
+            (is_shared || may_be_anywhere)
+                && (is_tensor || pointer.pointee().is_none_or(is_numeric)),
             view,
             POINTER,
         );

@@ -28,6 +28,10 @@ fn lines_of(source: View<'_>) -> Vec<usize> {
     let rest = rest.take_while(|own| own.debug_op() == Some(D::DebugSourceContinued));
     let text: Vec<u8> =
         first.chain(rest.filter_map(|own| own.arg(2)?.string_bytes(0)).flatten()).collect();
+    // An empty text stands for none.
+    if text.is_empty() {
+        return Vec::new();
+    }
     text.split(|byte| *byte == b'\n').map(<[u8]>::len).collect()
 }
 
@@ -183,9 +187,7 @@ impl<'m> Verifier<'m> {
         let Some(info) = set.and_then(|set| set.instruction(op.0)) else { return };
         let (mut source, mut lines, mut columns) = (None, [None; 2], [None; 2]);
         for at in 0..view.operand_count().saturating_sub(2) {
-            let (Some(operand), Some(last)) = (view.arg(at + 2), info.operands.last()) else {
-                continue;
-            };
+            let Some(last) = info.operands.last() else { break };
             // A later version of the set may add operands.
             if at >= info.operands.len() && last.quantifier != Quantifier::Repeated {
                 break;
@@ -197,20 +199,23 @@ impl<'m> Verifier<'m> {
                 }
                 name => name,
             };
-            if let Some(what) = expected(op, is_shader, name, operand) {
+            let operand = view.arg(at + 2);
+            let number =
+                || operand.map_or_else(|| view.literal(at + 2).map(u64::from), View::constant_bits);
+            if let Some(operand) = operand
+                && let Some(what) = expected(op, is_shader, name, operand)
+            {
                 let cause =
                     format_args!("its operand {name}, {}, must be {what}", operand.mention());
                 return self.record_at(view, OPERAND, &cause);
             }
             match name {
-                "Source" => source = Some(operand),
-                "Line" => lines = [operand.constant_bits(); 2],
-                "Column" => columns = [operand.constant_bits(); 2],
-                "Line Start" | "Line End" => {
-                    lines[usize::from(name == "Line End")] = operand.constant_bits()
-                }
+                "Source" => source = operand,
+                "Line" => lines = [number(); 2],
+                "Column" => columns = [number(); 2],
+                "Line Start" | "Line End" => lines[usize::from(name == "Line End")] = number(),
                 "Column Start" | "Column End" => {
-                    columns[usize::from(name == "Column End")] = operand.constant_bits()
+                    columns[usize::from(name == "Column End")] = number()
                 }
                 _ => {}
             }

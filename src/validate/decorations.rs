@@ -147,12 +147,13 @@ impl<'m> Verifier<'m> {
             }
         };
         let Some(ty) = ty.and_then(|ty| ty.through_arrays().last()) else { return };
+        let lanes = ty.component_count().unwrap_or(1);
         let (end, wide_end) =
-            [1, 2].map(|words| first.saturating_add(ty.lanes().saturating_mul(words))).into();
-        let rule = match ty.scalar().width() {
+            [1, 2].map(|words| first.saturating_add(lanes.saturating_mul(words))).into();
+        let rule = match ty.component().width() {
             None => COMPONENT_TYPE,
             _ if first > 3 => COMPONENT_VALUE,
-            Some(64) if ty.lanes() > 2 => WIDE_COMPONENT_COUNT,
+            Some(64) if lanes > 2 => WIDE_COMPONENT_COUNT,
             Some(64) if first % 2 == 1 => WIDE_COMPONENT_START,
             Some(64) if wide_end > 4 => WIDE_COMPONENT_END,
             Some(16 | 32) if end > 4 => COMPONENT_END,
@@ -198,7 +199,7 @@ impl<'m> Verifier<'m> {
                 let is_outside =
                     |class: StorageClass| class.is_laid_out() || class.is_input_or_output();
                 pointer.storage_class().is_some_and(is_outside)
-                    && target.ty().is_some_and(|ty| ty.scalar().width() == Some(16))
+                    && target.ty().is_some_and(|ty| ty.component().width() == Some(16))
             }),
             op => {
                 op == Op::FConvert

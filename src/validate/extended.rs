@@ -3,7 +3,7 @@
 use super::Verifier;
 use super::stages::STAGE;
 use crate::grammar::SetFamily;
-use crate::ir::{TypeView, View};
+use crate::ir::{Module, SideTable, Slot, TypeView, View};
 use crate::spv::{
     ExecutionModel, GlslOp, Op, OpenClOp as Cl, Section, Stages, StorageClass as Class,
 };
@@ -82,7 +82,7 @@ impl<'m> Verifier<'m> {
             (Some(op), ..) if is_interpolation(op) => {
                 self.require_stage(Stages::FRAGMENT, view, STAGE);
                 let is_single = |own: View| {
-                    own.ty().is_none_or(|ty| ty.scalar().width().is_none_or(|width| width == 32))
+                    own.ty().is_none_or(|ty| ty.component().width().is_none_or(|width| width == 32))
                 };
                 let has_halves = self.module.declares_extension("SPV_AMD_gpu_shader_half_float");
                 self.require(
@@ -97,7 +97,9 @@ impl<'m> Verifier<'m> {
                 self.require(self.is_reflection(view) != Some(false), view, REFLECTION)
             }
             (.., Some(name)) if name.starts_with("NonSemantic.Graph.DebugInfo.") => {
-                self.require(describes_graph(view) == Some(true), view, GRAPH_INFO);
+                let graphs = self.graphs.get_or_insert_with(|| graphs_of(self.module));
+                let fits = describes_graph(view, graphs) == Some(true);
+                self.require(fits, view, GRAPH_INFO);
             }
             _ => {}
         }
@@ -148,8 +150,8 @@ impl<'m> Verifier<'m> {
         let names = info.operands.iter().chain(info.operands.last().into_iter().cycle());
         let fits = view.args().skip(1).zip(names).all(|(own, operand)| match operand.name {
             "Kernel" if is_kernel => {
-                let mut entries =
-                    self.module.entry_points().filter(|entry| *entry.function() == own);
+                let entries = own.uses().filter_map(|found| found.user().as_entry_point());
+                let mut entries = entries.filter(|entry| *entry.function() == own);
                 let name = view.arg(3).and_then(|name| name.string(0));
                 entries.clone().all(|entry| entry.model() == ExecutionModel::GLCompute)
                     && entries.any(|entry| Some(entry.name()) == name)
@@ -164,7 +166,21 @@ impl<'m> Verifier<'m> {
     }
 }
 
-fn describes_graph(view: View<'_>) -> Option<bool> {
+/// The graph that each instruction is in.
+fn graphs_of(module: &Module) -> SideTable<Slot> {
+    let (mut graphs, mut open) = (SideTable::new(), None);
+    for view in module.section(Section::Graphs) {
+        match (view.op(), open) {
+            (Op::GraphARM, _) => open = Some(view.slot),
+            (Op::GraphEndARM, _) => open = None,
+            (_, Some(graph)) => _ = graphs.insert(view, graph),
+            _ => {}
+        }
+    }
+    graphs
+}
+
+fn describes_graph(view: View<'_>, graphs: &SideTable<Slot>) -> Option<bool> {
     let subject = view.arg(2)?;
     let has_name = view.arg(3)?.op() == Op::String;
     Some(
@@ -174,12 +190,7 @@ fn describes_graph(view: View<'_>) -> Option<bool> {
                 "DebugOperation" => {
                     let graph =
                         subject.arg(2).filter(|_| name_of(subject) == Some("DebugGraph"))?;
-                    let body = std::iter::successors(graph.next(), |own| own.next());
-                    let body: rustc_hash::FxHashSet<usize> = body
-                        .take_while(|own| own.op() != Op::GraphEndARM)
-                        .map(View::index)
-                        .collect();
-                    view.args().skip(3).all(|own| body.contains(&own.index()))
+                    view.args().skip(3).all(|own| graphs.get(own) == Some(&graph.slot))
                 }
                 _ => match view.arg(4) {
                     Some(index) => index.op() == Op::Constant && is_unsigned_word(index),

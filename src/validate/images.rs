@@ -49,16 +49,16 @@ fn texel_of(format: Format) -> Option<(u32, Option<bool>)> {
     })
 }
 
-/// The variable that an image or a sampler was loaded from.
-fn variable_of(handle: View<'_>) -> Option<View<'_>> {
-    Some(handle.arg(0).filter(|_| handle.op() == Op::Load)?.pointer_root())
+/// The pointer that an image or a sampler was loaded from.
+fn pointer_of(handle: View<'_>) -> Option<View<'_>> {
+    handle.arg(0).filter(|_| handle.op() == Op::Load)
 }
 
-/// The variables of a sampled image's texture and sampler.
-fn variables_of(image: View<'_>) -> [Option<View<'_>>; 2] {
+/// The pointers of a sampled image's texture and sampler.
+fn pointers_of(image: View<'_>) -> [Option<View<'_>>; 2] {
     match image.op() {
-        Op::SampledImage => [0, 1].map(|at| variable_of(image.arg(at)?)),
-        _ => [variable_of(image); 2],
+        Op::SampledImage => [0, 1].map(|at| pointer_of(image.arg(at)?)),
+        _ => [pointer_of(image); 2],
     }
 }
 
@@ -139,7 +139,7 @@ impl<'m> Verifier<'m> {
                 self.require(is_single || has_halves, view, rule);
             }
             Op::ColorAttachmentReadEXT => {
-                let component = view.ty().map(TypeView::scalar);
+                let component = view.ty().map(TypeView::component);
                 let fits = image().is_some_and(|own| {
                     own.dim == Dim::TileImageDataEXT && Some(own.sampled_type) == component
                 });
@@ -167,16 +167,21 @@ impl<'m> Verifier<'m> {
     /// `kinds` are the decorations of the texture and, if there are two, of the sampler.
     fn require_processed(&mut self, view: View<'m>, at: usize, kinds: &[Decoration]) {
         let Some(image) = view.arg(at) else { return };
-        for (variable, kind) in variables_of(image).into_iter().zip(kinds) {
-            self.require(variable.is_some_and(|own| self.stated(own).has(*kind)), view, PROCESSING);
+        for (pointer, kind) in pointers_of(image).into_iter().zip(kinds) {
+            self.require(pointer.is_some_and(|own| self.is_marked(own, *kind)), view, PROCESSING);
         }
+    }
+
+    /// In an array, compilers decorate the pointer to the element and not the variable.
+    fn is_marked(&self, pointer: View<'m>, kind: Decoration) -> bool {
+        self.stated(pointer).has(kind) || self.stated(pointer.pointer_root()).has(kind)
     }
 
     fn check_query(&mut self, view: View<'m>, image: ImageType<'m>) {
         let fits = match view.op() {
             Op::ImageQuerySizeLod | Op::ImageQueryLod | Op::ImageQueryLevels => {
                 self.require(image.sampled == Some(true), view, QUERY);
-                let width = view.arg(1).and_then(|own| own.ty()?.scalar().width());
+                let width = view.arg(1).and_then(|own| own.ty()?.component().width());
                 self.require(width.is_none_or(|width| width == 32), view, OPERAND_WIDTH);
                 matches!(image.dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::Cube)
             }
@@ -185,7 +190,7 @@ impl<'m> Verifier<'m> {
             _ => image.dim != Dim::TileImageDataEXT,
         };
         self.require(fits, view, DIM);
-        let source = view.arg(0).and_then(variable_of).and_then(View::storage_class);
+        let source = view.arg(0).and_then(pointer_of).and_then(View::storage_class);
         self.require(source != Some(StorageClass::TileAttachmentQCOM), view, TILE_QUERY);
     }
 
@@ -213,7 +218,7 @@ impl<'m> Verifier<'m> {
             self.require(view.arg(1).is_some_and(is_zero), view, SUBPASS_ORIGIN);
         }
         self.require(!op.compares_depth() || image.dim != Dim::Dim3D, view, DEPTH_3D);
-        self.require(!is_read || texel.is_some_and(|ty| ty.lanes() == 4), view, FOUR);
+        self.require(!is_read || texel.is_some_and(|ty| ty.may_have_lanes(4)), view, FOUR);
         if op.is_gather() && !op.compares_depth() {
             let is_constant = view
                 .arg(2)
@@ -228,21 +233,20 @@ impl<'m> Verifier<'m> {
             );
         }
         let may_be_narrow = self.has(Capability::Float16ImageAMD);
-        let width = view.arg(1).and_then(|own| own.ty()?.scalar().width());
+        let width = view.arg(1).and_then(|own| own.ty()?.component().width());
         self.require(width == Some(32) || may_be_narrow, view, OPERAND_WIDTH);
         if mask != Operands::None {
             self.check_image_operands(view, mask);
         }
         if let Some(texel) = texel {
-            self.check_texel_type(view, image, texel.scalar(), mask);
+            self.check_texel_type(view, image, texel.component(), mask);
         }
         if self.is_opencl() {
             let lanes = if image.depth == Some(true) { 1 } else { 4 };
             let fits = match op {
                 Op::ImageWrite => view.operand_count() == 3,
-                Op::ImageRead => {
-                    texel.is_some_and(|ty| ty.lanes() == lanes && (lanes == 4 || ty.is_float()))
-                }
+                Op::ImageRead => texel
+                    .is_some_and(|ty| ty.may_have_lanes(lanes) && (lanes == 4 || ty.is_float())),
                 _ => true,
             };
             self.require(fits && !mask.contains(Operands::ConstOffset), view, OPENCL_ACCESS);
@@ -255,9 +259,9 @@ impl<'m> Verifier<'m> {
                 Decoration::BlockMatchTextureQCOM,
                 Decoration::BlockMatchSamplerQCOM,
             ];
-            let mut variables = view.arg(0).into_iter().flat_map(variables_of).flatten();
+            let mut pointers = view.arg(0).into_iter().flat_map(pointers_of).flatten();
             let is_special =
-                variables.any(|own| kinds.iter().any(|kind| self.stated(own).has(*kind)));
+                pointers.any(|own| kinds.iter().any(|kind| self.is_marked(own, *kind)));
             self.require(!is_special, view, PROCESSING);
         }
     }
@@ -317,7 +321,7 @@ impl<'m> Verifier<'m> {
         let first =
             (0..view.operand_count()).find(|at| view.literal(*at).is_some()).map_or(0, |at| at + 1);
         let is_narrow = |own: View| {
-            own.ty().and_then(|ty| ty.scalar().width()).is_some_and(|width| width != 32)
+            own.ty().and_then(|ty| ty.component().width()).is_some_and(|width| width != 32)
         };
         let has_narrow = view.args().skip(first.saturating_sub(1)).any(is_narrow);
         self.require(!has_narrow || self.has(Capability::Float16ImageAMD), view, OPERAND_WIDTH);

@@ -80,8 +80,10 @@ impl<'m> Verifier<'m> {
         if class == Class::Output && (stated.has(D::Offset) || has_offsets) {
             let is_captured = entry.modes.get(ExecutionMode::Xfb).is_some()
                 || self.has(Capability::TransformFeedback);
+            // What its task shaders hand on is an output with a layout.
+            let is_handed_on = self.has(Capability::MeshShadingNV);
             self.advising(element != data || !has_offsets, |verifier| {
-                verifier.require(is_captured, variable, FEEDBACK)
+                verifier.require(is_captured || is_handed_on, variable, FEEDBACK)
             });
         }
     }
@@ -121,7 +123,7 @@ impl<'m> Verifier<'m> {
     }
 
     fn check_flat_parts(&mut self, variable: View<'m>, data: TypeView<'m>) {
-        if data.scalar().is_int() || data.is_float() {
+        if data.component().is_int() || data.is_float() {
             return self.fault(variable, FLAT);
         }
         let (stated, element) =

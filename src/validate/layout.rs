@@ -203,13 +203,7 @@ impl<'m> Verifier<'m> {
     }
 
     fn plain_extent(&self, ty: TypeView<'m>, rule: LayoutRule) -> Extent {
-        let (component, lanes) = match ty.op() {
-            Op::TypeVectorIdEXT => {
-                let lanes = ty.arg(1).and_then(View::constant_bits).map_or(1, |lanes| lanes as u32);
-                (ty.member(0).unwrap_or(ty), lanes)
-            }
-            _ => (ty.scalar(), ty.lanes()),
-        };
+        let (component, lanes) = (ty.component(), ty.component_count().unwrap_or(1));
         if let Some(bytes) = scalar_size(component) {
             let size = u64::from(bytes) * u64::from(lanes);
             let may_straddle = lanes > 1 && rule != LayoutRule::Scalar;

@@ -82,7 +82,7 @@ pub use rule::{Rule, Severity};
 
 use crate::analysis::{CallGraph, Dominators, Locations};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::{Module, NONE, Slot, View};
+use crate::ir::{Module, NONE, SideTable, Slot, View};
 use crate::spv::{
     AddressingModel, Capability, Decoration, Environment, MemoryModel, Op, Section, Target,
 };
@@ -182,6 +182,8 @@ struct Verifier<'m> {
     layouts: layout::Layouts,
     locations: Option<Locations>,
     sources: debug_info::Sources,
+    /// The graph that each instruction is in.
+    graphs: Option<SideTable<Slot>>,
 }
 
 impl<'m> Verifier<'m> {
@@ -217,6 +219,7 @@ impl<'m> Verifier<'m> {
             layouts: layout::Layouts::default(),
             locations: None,
             sources: debug_info::Sources::default(),
+            graphs: None,
         }
     }
 

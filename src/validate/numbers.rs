@@ -17,7 +17,7 @@ rules! {
 }
 
 fn encoding(ty: TypeView<'_>) -> Option<(u32, Option<FPEncoding>)> {
-    match ty.scalar().kind() {
+    match ty.component().kind() {
         TypeKind::Float { width, encoding } => Some((width, encoding)),
         _ => None,
     }
@@ -63,13 +63,13 @@ impl<'m> Verifier<'m> {
             | Op::BitFieldUExtract
             | Op::BitReverse
             | Op::BitCount => {
-                let fits =
-                    first.scalar().width() == Some(32) || self.options.allow_vulkan_32_bit_bitwise;
+                let fits = first.component().width() == Some(32)
+                    || self.options.allow_vulkan_32_bit_bitwise;
                 self.require(fits, view, BIT_WIDTH);
             }
             op if op.is_derivative() => {
                 let has_halves = || self.module.declares_extension("SPV_AMD_gpu_shader_half_float");
-                let width = result.scalar().width();
+                let width = result.component().width();
                 self.require(
                     width == Some(32) || (width == Some(16) && has_halves()),
                     view,
@@ -78,7 +78,7 @@ impl<'m> Verifier<'m> {
             }
             Op::BitcastExtractEXT => {
                 self.require(self.holds(result).contains(Holds::SUB_BYTE), view, EXTRACTED);
-                self.require(first.scalar().is_int(), view, EXTRACTED_BASE);
+                self.require(first.component().is_int(), view, EXTRACTED_BASE);
             }
             op if op.is_integer_dot() => {
                 self.require(self.is_integer_dot(view, result, first), view, DOT)
@@ -91,7 +91,7 @@ impl<'m> Verifier<'m> {
     }
 
     fn is_integer_dot(&self, view: View<'m>, result: TypeView<'m>, first: TypeView<'m>) -> bool {
-        let width = first.scalar().width();
+        let width = first.component().width();
         if first.op() == Op::TypeInt {
             let is_allowed = self.has(Capability::DotProductInput4x8BitPacked);
             return width == Some(32) && view.literals().next().is_some() && is_allowed;
@@ -103,8 +103,9 @@ impl<'m> Verifier<'m> {
             Op::SUDot | Op::SUDotAccSat => is_unsigned(1),
             _ => true,
         };
-        let is_4x8 =
-            width == Some(8) && first.lanes() == 4 && self.has(Capability::DotProductInput4x8Bit);
+        let is_4x8 = width == Some(8)
+            && first.may_have_lanes(4)
+            && self.has(Capability::DotProductInput4x8Bit);
         let is_allowed = is_4x8 || self.has(Capability::DotProductInputAll);
         has_signs && result.width() >= width && is_allowed
     }
@@ -112,12 +113,13 @@ impl<'m> Verifier<'m> {
     fn is_mixed_dot(&self, view: View<'m>, result: TypeView<'m>, first: TypeView<'m>) -> bool {
         use Capability as C;
         let [second, sum] = [1, 2].map(|at| view.arg(at).and_then(View::ty));
-        let (input, output) = (encoding(first), encoding(result).filter(|_| result.lanes() == 1));
+        let (input, output) =
+            (encoding(first), encoding(result).filter(|_| result.may_have_lanes(1)));
         let is_to_32 = output == Some((32, None));
         let fits = match (view.op(), input) {
             (Op::FDot4MixAcc32VALVE, Some((8, _))) => {
                 let is_bytes =
-                    |ty: TypeView| ty.lanes() == 4 && matches!(encoding(ty), Some((8, _)));
+                    |ty: TypeView| ty.may_have_lanes(4) && matches!(encoding(ty), Some((8, _)));
                 return is_to_32
                     && sum == Some(result)
                     && is_bytes(first)
@@ -137,6 +139,6 @@ impl<'m> Verifier<'m> {
             }
             _ => false,
         };
-        fits && first.lanes() == 2 && second == Some(first) && sum == Some(result)
+        fits && first.may_have_lanes(2) && second == Some(first) && sum == Some(result)
     }
 }

@@ -77,7 +77,7 @@ impl<'m> Verifier<'m> {
         self.limit(view, INDICES, count, self.options.max_access_chain_indexes);
         let class = base.storage_class();
         let is_by_address = class == Some(Class::PhysicalStorageBuffer);
-        if self.is_logical && !is_by_address {
+        if self.is_strict() && !is_by_address {
             let is_negative = |index: View| {
                 index.op() == Op::Constant
                     && index.raw_operands().0.last().is_some_and(|word| *word >> 31 == 1)
@@ -131,6 +131,12 @@ impl<'m> Verifier<'m> {
             );
         }
         self.require(can_vary(class) || class == Class::PhysicalStorageBuffer, view, OFFSET_CLASS);
+        let is_for_addresses = view.op() == Op::InBoundsPtrAccessChain;
+        self.require(
+            !(is_for_addresses && self.is_strict()) || class == Class::PhysicalStorageBuffer,
+            view,
+            AS_DATA,
+        );
         self.check_pointer_result(view);
     }
 

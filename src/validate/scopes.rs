@@ -203,8 +203,9 @@ impl<'m> Verifier<'m> {
                 let crosses = [Class::Workgroup, Class::CrossWorkgroup]
                     .iter()
                     .all(|own| classes.contains(&Some(*own)));
-                let data =
-                    to.and_then(TypeView::pointee).filter(|data| data.scalar().width().is_some());
+                let data = to
+                    .and_then(TypeView::pointee)
+                    .filter(|data| data.component().width().is_some());
                 self.require(
                     crosses && data.is_some() && data == from.and_then(TypeView::pointee),
                     view,
@@ -285,7 +286,7 @@ impl<'m> Verifier<'m> {
                 let fits = match view.arg(3) {
                     None => operation < Some(GroupOperation::ClusteredReduce),
                     Some(ballot) if operation > Some(GroupOperation::ClusteredReduce) => {
-                        ballot.ty().is_some_and(|ty| ty.lanes() == 4)
+                        ballot.ty().is_some_and(|ty| ty.may_have_lanes(4))
                     }
                     Some(size) => is_size(size),
                 };

@@ -240,6 +240,28 @@ impl<'m> TypeView<'m> {
         if self.op() == Op::TypeVector { self.literal(1).unwrap_or(1) } else { 1 }
     }
 
+    /// [`scalar`](Self::scalar), also of a vector whose length is an id.
+    #[inline]
+    pub(crate) fn component(self) -> TypeView<'m> {
+        let is_vector = matches!(self.op(), Op::TypeVector | Op::TypeVectorIdEXT);
+        if is_vector { self.part(0).unwrap_or(self) } else { self }
+    }
+
+    /// [`lanes`](Self::lanes), also of a vector whose length is an id, unless that is specialised.
+    #[inline]
+    pub(crate) fn component_count(self) -> Option<u32> {
+        match self.op() {
+            Op::TypeVectorIdEXT => self.arg(1)?.constant_bits()?.try_into().ok(),
+            _ => Some(self.lanes()),
+        }
+    }
+
+    /// Whether it has this many components, or can be specialised to have.
+    #[inline]
+    pub(crate) fn may_have_lanes(self, count: u32) -> bool {
+        self.component_count().is_none_or(|own| own == count)
+    }
+
     /// The number of bits of an integer or float type.
     #[inline]
     pub fn width(self) -> Option<u32> {

@@ -109,10 +109,12 @@ fn declare_type(site: &mut Site) -> Checked {
             };
             part(site, 0, can_sample, "the type of an image to sample")
         }
-        Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV | Op::TypeVectorIdEXT => {
+        op @ (Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV | Op::TypeVectorIdEXT) => {
             part(site, 0, fitting(ANY.scalar()), "a scalar type")?;
             (1..site.len()).try_for_each(|index| site.fits(index, INT.usually_signed(false)))?;
-            (1..site.len()).try_for_each(|index| site.must_be_constant(index))
+            (1..site.len()).try_for_each(|index| site.must_be_constant(index))?;
+            let is_empty = op == Op::TypeVectorIdEXT && site.constant(1) == Some(0);
+            require(!is_empty, "a vector needs a component")
         }
         _ => Ok(()),
     }
