@@ -114,6 +114,10 @@ rules! {
     // A validator counts what lies behind a struct's pointer as part of the struct.
     NARROW_BEHIND_POINTER: Possible, [Int8, Int16, Float16, UniformAndStorageBuffer8BitAccess,
         UniformAndStorageBuffer16BitAccess, StoragePushConstant8, StoragePushConstant16];
+    NARROW_COPY: Possible, [Int8, Int16, StorageBuffer8BitAccess, StorageBuffer16BitAccess,
+        UniformAndStorageBuffer8BitAccess, UniformAndStorageBuffer16BitAccess, StoragePushConstant8,
+        StoragePushConstant16, StorageInputOutput16, WorkgroupMemoryExplicitLayout8BitAccessKHR,
+        WorkgroupMemoryExplicitLayout16BitAccessKHR];
 
     // Variables.
     WORKGROUP_BLOCK: Vulkan, [WorkgroupMemoryExplicitLayoutKHR];
@@ -306,12 +310,15 @@ pub(super) static RULED: &[Rule] = &[
 pub(super) const OPEN_ENDED: &[Capability] = &[
     Capability::BindlessTextureNV,
     Capability::CooperativeMatrixConversionsNV,
+    Capability::DescriptorHeapEXT,
     Capability::FunctionPointersINTEL,
     Capability::IndirectReferencesINTEL,
     Capability::MaskedGatherScatterINTEL,
+    Capability::PushConstantBanksNV,
     Capability::SubgroupAvcMotionEstimationChromaINTEL,
     Capability::SubgroupAvcMotionEstimationIntraINTEL,
     Capability::TileShadingQCOM,
+    Capability::TransformFeedback,
     Capability::VectorAnyINTEL,
     Capability::VectorComputeINTEL,
 ];

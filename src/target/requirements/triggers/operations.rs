@@ -60,10 +60,12 @@ impl<'m> Scan<'_, 'm> {
                 }
             }
             op if op.is_integer_dot() => {
-                let input = type_of(view, 0).map(|ty| (ty.lanes(), ty.scalar().width()));
+                let input = type_of(view, 0)
+                    .map(|ty| (ty.is_int(), ty.component_count(), ty.component().width()));
                 match input {
-                    Some((1, _)) => self.need(view, rules::PACKED_DOT),
-                    Some((4, Some(8))) => self.need(view, rules::DOT_4X8),
+                    Some((true, ..)) => self.need(view, rules::PACKED_DOT),
+                    Some((_, Some(4), Some(8))) => self.need(view, rules::DOT_4X8),
+
                     _ => self.need(view, rules::ANY_DOT),
                 }
             }
@@ -90,6 +92,8 @@ impl<'m> Scan<'_, 'm> {
                 let data = view.ty().or_else(|| type_of(view, 3));
                 if data.is_some_and(|ty| matches!(ty.kind(), TypeKind::Int { width: 64, .. })) {
                     self.need(view, rules::INT64_ATOMIC);
+                } else if view.op() == Op::AtomicExchange && data.is_some_and(|ty| ty.lanes() > 1) {
+                    self.need(view, rules::VECTOR_ATOMIC.with(Strength::Possible));
                 }
             }
             op if op.is_subgroup_reduction()
@@ -158,6 +162,10 @@ impl<'m> Scan<'_, 'm> {
 
     fn copy_memory(&mut self, view: View<'m>) {
         self.whole_access(view);
+        let size = view.arg(2).filter(|_| view.op() == Op::CopyMemorySized);
+        if size.is_some_and(|size| size.constant_bits().is_none_or(|bytes| bytes % 4 != 0)) {
+            self.need(view, rules::NARROW_COPY);
+        }
         let kinds = view.operand_kinds().into_iter().flatten();
         if kinds.filter(|kind| kind.name() == "MemoryAccess").count() > 1 {
             self.need(view, rules::TWO_MEMORY_OPERANDS);

@@ -100,6 +100,9 @@ impl<'m> Scan<'_, 'm> {
     fn pointer(&mut self, ty: TypeView<'m>) -> Marks {
         let Some(class) = ty.storage_class() else { return Marks::empty() };
         let pointee = ty.pointee();
+        if pointee.is_none() && class == StorageClass::Workgroup {
+            self.need(ty.0, rules::WORKGROUP_BLOCK.with(Strength::Possible));
+        }
         let data = pointee.map_or(Marks::empty(), |pointee| self.marks_of(pointee.0));
         if class == StorageClass::PhysicalStorageBuffer {
             self.pending.has_device_addresses = true;
