@@ -6,7 +6,7 @@
 use super::Options;
 use spvgen::ir::{SideTable, UseKind};
 use spvgen::pass::{Changed, Context, ScratchTable};
-use spvgen::spv::{DebugOp, Decoration, DecorationRole, LinkageType, StorageClass};
+use spvgen::spv::{Capability, DebugOp, Decoration, DecorationRole, LinkageType, StorageClass};
 use spvgen::{Inst, Module, Op, Operand, Result, Section, View};
 
 pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
@@ -20,7 +20,7 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
         .filter(|inst| inst.id().is_some() && !live.contains(*inst))
         .map(View::inst)
         .collect();
-    module.erase_all(&dead)?;
+    erase(module, &dead)?;
     let groups = module
         .section(Section::Annotations)
         .filter(|inst| inst.op() == Op::DecorationGroup && !inst.is_used());
@@ -49,7 +49,7 @@ pub fn erase_unused(
         }
     }
     let dead: Vec<Inst> = dead.iter().map(|(inst, ())| inst).collect();
-    module.erase_all(&dead)?;
+    erase(module, &dead)?;
     Ok((!dead.is_empty()).into())
 }
 
@@ -73,8 +73,24 @@ pub fn functions(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
         .filter(|function| !live.contains(*function))
         .map(|function| function.inst())
         .collect();
-    module.erase_all(&dead)?;
+    erase(module, &dead)?;
     Ok((!dead.is_empty()).into())
+}
+
+/// Without its last import a program is no library, and a device would refuse its `Linkage`.
+fn erase(module: &mut Module, dead: &[Inst]) -> Result<()> {
+    let has_linkage = |inst: View| inst.linkage().is_some();
+    let may_be_last = module.declares_capability(Capability::Linkage)
+        && module.entry_points().next().is_some()
+        && dead.iter().any(|inst| has_linkage(module.view(*inst)));
+    module.erase_all(dead)?;
+    let links = |inst: View| {
+        inst.as_decoration().is_some_and(|own| own.kind() == Decoration::LinkageAttributes)
+    };
+    if may_be_last && !module.section(Section::Annotations).any(links) {
+        module.remove_capability(Capability::Linkage);
+    }
+    Ok(())
 }
 
 /// Whether something outside the module may refer to it.
