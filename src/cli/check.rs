@@ -13,10 +13,12 @@ pub struct Check {
 pub type Source = (String, Result<Module>);
 
 impl Check {
-    /// Refuses an invalid result, and says whether `inputs` were already so.
+    /// Refuses an invalid result, and says whether `inputs` were already so. If they were not,
+    /// `suspicion` is what other than spvgen may be the cause.
     pub fn run<I: IntoIterator<Item = Source>>(
         &self,
         result: &Module,
+        suspicion: Option<&str>,
         inputs: impl FnOnce() -> I,
     ) -> Result<()> {
         let Some(Err(faults)) = (!self.skip_validation).then(|| result.verify_result()) else {
@@ -31,7 +33,8 @@ impl Check {
             verdict.err().map(|faults| format!("the input {name} was already invalid:\n{faults}"))
         };
         let message = inputs().into_iter().find_map(fault_of).unwrap_or_else(|| {
-            format!("the input is valid, so the fault is spvgen's; please report it:\n{faults}")
+            let cause = suspicion.unwrap_or("the fault is spvgen's; please report it");
+            format!("the input is valid, so {cause}:\n{faults}")
         });
         Err(Error::new(
             ErrorKind::Invalid,

@@ -37,7 +37,7 @@ impl Args {
             }
             // What finalizing supplies is no fault of the input.
             let finalized = || input.module().and_then(|mut own| own.finalize().map(|()| own));
-            self.validation.run(&module, || [(input.name(), finalized())])?;
+            self.validation.run(&module, None, || [(input.name(), finalized())])?;
             output.write_binary(&module.to_bytes()?)
         })
     }

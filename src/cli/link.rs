@@ -47,8 +47,11 @@ impl Args {
             if let Some(name) = &self.entry_point {
                 linked = extract(&linked, name)?;
             }
-            self.validation
-                .run(&linked, || inputs.iter().map(|input| (input.name(), input.module())))?;
+            let suspicion = (inputs.len() > 1)
+                .then_some("its modules do not fit together, or the fault is spvgen's");
+            self.validation.run(&linked, suspicion, || {
+                inputs.iter().map(|input| (input.name(), input.module()))
+            })?;
             output.write_binary(&linked.to_bytes()?)
         })
     }

@@ -90,7 +90,9 @@ impl Args {
                 terminal::message(format_args!("{}\n{report}", input.name()));
             }
             module.assign_ids()?;
-            self.validation.run(&module, || [(input.name(), input.module())])?;
+            let suspicion = (!self.specs.is_empty())
+                .then_some("a value of --spec does not fit it, or the fault is spvgen's");
+            self.validation.run(&module, suspicion, || [(input.name(), input.module())])?;
             output.write_binary(&module.to_bytes()?)
         })
     }

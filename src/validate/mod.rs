@@ -102,6 +102,7 @@ pub(crate) fn verify_with(module: &Module, target: &Target, options: &Options) -
     let module = &*module.in_order();
     let mut verifier = Verifier::new(module, target, options);
     verifier.check_all();
+    verifier.report.excuse_unknown(module);
     verifier.report.sort(module);
     verifier.report
 }

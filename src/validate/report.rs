@@ -2,7 +2,7 @@
 
 use super::rule::{Rule, Severity};
 use crate::error::{Error, ErrorKind, ErrorSite, Result};
-use crate::ir::Module;
+use crate::ir::{Module, View};
 
 /// All that [`Module::verify_for`] found, in binary order.
 #[derive(Debug, Default)]
@@ -38,6 +38,26 @@ impl Report {
             Severity::Fault => self.faults.push(error.breaking(rule.name)),
             Severity::Warning => self.warnings.push(error.breaking(rule.name)),
         }
+    }
+
+    /// Makes a warning of each fault that rests on an instruction which is newer than the grammar,
+    /// such as the use of a new type.
+    pub(super) fn excuse_unknown(&mut self, module: &Module) {
+        if self.faults.is_empty() || module.first_opaque().is_none() {
+            return;
+        }
+        let mut unknown = vec![false; module.index_bound()];
+        let rests_on = |view: View<'_>, unknown: &[bool]| {
+            let mut parts = view.args().chain(view.ty().map(|ty| *ty));
+            parts.any(|part| part.op().info().is_none() || unknown[part.index()])
+        };
+        for view in module.insts() {
+            unknown[view.index()] = rests_on(view, &unknown);
+        }
+        self.warnings.extend(self.faults.extract_if(.., |fault| match fault.site() {
+            Some(ErrorSite::Inst(inst)) => rests_on(module.view(inst), &unknown),
+            _ => false,
+        }));
     }
 
     pub(super) fn sort(&mut self, module: &Module) {

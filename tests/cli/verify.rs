@@ -75,3 +75,43 @@ fn a_library_may_have_linkage_under_vulkan() {
     sandbox.run("verify a.spv --target-env vulkan1.3").fails(1, "[environment-capability]");
     sandbox.run("opt -O a.spv --target-env vulkan1.3 -o b.spv").ok();
 }
+
+#[test]
+fn a_fault_that_the_arguments_may_cause_is_not_called_a_bug() {
+    let sandbox = Sandbox::new();
+    let sized = "OpDecorate %n SpecId 0; %u32 = OpTypeInt 32 0; %n = OpSpecConstant %u32 2
+        %Array = OpTypeArray %u32 %n; %local = OpTypePointer Function %Array
+        %a = OpVariable %local Function";
+    sandbox.write("sized.spvasm", testkit::sketch::text(sized));
+    let run = sandbox.run("opt --spec 0=0 --passes freeze-spec-constants sized.spvasm -o b.spv");
+    run.fails(1, "a value of --spec");
+
+    let module = |linkage: &str, entry: &str, rest: &str| {
+        format!(
+            "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n{entry}
+            OpDecorate %f LinkageAttributes \"f\" {linkage}\n%void = OpTypeVoid
+            %fn = OpTypeFunction %void\n%f = OpFunction %void None %fn\n{rest}\nOpFunctionEnd"
+        )
+    };
+    let calls = "OpFunctionEnd\n%main = OpFunction %void None %fn\n%entry = OpLabel
+        %r = OpFunctionCall %void %f\nOpReturn";
+    sandbox.write("main.spvasm", module("Import", "OpEntryPoint Vertex %main \"main\"", calls));
+    sandbox.write("kills.spvasm", module("Export", "", "%entry = OpLabel\nOpKill"));
+    sandbox.run("link main.spvasm kills.spvasm -o b.spv").fails(1, "do not fit together");
+}
+
+#[test]
+fn what_rests_on_an_unknown_instruction_is_only_warned_of() {
+    let sandbox = Sandbox::new();
+    let module = |rest: &str| {
+        format!(
+            "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450
+            %1 = OpTypeFloat 32\n%2 = OpConstant %1 1\n!0x00037ff0 %3 %1
+            %4 = OpConstantComposite %3 %2\n{rest}"
+        )
+    };
+    sandbox.write("new.spvasm", module(""));
+    assert!(sandbox.run("verify new.spvasm").ok().contains("[operand-types]"));
+    sandbox.write("wrong.spvasm", module("%5 = OpConstantComposite %1 %2"));
+    sandbox.run("verify wrong.spvasm").fails(1, "%5");
+}
