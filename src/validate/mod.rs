@@ -84,7 +84,7 @@ pub use rule::{Rule, Severity};
 
 use crate::analysis::{CallGraph, Dominators, Locations};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::{Module, NONE, Slot, View};
+use crate::ir::{Module, NONE, SideTable, Slot, View};
 use crate::spv::{
     AddressingModel, Capability, Decoration, Environment, MemoryModel, Op, Section, Target,
 };
@@ -104,6 +104,7 @@ pub(crate) fn verify_with(module: &Module, target: &Target, options: &Options) -
     let module = &*module.in_order();
     let mut verifier = Verifier::new(module, target, options);
     verifier.check_all();
+    verifier.report.excuse_unknown(module);
     verifier.report.sort(module);
     verifier.report
 }
@@ -184,6 +185,8 @@ struct Verifier<'m> {
     layouts: layout::Layouts,
     locations: Option<Locations>,
     sources: debug_info::Sources,
+    /// The graph that each instruction is in.
+    graphs: Option<SideTable<Slot>>,
 }
 
 impl<'m> Verifier<'m> {
@@ -219,6 +222,7 @@ impl<'m> Verifier<'m> {
             layouts: layout::Layouts::default(),
             locations: None,
             sources: debug_info::Sources::default(),
+            graphs: None,
         }
     }
 
