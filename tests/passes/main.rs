@@ -6,6 +6,7 @@ mod dataflow;
 mod edits;
 mod examples;
 mod graphs;
+mod lanes;
 mod memory;
 mod pipelines;
 mod random_edits;

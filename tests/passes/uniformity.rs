@@ -74,8 +74,7 @@ fn two_back_edges_join_at_their_header() {
 fn the_arms_of_a_branch_in_an_endless_loop_are_apart() {
     check(
         "OpBranch %u1; %u1 = OpLabel; OpBranchConditional %differs %x1 %x2
-         %x1 = OpLabel; OpBranch %u2; %x2 = OpLabel; OpBranch %u2; %u2 = OpLabel; OpBranch %u1
-         %never = OpLabel",
+         %x1 = OpLabel; OpBranch %u2; %x2 = OpLabel; OpBranch %u2; %u2 = OpLabel; OpBranch %u1; %never = OpLabel",
     );
 }
 

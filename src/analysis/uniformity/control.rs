@@ -1,7 +1,7 @@
 //! How a branch that varies makes blocks, phis and the values that leave a loop vary.
 
 use super::Wiring;
-use super::joins::{controllers, exit_deciders, is_reducible, meetings};
+use super::joins::{Controller, controllers, exit_deciders, is_reducible, meetings};
 use super::network::{Network, Node};
 use super::sources::depends_on_company;
 use crate::analysis::{ConstructKind, Constructs, DominanceFrontiers, Dominators, Loops};
@@ -92,13 +92,14 @@ impl Control {
         let (cfg, nodes) = (dominators.cfg(), |block: u32| blocks[block as usize]);
         let controllers =
             controllers(cfg, &self.loops, &Vec::from_iter(ending.iter().map(|own| own.0)), steps)?;
-        for (block, above) in
-            controllers.pairs().filter(|(block, _)| (*block as usize) < blocks.len())
-        {
+        for (block, Controller { block: above, chooses }) in controllers.pairs() {
             let (flow, before) = (network.flow(cfg.block(block)), network.flow(cfg.block(above)));
-            let survival = ending.binary_search_by_key(&above, |own| own.0).map(|at| ending[at].1);
-            network.link(nodes(above).choice, flow);
-            network.link(survival.unwrap_or(before), flow);
+            network.link(before, flow);
+            if chooses {
+                network.link(nodes(above).choice, flow);
+                let survival = ending.binary_search_by_key(&above, |own| own.0);
+                survival.into_iter().for_each(|at| network.link(ending[at].1, flow));
+            }
         }
 
         let frontiers = function.module().analysis::<DominanceFrontiers>(function.handle());

@@ -13,67 +13,89 @@ pub(super) fn is_reducible(dominators: &Dominators) -> bool {
     edges.all(|(from, to)| tree.span(from).start < tree.span(to).start || tree.dominates(to, from))
 }
 
-/// For each block, the blocks that decide whether it runs (Ferrante, Ottenstein and Warren, 1987).
+/// A block on which it depends whether another runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Controller {
+    pub(super) block: u32,
+    /// Whether its branch matters. If not, it heads a loop that holds the other.
+    pub(super) chooses: bool,
+}
+
+/// For each block, those that decide whether it runs (Ferrante, Ottenstein and Warren, 1987).
 ///
-/// Invocations may end in the blocks `ending`. A header also leads past its construct or loop, since
-/// they do not meet again before that.
+/// Invocations may end in the blocks `ending`. They do not meet again within a selection or a
+/// loop, so the graph gains an edge past each: from its header, or from a gate before a loop's.
 pub(super) fn controllers(
     cfg: &Cfg,
     loops: &Loops,
     ending: &[u32],
     steps: &mut usize,
-) -> Option<Lists> {
+) -> Option<Lists<Controller>> {
     let exit = cfg.blocks().len() as u32;
     let is_reachable = |block: u32| block != ABSENT && cfg.is_reachable(cfg.block(block));
-    let merges = (0..exit).map(|header| (header, cfg.merges[header as usize][0]));
-    let leaving = (0..exit).filter(|block| cfg.successors.of(*block).is_empty());
-    let mut edges: Vec<(u32, u32)> = cfg.successors.pairs().collect();
-    edges.extend(merges.filter(|(_, merge)| is_reachable(*merge)));
-    edges.extend(leaving.chain(ending.iter().copied()).map(|block| (block, exit)));
+    let merge_of =
+        |header: u32| Some(cfg.merges[header as usize][0]).filter(|own| is_reachable(*own));
+    // The nodes are the blocks, the exit, and the gates, which stand for their headers.
+    let (mut way_in, mut block_of) = (Vec::from_iter(0..=exit), Vec::from_iter(0..=exit));
+    let mut edges = Vec::new();
     for own in loops.iter() {
         *steps = steps.checked_sub(own.blocks().len())?;
-        let header = cfg.number(own.header())?;
+        let (header, gate) = (cfg.number(own.header())?, block_of.len() as u32);
         let past = match cfg.merges[header as usize] {
             [_, ABSENT] => own.exits().next().and_then(|(_, to)| cfg.number(to)),
-            [merge, _] => Some(merge).filter(|merge| is_reachable(*merge)),
+            _ => merge_of(header),
         };
-        edges.push((header, past.unwrap_or(exit)));
+        edges.push((gate, past.unwrap_or(exit)));
+        way_in[header as usize] = gate;
+        block_of.push(header);
     }
+    let is_plain = |block: &u32| way_in[*block as usize] == *block;
+    edges.extend((0..exit).filter(is_plain).filter_map(|header| Some((header, merge_of(header)?))));
+    edges.extend(cfg.successors.pairs());
+    let leaving = (0..exit).filter(|block| cfg.successors.of(*block).is_empty());
+    edges.extend(leaving.chain(ending.iter().copied()).map(|block| (block, exit)));
+    let edges = edges.iter().map(|&(from, to)| (from, way_in[to as usize]));
+    let gates = (exit + 1..).zip(block_of[exit as usize + 1..].iter().copied());
 
-    let forward = Lists::grouped(exit as usize + 1, edges.iter().copied());
+    let forward = Lists::grouped(block_of.len(), edges.chain(gates));
     let tree = DominatorTree::new(&forward.reversed(), &forward, exit);
-    let (mut pairs, mut last) = (Vec::new(), vec![ABSENT; exit as usize + 1]);
-    for (from, to) in forward.pairs().filter(|(from, _)| is_reachable(*from)) {
-        let climb = std::iter::successors(Some(to), |block| tree.parent(*block));
-        for block in climb.take_while(|block| Some(*block) != tree.parent(from)) {
-            if std::mem::replace(&mut last[block as usize], from) == from {
+    let (mut pairs, mut last) = (Vec::new(), vec![ABSENT; block_of.len()]);
+    for (from, to) in forward.pairs().filter(|(from, _)| is_reachable(block_of[*from as usize])) {
+        let controller = Controller { block: block_of[from as usize], chooses: from < exit };
+        let climb = std::iter::successors(Some(to), |node| tree.parent(*node));
+        for node in climb.take_while(|node| *node != exit && Some(*node) != tree.parent(from)) {
+            if std::mem::replace(&mut last[node as usize], from) == from {
                 break;
             }
             *steps = steps.checked_sub(1)?;
-            pairs.push((block, from));
+            pairs.push((block_of[node as usize], controller));
         }
     }
-    Some(Lists::grouped(exit as usize + 1, pairs.iter().copied()))
+    Some(Lists::grouped(exit as usize, pairs.iter().copied()))
 }
 
-/// The blocks of a loop that decide in which round it is left.
+/// The blocks of a loop whose branches decide in which round it is left.
 pub(super) fn exit_deciders(
     cfg: &Cfg,
     own: Loop<'_>,
-    controllers: &Lists,
+    controllers: &Lists<Controller>,
     steps: &mut usize,
-) -> Option<Vec<u32>> {
+) -> Option<impl Iterator<Item = u32> + use<>> {
     let mut seen = FxHashSet::default();
-    let exiting = own.exits().filter_map(|(from, _)| cfg.number(from));
-    let mut found: Vec<u32> = exiting.filter(|block| seen.insert(*block)).collect();
+    let exiting = own
+        .exits()
+        .filter_map(|(from, _)| Some(Controller { block: cfg.number(from)?, chooses: true }));
+    let mut found = Vec::from_iter(exiting.filter(|each| seen.insert(*each)));
     let mut next = 0;
-    while let Some(block) = found.get(next) {
-        let above = controllers.of(*block);
+    while let Some(decider) = found.get(next) {
+        let above = controllers.of(decider.block);
         *steps = steps.checked_sub(above.len())?;
-        found.extend(above.iter().filter(|up| own.contains(cfg.block(**up)) && seen.insert(**up)));
+        found.extend(
+            above.iter().filter(|up| own.contains(cfg.block(up.block)) && seen.insert(**up)),
+        );
         next += 1;
     }
-    Some(found)
+    Some(found.into_iter().filter(|each| each.chooses).map(|each| each.block))
 }
 
 /// The blocks where invocations that took different edges, to these targets, may come together.
