@@ -15,10 +15,13 @@ impl Module {
     /// its ids. If the target cannot give what an instruction needs, the error names that
     /// instruction, and none of that work is done.
     ///
-    /// It refuses an instruction that an edit gave an operand of the wrong type.
+    /// It refuses an instruction that an edit gave an operand of the wrong type. Among what was added
+    /// to the module, it also refuses a value that does not reach its use, a stage without its
+    /// modes and, under Vulkan, recursion and variables of one entry point that clash.
     ///
     /// First, of the variables added to a fragment shader, integer and double inputs become `Flat`,
-    /// and a depth or stencil output brings the mode that allows writing it.
+    /// and a depth or stencil output brings the mode that allows writing it. Built-ins that change
+    /// while a Vulkan stage runs become volatile.
     ///
     /// ```
     /// use spvgen::spv::Capability;

@@ -2,6 +2,7 @@
 
 use super::arg::Arg;
 use super::builder::Builder;
+use super::reach;
 use crate::edit::split_block;
 use crate::error::{Error, ErrorKind, ErrorSite, Result};
 use crate::ir::{
@@ -81,6 +82,9 @@ impl Builder<'_> {
             return module.view(phi).refuse(ErrorKind::Edit, "it is not a phi");
         }
         let value = module.value_from(value.into(), Some(ty), "the phi's incoming value")?;
+        if module.drafts.doubtful.last() != Some(&phi) && !module.view(value).is_global() {
+            module.drafts.doubtful.push(phi);
+        }
         module.push_operands(phi, operands![value, block])
     }
 
@@ -136,7 +140,8 @@ impl Builder<'_> {
 }
 
 impl Module {
-    /// Resolves the SSA variables and checks the deferred phis, of one function or of all.
+    /// Resolves the SSA variables, and checks the deferred phis and that values reach their uses, in
+    /// one function or in all.
     pub(crate) fn finish_drafts(&mut self, function: Option<Function>) -> Result<()> {
         let is_due = |module: &Module, inst: Inst| {
             let own = module.get(inst).map(|view| view.function().map(Function::from));
@@ -158,8 +163,16 @@ impl Module {
             drafts.reads.extract_if(.., |(_, block, _)| is_due(self, block.inst())).collect();
         let assigned =
             drafts.assigned.extract_if(|(_, block), _| is_due(self, block.inst())).collect();
+        let sets = drafts.doubtful_sets.extract_if(.., |(_, block)| is_due(self, block.inst()));
+        let sets: Vec<(Inst, Block)> = sets.collect();
         self.drafts = drafts;
-        super::ssa::resolve(self, reads, assigned)
+        super::ssa::resolve(self, reads, assigned)?;
+        let mut sets =
+            sets.into_iter().filter_map(|(value, block)| self.get(value).zip(self.get(block)));
+        sets.try_for_each(|(value, block)| reach::check_reaches(value, block))?;
+        let (due, rest): (Vec<Inst>, _) =
+            self.drafts.doubtful.iter().partition(|user| is_due(self, **user));
+        reach::settle(self, &due).map(|()| self.drafts.doubtful = rest)
     }
 }
 

@@ -1,8 +1,10 @@
 //! Built-in variables, with their usual types and directions.
 
+use super::builder::Builder;
 use super::rust_types::RustType;
+use crate::analysis::CallGraph;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::{Inst, Module, Type, operands};
+use crate::ir::{Function, Inst, Module, Type, View, operands};
 use crate::spv::{Arrangement, BuiltIn, Component, Decoration, Op, Section, StorageClass};
 
 /// The type of a built-in whose `size_t` has this width.
@@ -28,6 +30,9 @@ fn declare(module: &mut Module, usual: (Component, Arrangement), size: u32) -> R
 impl Module {
     /// A built-in variable with its usual type and direction. One that the module already has
     /// keeps its own type. `Position` and `PointSize` are outputs, and `PrimitiveId` is an input.
+    ///
+    /// It refuses one that is a member of a block, such as `gl_PerVertex`, since no variable stands
+    /// for that. [`Builder::builtin`] reaches it.
     pub fn builtin(&mut self, builtin: BuiltIn) -> Result<Inst> {
         let size = if self.is_kernel() { self.address_width().unwrap_or(64) } else { 32 };
         let usual = builtin.usual_type().filter(|_| self.is_kernel() || !builtin.is_for_kernels());
@@ -37,6 +42,11 @@ impl Module {
         };
         if let Some(found) = self.find_builtin(builtin, class, None) {
             return Ok(found);
+        }
+        if let Some((block, member)) = self.builtin_members(builtin, class).next() {
+            let cause =
+                format!("{builtin} is member {member} of this block: use `Builder::builtin`");
+            return self.view(block).refuse(ErrorKind::Edit, cause);
         }
         let ty = declare(self, usual, size)?;
         self.builtin_in(builtin, class, ty)
@@ -57,7 +67,27 @@ impl Module {
             return Ok(found);
         }
         let variable = self.variable("", class, ty, ())?;
+        if builtin.is_per_patch() {
+            self.decorate(variable, Decoration::Patch, &[])?;
+        }
         self.decorate(variable, Decoration::BuiltIn, operands![builtin]).map(|()| variable)
+    }
+
+    /// Each variable whose block has the built-in, with the member's index.
+    fn builtin_members(
+        &self,
+        builtin: BuiltIn,
+        class: StorageClass,
+    ) -> impl Iterator<Item = (Inst, u32)> {
+        let variables =
+            self.global_variables().filter(move |own| own.storage_class() == Some(class));
+        variables.filter_map(move |variable| {
+            let mut all = variable.element_type()?.decorations();
+            let found = all.find(|own| {
+                own.kind() == Decoration::BuiltIn && own.enumerant() == Some(builtin)
+            })?;
+            Some((variable.inst(), found.member()?))
+        })
     }
 
     fn find_builtin(
@@ -77,5 +107,30 @@ impl Module {
             own.is_some_and(|own| ty.is_none_or(|ty| own.handle() == ty))
         });
         found.map(|variable| variable.inst())
+    }
+}
+
+impl Builder<'_> {
+    /// [`Module::builtin`], or a pointer to the member of a block such as `gl_PerVertex` that is
+    /// the built-in.
+    pub fn builtin(&self, builtin: BuiltIn) -> Result<Inst> {
+        let (function, mut module) = (self.function()?, self.module()?);
+        let class = builtin.usual_class().unwrap_or(StorageClass::Output);
+        let mut blocks: Vec<_> = module.builtin_members(builtin, class).collect();
+        if blocks.len() > 1 {
+            let calls = module.module_analysis::<CallGraph>();
+            let runs_it = |main: Function| calls.reachable_functions([main]).contains(&function);
+            let entries = module.entry_points().filter(|entry| runs_it(entry.function().handle()));
+            let listed: Vec<Inst> =
+                entries.flat_map(|own| own.interface()).map(View::inst).collect();
+            blocks.retain(|(block, _)| listed.contains(block));
+        }
+        let [(block, member)] = blocks[..] else { return module.builtin(builtin) };
+        if module.view(block).pointee().is_some_and(|ty| ty.op() != Op::TypeStruct) {
+            let cause = format!("{builtin} is member {member} of each element: use `access`");
+            return module.view(block).refuse(ErrorKind::Edit, cause);
+        }
+        drop(module);
+        self.step(Op::AccessChain, (block, member))
     }
 }

@@ -3,7 +3,7 @@
 use super::arg::{Arg, Kind, Number};
 use crate::binary::{Definitions, MAX_INSTRUCTION_WORDS, missing};
 use crate::error::{Error, ErrorKind, Result};
-use crate::grammar::{Category, Expected, Shape, Tag};
+use crate::grammar::{Category, Expected, SetFamily, Shape, Tag};
 use crate::ir::{Encoding, Flags, Inst, Module, Operand, Slot, Type};
 use crate::semantics::typing::{ANY, Fault, HOLE, Outcome, Site, UNDETERMINED, Wish, Wishes};
 use crate::spv::{Enumerant, Op};
@@ -70,7 +70,12 @@ impl Draft {
 
     /// Appends the arguments, each as the grammar wants it in its place.
     #[inline]
-    pub(super) fn extend(&mut self, module: &Module, shape: &Shape, args: &[Arg]) -> Result<()> {
+    pub(super) fn extend(
+        &mut self,
+        module: &mut Module,
+        shape: &Shape,
+        args: &[Arg],
+    ) -> Result<()> {
         if shape.fits(self.head() + args.len()) {
             if self.extend_by_shape(module, shape, args)? {
                 return Ok(());
@@ -79,7 +84,10 @@ impl Draft {
             self.encoding.tags.truncate(self.head());
             self.holes.clear();
         }
-        self.extend_by_grammar(module, args)
+        match with_strings(module, self.encoding.op, args)? {
+            Some(args) => self.extend_by_grammar(module, &args),
+            None => self.extend_by_grammar(module, args),
+        }
     }
 
     /// False if some argument is not plainly what the shape says.
@@ -261,6 +269,31 @@ impl Draft {
         self.holes.retain(|(index, _)| self.encoding.tags[head + *index] == HOLE);
         Ok(())
     }
+}
+
+/// The arguments with each text that stands for an `OpString` replaced by one, if there is any.
+fn with_strings(module: &mut Module, op: Op, args: &[Arg]) -> Result<Option<Vec<Arg>>> {
+    let is_text = |arg: &Arg| matches!(arg.0, Kind::Word(_, Tag::String));
+    let set = || module.get(args.first()?.inst()?)?.import();
+    let count = match op {
+        // The second text of `OpSource` is the source itself.
+        Op::Source if args.get(2).is_some_and(is_text) => 1,
+        _ if op.is_ext_inst() && args.iter().any(is_text) => {
+            let takes_ids = |family: SetFamily| family.is_non_semantic() || family.is_debug_info();
+            if set().is_some_and(|set| takes_ids(set.family)) { usize::MAX } else { 0 }
+        }
+        _ => return Ok(None),
+    };
+    let (mut all, mut made) = (Vec::new(), 0);
+    for operand in args.chunk_by(|_, next| matches!(next.0, Kind::Word(_, Tag::More))) {
+        if !is_text(&operand[0]) || made == count {
+            all.extend_from_slice(operand);
+            continue;
+        }
+        all.push(module.build_global(Op::String, None, operand)?.into());
+        made += 1;
+    }
+    Ok(Some(all))
 }
 
 fn constant(module: &mut Module, number: Number, wish: Wish) -> Result<Inst> {

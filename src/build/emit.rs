@@ -3,6 +3,8 @@
 use super::arg::{Arg, Args, list};
 use super::builder::Builder;
 use super::draft::Draft;
+use super::exits::check_leavable;
+use super::{misuse, reach};
 use crate::error::{ErrorKind, Result};
 use crate::grammar::{Role, Shape};
 use crate::ir::{Inst, Module, Place, Slot, Type, TypeView, View};
@@ -94,10 +96,26 @@ impl Builder<'_> {
         {
             return Err(draft.error(module, ErrorKind::Edit, "the block has already ended"));
         }
+        if op.is_terminator()
+            && !op.is_branch()
+            && let Some(block) = module.at(parent).as_block()
+        {
+            check_leavable(module, &module.drafts.open, block.handle())?;
+        }
         let slot = module.insert_tagged(own_place.unwrap_or(place), &draft.encoding)?;
         let inst = module.handle(slot);
+        if let Err(error) = misuse::check(module.at(slot)) {
+            return module.erase(inst).and(Err(error));
+        }
         if own_place.is_none() {
             self.advance(module, inst)?;
+        }
+        if !matches!(place, Place::EndOf(_)) || op == Op::Phi || reach::reaches_out(module.at(slot))
+        {
+            module.drafts.doubtful.push(inst);
+        }
+        if misuse::has_workgroup_scope(module.at(slot)) {
+            module.drafts.workgroup_scoped.push(inst);
         }
         if leads_to_resource(module.at(slot)) {
             carry_non_uniform(module, inst)?;
@@ -139,10 +157,15 @@ impl Module {
         draft.extend(self, shape, args)?;
         draft.settle(self, ty, self.parent_of(GLOBALS)?)?;
         let ty = shape.has_type.then(|| Type(self.handle(draft.encoding.words[1])));
-        let operands = draft.operands(self);
-        match op.is_shareable() {
+        let (operands, bound) = (draft.operands(self), self.bound());
+        let inst = match op.is_shareable() {
             true => self.intern(op, ty, &operands, &[]),
             false => self.add_global(op, ty, &operands),
+        }?;
+        match misuse::check(self.view(inst)) {
+            // One that the module already had is not this call's fault.
+            Err(error) if self.view(inst).id() >= Some(bound) => self.erase(inst).and(Err(error)),
+            _ => Ok(inst),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::arg::{Arg, Args};
 use super::builder::Builder;
 use super::rollback::atomically;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{BlockPlace, Function, Inst, Module, Operand, Place, Type, operands};
 use crate::spv::{ExecutionMode, ExecutionModel, FunctionControl, Op};
 
@@ -84,6 +84,9 @@ impl Module {
         name: &str,
         modes: &[(ExecutionMode, &[u32])],
     ) -> Result<Function> {
+        if modes.iter().any(|(mode, size)| *mode == ExecutionMode::LocalSize && size.contains(&0)) {
+            return Err(Error::new(ErrorKind::Invalid, "a workgroup cannot have a size of 0"));
+        }
         let function = self.declare_entry_point(model, name, &[])?;
         for (mode, literals) in modes {
             let operands: Vec<Operand> = literals.iter().copied().map(Operand::Literal).collect();
@@ -179,7 +182,8 @@ impl Builder<'_> {
     }
 
     /// Completes the function: ends the builder's block if it is open, turns [variables] into
-    /// values and phis, and reports any block or deferred phi that is unfinished.
+    /// values and phis, and reports any block or deferred phi that is unfinished, and any value
+    /// that is used where it may not have been computed.
     ///
     /// [variables]: Builder::declare
     pub fn finish(&self) -> Result<()> {

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::ir::{Block, BlockPlace, Inst};
 use crate::spv::{LoopControl, Op};
 
-/// A loop that has begun. Only the innermost loop can be left or continued.
+/// A loop that has begun. It can be left or continued from any depth of loops and switches.
 #[derive(Clone, Copy, Debug)]
 pub struct Loop {
     header: Block,
@@ -94,6 +94,7 @@ impl Builder<'_> {
         self.label(header)?;
         self.loop_merge(merge, continuing, LoopControl::None, ())?;
         self.branch(body)?;
+        self.enter(header, Some(continuing), merge)?;
         self.label(body).map(|()| (Loop { header, continuing, merge }, before))
     }
 
@@ -114,38 +115,27 @@ impl Builder<'_> {
 
     /// Leaves the loop.
     pub fn break_loop(&self, open: Loop) -> Result<()> {
-        self.branch(open.merge)
+        self.exit(open.merge)
     }
 
     /// Skips the rest of the loop's body.
     pub fn continue_loop(&self, open: Loop) -> Result<()> {
-        self.branch(open.continuing)
+        self.exit(open.continuing)
     }
 
     /// Leaves the loop if `condition` holds.
     pub fn break_if(&self, open: Loop, condition: impl Into<Arg>) -> Result<()> {
-        self.exit(condition.into(), [Some(open.merge), None])
+        self.exit_if(open.merge, self.condition(condition.into())?, true)
     }
 
     /// Leaves the loop unless `condition` holds.
     pub fn break_unless(&self, open: Loop, condition: impl Into<Arg>) -> Result<()> {
-        self.exit(condition.into(), [None, Some(open.merge)])
+        self.exit_if(open.merge, self.condition(condition.into())?, false)
     }
 
     /// Skips the rest of the loop's body if `condition` holds.
     pub fn continue_if(&self, open: Loop, condition: impl Into<Arg>) -> Result<()> {
-        self.exit(condition.into(), [Some(open.continuing), None])
-    }
-
-    /// A conditional branch, in which `None` is the way on.
-    fn exit(&self, condition: Arg, targets: [Option<Block>; 2]) -> Result<()> {
-        let condition = self.condition(condition)?;
-        let next = self.open_construct()?;
-        self.step(
-            Op::BranchConditional,
-            (condition, targets.map(|target| target.unwrap_or(next))),
-        )?;
-        self.resume_in(next)
+        self.exit_if(open.continuing, self.condition(condition.into())?, true)
     }
 
     /// Ends the body, and begins what runs after each round, even one that `continue` cut short.
@@ -162,7 +152,7 @@ impl Builder<'_> {
     pub fn end_loop(&self, open: Loop) -> Result<()> {
         self.begin_continuing(open)?;
         self.branch(open.header)?;
-        self.resume_in(open.merge)
+        self.resume_after(open.merge)
     }
 
     /// Ends a loop that goes round again only if `condition` holds, as `do … while` does.
@@ -170,6 +160,6 @@ impl Builder<'_> {
         let condition = self.condition(condition.into())?;
         self.begin_continuing(open)?;
         self.branch_conditional(condition, open.header, open.merge, ())?;
-        self.resume_in(open.merge)
+        self.resume_after(open.merge)
     }
 }

@@ -41,5 +41,6 @@ fn take_back(module: &mut Module, function: Option<Function>, bound: u32) {
     }
     let mut drafts = std::mem::take(&mut module.drafts);
     drafts.twins.values_mut().for_each(|twins| twins.retain(|twin| module.contains(*twin)));
+    drafts.open.retain(|open| module.contains(open.merge));
     module.drafts = drafts;
 }

@@ -206,6 +206,7 @@ impl Builder<'_> {
         let merge = self.open_construct()?;
         self.selection_merge(merge, SelectionControl::None)?;
         let branch = self.step(Op::Switch, (selector, merge))?;
+        self.enter(self.block()?, None, merge)?;
         Ok(Switch { branch, selector, merge, cases: RefCell::default() })
     }
 
@@ -240,14 +241,14 @@ impl Builder<'_> {
         self.begin_arm(open.branch, 1, open.merge, "the switch already has a default case")
     }
 
-    /// Leaves a `switch` early.
+    /// Leaves a `switch` early, from any depth of loops and switches.
     pub fn break_switch(&self, open: &Switch) -> Result<()> {
-        self.branch(open.merge)
+        self.exit(open.merge)
     }
 
     /// Ends a `switch`, and goes on after it.
     pub fn end_switch(&self, open: Switch) -> Result<()> {
         self.leave_for(open.merge)?;
-        self.resume_in(open.merge)
+        self.resume_after(open.merge)
     }
 }

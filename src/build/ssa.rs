@@ -6,6 +6,7 @@
 use super::arg::Arg;
 use super::builder::Builder;
 use super::emit::leads_to_resource;
+use super::misuse;
 use crate::analysis::{Cfg, Reaching};
 use crate::edit::{PlacedValues, place_fully};
 use crate::error::Result;
@@ -36,6 +37,9 @@ impl Builder<'_> {
         let (block, mut module) = (self.block()?, self.module()?);
         let value =
             module.value_from(value.into(), Some(variable.ty), "the variable's new value")?;
+        if module.view(value).block().is_some_and(|home| home.handle() != block) {
+            module.drafts.doubtful_sets.push((value, block));
+        }
         module.drafts.assigned.insert((variable.number, block), value);
         Ok(())
     }
@@ -98,7 +102,13 @@ pub(super) fn resolve(
     let own = made.iter().filter_map(|inst| module.get(*inst)).filter(|own| own.is_used());
     spread_non_uniform(module, sources, &own.map(View::inst).collect())?;
     // Whether a read is a constant was not known when these were built.
-    users.into_iter().filter_map(|user| module.get(user)).try_for_each(View::check_types)
+    let users = || users.iter().filter_map(|user| module.get(*user));
+    users().try_for_each(|user| user.check_types().and_then(|()| misuse::check(user)))?;
+    made.iter().filter_map(|inst| module.get(*inst)).try_for_each(misuse::check)?;
+    let with_images = users().filter(|user| user.args().any(View::is_bound_to_block));
+    let with_images: Vec<Inst> = with_images.map(View::inst).collect();
+    module.drafts.doubtful.extend(with_images);
+    Ok(())
 }
 
 /// Makes one variable's phis, and its other reads copies. Appends both to `made`.

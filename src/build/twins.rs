@@ -98,7 +98,18 @@ impl Module {
                 .refuse(ErrorKind::Type, "only arrays, structs and pointers can have twins");
         }
         let replaced: FxHashSet<_> = decorations.iter().map(|new| (new.member, new.kind)).collect();
-        let kept = view.decorations().filter(|old| !replaced.contains(&(old.member(), old.kind())));
+        // A struct is one kind of block or the other.
+        let rival = |kind| match kind {
+            Decoration::Block => Decoration::BufferBlock,
+            Decoration::BufferBlock => Decoration::Block,
+            _ => kind,
+        };
+        let is_replaced = |old: &DecorationView| {
+            [old.kind(), rival(old.kind())]
+                .iter()
+                .any(|kind| replaced.contains(&(old.member(), *kind)))
+        };
+        let kept = view.decorations().filter(|old| !is_replaced(old));
         let mut all: Vec<Annotation> = kept.map(DecorationView::to_annotation).collect();
         all.extend_from_slice(decorations);
         self.twin(ty, &view.operands().collect::<Vec<_>>(), &all)

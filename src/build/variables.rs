@@ -4,8 +4,8 @@ use super::arg::{Arg, Args, list};
 use super::builder::Builder;
 use super::twins::placing;
 use super::types::Image;
-use crate::error::Result;
-use crate::ir::{Annotation, Inst, Module, Type, operands};
+use crate::error::{ErrorKind, Result};
+use crate::ir::{Annotation, Inst, Module, Type, TypeView, operands};
 use crate::semantics::{LayoutRule, Layouts};
 use crate::spv::{Decoration, Op, StorageClass};
 
@@ -91,6 +91,11 @@ impl Module {
         ty: Type,
         location: u32,
     ) -> Result<Inst> {
+        let view = self.try_view(ty)?;
+        if view.parts().any(|part| part.op() == Op::TypeBool) {
+            return view
+                .refuse(ErrorKind::Type, "a boolean cannot pass between stages; use an integer");
+        }
         let variable = self.variable(name, class, ty, ())?;
         self.decorate(variable, Decoration::Location, operands![location]).map(|()| variable)
     }
@@ -144,7 +149,15 @@ impl Module {
         asked: Option<LayoutRule>,
         usual: LayoutRule,
     ) -> Result<Type> {
-        let block = match self.try_view(ty)?.op() {
+        let view = self.try_view(ty)?;
+        let is_block =
+            |part: &TypeView| part.has(Decoration::Block) || part.has(Decoration::BufferBlock);
+        if let Some(inner) = view.parts().skip(1).find(is_block) {
+            let cause =
+                "a block cannot be part of another; `Binding::array` makes an array of buffers";
+            return inner.refuse(ErrorKind::Type, cause);
+        }
+        let block = match view.op() {
             Op::TypeStruct => self.laid_out(ty, asked, usual)?,
             _ => self.wrapped(ty, asked, usual)?,
         };

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub(super) type StandIns = FxHashMap<Inst, Inst>;
 
 /// Gives `block` a stand-in for each bound value that it uses from another block.
-pub(super) fn localise_block(module: &mut Module, block: Block) -> Result<()> {
+pub(crate) fn localise_block(module: &mut Module, block: Block) -> Result<()> {
     let insts = module.view(block).insts();
     let users = insts.filter(|user| user.args().any(View::is_bound_to_block));
     let mut stand_ins = StandIns::default();

@@ -22,6 +22,7 @@ pub(crate) use fold_branch::{fold_branch, fold_branches};
 pub(crate) use guard::guard;
 pub use inline::Inlining;
 pub(crate) use inline::{inline_call, inline_calls};
+pub(crate) use localise::localise_block;
 pub(crate) use merge_blocks::{merge_blocks, merge_with_successor};
 pub(crate) use prune::{remove_unreachable_blocks, sort_blocks};
 pub(crate) use returns::merge_returns;

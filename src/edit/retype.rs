@@ -5,7 +5,7 @@ use crate::ir::{
     Annotation, DecorationView, Function, FunctionView, Inst, Module, Operand, Place, Type,
     TypeView, Use, UseKind, View, operands,
 };
-use crate::spv::{Op, Section, StorageClass};
+use crate::spv::{Decoration, DecorationRole, Op, Section, StorageClass};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -187,6 +187,9 @@ pub(crate) fn change_storage_class(
     class: StorageClass,
 ) -> Result<()> {
     let view = variable_to_change(module, variable)?;
+    if view.storage_class() == Some(class) {
+        return Ok(());
+    }
     let variable = view.inst();
     let (was_local, is_local) = (!view.is_global(), class == StorageClass::Function);
     let place = match (was_local, is_local) {
@@ -205,11 +208,33 @@ pub(crate) fn change_storage_class(
         module.remove_operand(variable, last)?;
         module.insert(Place::BodyOf(block), Op::Store, None, &[variable.into(), value])?;
     }
+    module.remove_decorations_where(variable, |found| !suits(found.kind(), class))?;
     if is_local {
         unlist(module, variable)?;
         module.hide_from_global_debug_info(variable)?;
     }
     Ok(())
+}
+
+/// Whether a variable in `class` may keep a decoration.
+fn suits(kind: Decoration, class: StorageClass) -> bool {
+    use {Decoration as D, StorageClass as C};
+    match kind {
+        D::Binding | D::DescriptorSet | D::InputAttachmentIndex => {
+            class.is_shared_with_host() || matches!(class, C::AtomicCounter | C::TileAttachmentQCOM)
+        }
+        D::NonWritable | D::NonReadable => {
+            class.is_shared_with_host()
+                || (kind == D::NonWritable && matches!(class, C::Function | C::Private))
+        }
+        D::LinkageAttributes => class != C::Function,
+        D::Location => class.joins_stages(),
+        D::Invariant | D::Offset => class.is_input_or_output(),
+        _ => {
+            class.is_input_or_output()
+                || !matches!(kind.role(), DecorationRole::Interface | DecorationRole::Presence)
+        }
+    }
 }
 
 pub(crate) fn change_variable_type(module: &mut Module, variable: Inst, data: Type) -> Result<()> {

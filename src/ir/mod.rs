@@ -20,7 +20,7 @@ pub use view::{
 pub(crate) use crate::operands;
 pub(crate) use edit::Encoding;
 pub(crate) use storage::{
-    Flags, FunctionData, Marks, NONE, Node, PENDING, SENTINELS, Slot, Store, TypingRule,
-    marker_effect,
+    Flags, FunctionData, Marks, NONE, Node, OpenConstruct, PENDING, SENTINELS, Slot, Store,
+    TypingRule, marker_effect,
 };
 pub(crate) use view::{excerpt, sign_extend};

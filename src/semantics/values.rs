@@ -6,7 +6,22 @@ use crate::spv::{Capability, Decoration, Op, StorageClass};
 /// How many copies of copies are looked through.
 pub(crate) const MOST_COPIES: usize = 8;
 
-impl TypeView<'_> {
+impl<'m> TypeView<'m> {
+    /// The type, then once each the members and elements that it holds at any depth.
+    pub(crate) fn parts(self) -> impl Iterator<Item = TypeView<'m>> {
+        let mut work = smallvec::SmallVec::<[TypeView; 8]>::from_slice(&[self]);
+        let mut seen = rustc_hash::FxHashSet::default();
+        std::iter::from_fn(move || {
+            let ty = work.pop()?;
+            if ty.op() == Op::TypeStruct || ty.op().is_sequence_type() {
+                work.extend(
+                    ty.args().filter_map(View::as_type).filter(|own| seen.insert(own.inst())),
+                );
+            }
+            Some(ty)
+        })
+    }
+
     /// Whether a phi, a select or an `OpUndef` may have this type without further capabilities.
     ///
     /// False for void, logical pointers, images and other opaque types, for 8- and 16-bit types

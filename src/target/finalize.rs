@@ -3,6 +3,7 @@
 use super::declare::{Declarations, new_interfaces, set_interfaces, set_models};
 use super::fragment::FragmentNeeds;
 use super::retarget::change_version;
+use super::{clashes, volatile};
 use crate::analysis::CallGraph;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Module, ModuleAnalysis, View};
@@ -24,13 +25,17 @@ pub(crate) fn finalize(module: &mut Module) -> Result<()> {
     copies.retain(|copy| module.get(*copy).is_some_and(is_idle));
     module.erase_all(&copies)?;
     module.settle_for_scan()?;
-    let interfaces = Interface::all(module, &CallGraph::compute(module));
+    let calls = CallGraph::compute(module);
+    let interfaces = Interface::all(module, &calls);
     let fragment = FragmentNeeds::of(&interfaces);
     if !fragment.is_empty() {
         // A new mode can need a capability in turn.
         return fragment.apply(module).and_then(|()| finalize(module));
     }
+    clashes::check(module, &interfaces, &calls)?;
+    let changing = volatile::changing_built_ins(module, &interfaces);
     let needs = Needs::of(module, &module.target, &interfaces);
+    let memory_model = needs.models.1;
     let choice = Choice::in_fitting_version(module, &needs, &module.target, false);
     let version = choice.version();
     check_version(module, version)?;
@@ -45,6 +50,7 @@ pub(crate) fn finalize(module: &mut Module) -> Result<()> {
         declarations.apply(module)?;
         module.set_header_version(version);
     }
+    changing.into_iter().try_for_each(|own| volatile::mark(module, own, memory_model))?;
     if module.first_opaque().is_none() { module.assign_ids() } else { Ok(()) }
 }
 

@@ -1,7 +1,8 @@
-//! What a fragment shader must declare about the variables that were added to it.
+//! What a fragment shader must declare about itself and its variables, if they were added.
 //!
-//! Variables that were read are left as their producer wrote them.
+//! What was read is left as its producer wrote it.
 
+use super::clashes::is_added;
 use crate::error::Result;
 use crate::ir::{Function, Inst, Module, View};
 use crate::spv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
@@ -34,7 +35,11 @@ impl FragmentNeeds {
         let mut needs = FragmentNeeds::default();
         let of_stage = |model| interfaces.iter().filter(move |own| own.entry.model() == model);
         for Interface { entry, used } in of_stage(ExecutionModel::Fragment) {
-            for variable in used.iter().filter(|variable| variable.word_offset().is_none()) {
+            let origins = [ExecutionMode::OriginUpperLeft, ExecutionMode::OriginLowerLeft];
+            if is_added(entry.view()) && origins.iter().all(|own| entry.mode(*own).is_none()) {
+                needs.modes.push((entry.function().handle(), origins[0]));
+            }
+            for variable in used.iter().filter(|variable| is_added(**variable)) {
                 // A vertex shader's input cannot be flat.
                 let is_shared =
                     || of_stage(ExecutionModel::Vertex).any(|own| own.used.contains(variable));

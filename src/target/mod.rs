@@ -1,11 +1,13 @@
 //! What a module needs, and fitting it to an environment.
 
 mod backport;
+mod clashes;
 mod declare;
 mod finalize;
 mod fragment;
 pub mod requirements;
 mod retarget;
+mod volatile;
 
 pub(crate) use declare::{
     declare_requirements, trim_requirements, update_interfaces, update_memory_model,

@@ -2,10 +2,12 @@
 
 mod errors;
 mod examples;
+mod exits;
 mod flow;
 mod globals;
 mod guarantees;
 mod methods;
+mod misuse;
 mod values;
 
 use spvgen::spv::BuiltIn;

@@ -20,6 +20,31 @@ pub(crate) struct Drafts {
     pub(crate) spare_copies: Vec<Inst>,
     /// Instructions that were given an operand of another type, and not checked since.
     pub(crate) retyped: IndexSet<Inst, FxBuildHasher>,
+    /// Instructions that may stand where one of their operands has not been computed.
+    pub(crate) doubtful: Vec<Inst>,
+    /// Values from other blocks that SSA variables were given, each with the block that did so.
+    pub(crate) doubtful_sets: Vec<(Inst, Block)>,
+    /// Instructions with a scope that only some stages have.
+    pub(crate) workgroup_scoped: Vec<Inst>,
+    /// The loops and switches that have begun and not ended, outermost first.
+    pub(crate) open: Vec<OpenConstruct>,
     /// The widths, as a mask, for which a kernel's one integer type also stands for a signed one.
     pub(crate) signed_widths: u32,
+}
+
+/// A loop or a switch that is being built.
+#[derive(Clone)]
+pub(crate) struct OpenConstruct {
+    pub(crate) header: Block,
+    /// A loop's continue target.
+    pub(crate) continuing: Option<Block>,
+    pub(crate) merge: Block,
+    /// Branches to the merge block that are bound for a block further out.
+    pub(crate) passing: Vec<(Inst, Block)>,
+}
+
+impl OpenConstruct {
+    pub(crate) fn is_left_by(&self, target: Block) -> bool {
+        self.merge == target || self.continuing == Some(target)
+    }
 }
