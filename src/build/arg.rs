@@ -2,7 +2,9 @@
 
 use crate::binary::pack_string;
 use crate::grammar::Tag;
-use crate::ir::{Block, BlockView, Function, FunctionView, Inst, Operand, Type, TypeView, View};
+use crate::ir::{
+    Block, BlockView, Function, FunctionView, Inst, Operand, Type, TypeKind, TypeView, View,
+};
 use crate::semantics::typing::Natural;
 use crate::spv::Enumerant;
 use smallvec::SmallVec;
@@ -11,7 +13,8 @@ use std::fmt;
 /// An argument of the builder: a handle, a number, a boolean or an enumerant.
 ///
 /// Where the instruction wants a value, a literal becomes a constant of the type that its context
-/// requires, splatted if that is a vector; it is an error if it does not fit. Where the context
+/// requires, splatted if that is a vector; it is an error if it does not fit. Where the sign
+/// does not matter, as in a sum or a bitwise operation, it is enough that its bits do. Where the context
 /// leaves the type open, an integer keeps its Rust type and a float has 32 bits.
 #[derive(Clone, Copy, Debug)]
 pub struct Arg(pub(super) Kind);
@@ -40,6 +43,23 @@ impl Number {
             Natural::Int { .. } => Some(self.bits.into()),
             _ => None,
         }
+    }
+
+    /// The number that has the same bits in an integer type, if they fit. Otherwise itself.
+    #[inline]
+    pub(super) fn wrapped_for(self, ty: TypeView<'_>) -> Number {
+        let (TypeKind::Int { width: width @ 1..=64, signed }, Some(value)) =
+            (ty.kind(), self.integer())
+        else {
+            return self;
+        };
+        let half = 1i128 << (width - 1);
+        let wrapped = match signed {
+            true if (half..2 * half).contains(&value) => value - 2 * half,
+            false if (-half..0).contains(&value) => value + 2 * half,
+            _ => return self,
+        };
+        Number { bits: wrapped as u64, natural: Natural::Int { width: 64, signed } }
     }
 
     /// The number as a literal word, if it is a boolean or an integer from 0 to `u32::MAX`.

@@ -252,6 +252,24 @@ impl Draft {
         Ok(())
     }
 
+    /// Whether only the bits of an operand matter, and not the number that they stand for.
+    fn ignores_sign(&self, index: usize) -> bool {
+        let (op, index) = match self.encoding.op {
+            Op::SpecConstantOp => (Op::from_word(self.raw_operands().0[0]), index.wrapping_sub(1)),
+            op => (op, index),
+        };
+        match op {
+            Op::IAdd | Op::ISub | Op::IMul | Op::IEqual | Op::INotEqual => true,
+            Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::Not => true,
+            Op::ShiftLeftLogical => index == 0,
+            Op::BitFieldInsert => index < 2,
+            Op::AtomicIAdd | Op::AtomicISub | Op::AtomicAnd | Op::AtomicOr | Op::AtomicXor => {
+                index == 3
+            }
+            _ => false,
+        }
+    }
+
     /// Grants the wishes. The other numbers keep their own types if no wish for them will come.
     fn fill_holes(&mut self, module: &mut Module, mut wishes: Wishes, is_last: bool) -> Result<()> {
         if is_last || wishes.is_empty() {
@@ -261,7 +279,7 @@ impl Draft {
         for (index, wish) in wishes {
             let found = self.holes.binary_search_by_key(&index, |(index, _)| *index);
             let (Ok(found), HOLE) = (found, self.encoding.tags[head + index]) else { continue };
-            let constant = constant(module, self.holes[found].1, wish)
+            let constant = constant(module, self.holes[found].1, wish, self.ignores_sign(index))
                 .map_err(|error| self.error(module, error.kind(), &error.to_string()))?;
             self.encoding.words[head + index] = constant.slot;
             self.encoding.tags[head + index] = Tag::Id;
@@ -296,10 +314,11 @@ fn with_strings(module: &mut Module, op: Op, args: &[Arg]) -> Result<Option<Vec<
     Ok(Some(all))
 }
 
-fn constant(module: &mut Module, number: Number, wish: Wish) -> Result<Inst> {
+fn constant(module: &mut Module, number: Number, wish: Wish, ignores_sign: bool) -> Result<Inst> {
     let ty = match wish {
         Wish::Is(ty) => Type(module.handle(ty)),
         Wish::Fits(want) => want.declare(module, Some(number.natural))?,
     };
+    let number = if ignores_sign { number.wrapped_for(module.view(ty).scalar()) } else { number };
     module.constant_from_number(ty, number)
 }

@@ -49,16 +49,36 @@ fn wrong_types_are_named_in_words() {
 #[test]
 fn a_literal_must_fit() {
     refuses(|b, x| b.add(x, 0.5), "the literal 0.5 cannot be a 32-bit signed integer");
-    refuses(|b, x| b.add(x, 1u32 << 31), "the literal 2147483648 cannot be");
-    refuses(|b, _| b.add(b.constant(1u32), -1), "the literal -1 cannot be a 32-bit unsigned");
+    refuses(|b, x| b.div(x, 1u32 << 31), "the literal 2147483648 cannot be");
+    refuses(|b, x| b.add(x, 1u64 << 32), "the literal 4294967296 cannot be");
+    refuses(|b, x| b.and(b.convert(b.type_of::<u8>(), x)?, -129), "the literal -129 cannot be");
+    refuses(|b, _| b.less_than(b.constant(1u32), -1), "the literal -1 cannot be a 32-bit unsigned");
     refuses(|b, _| b.add(b.constant(1f32), 16_777_217), "cannot be a 32-bit float");
     refuses(|b, _| b.constant_of(b.edit(|m| m.float_type(16))?, 1e6), "cannot be a 16-bit float");
     refuses(|b, x| b.add(x, true), "the literal true");
 }
 
 #[test]
+fn only_the_bits_of_a_literal_must_fit_where_the_sign_does_not_matter() -> Outcome {
+    mapping(|b, x| {
+        let (unsigned, byte) = (b.constant(Vector([1u32; 2])), b.constant(1i8));
+        let cases = [
+            (b.add(unsigned, -1)?, b.constant(Vector([u32::MAX; 2]))),
+            (b.mul(b.constant(1u64), i64::MIN)?, b.constant(1u64 << 63)),
+            (b.and(x, 0x8000_0000u32)?, b.constant(i32::MIN)),
+            (b.xor(byte, 0xfe)?, b.constant(-2i8)),
+        ];
+        for (result, constant) in cases {
+            assert_eq!(b.edit(|m| Ok(m.view(result).arg(1).map(Inst::from)))?, Some(constant));
+        }
+        Ok(x)
+    })?;
+    Ok(())
+}
+
+#[test]
 fn misuse_of_control_flow_is_refused() {
-    refuses(|b, x| b.return_().and_then(|()| b.add(x, x)), "the block has already ended");
+    refuses(|b, x| b.branch(b.declare_block()?).and(b.add(x, x)), "the block has already ended");
     refuses(|b, x| b.return_value(x).map(|()| x), "the function returns nothing");
     refuses(
         |b, x| b.switch_on(x, |b, s| b.case(s, [4, 4], |_| Ok(()))).map(|()| x),
