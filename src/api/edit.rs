@@ -66,8 +66,11 @@ impl Module {
     /// Makes `from` branch to `new` instead of `old`, and removes the blocks that are then
     /// unreachable. `values` has one value for each phi of `new`.
     ///
-    /// Refuses an edge that breaks the rules of structured control flow, or that lets control reach
-    /// a use without passing its definition. If both ways of a conditional branch would then lead to
+    /// Where control can then reach a use without passing its definition, the use gets a phi that is
+    /// undefined on that way, and a pointer or image is computed again. It refuses, and changes
+    /// nothing, if that is impossible or if the edge breaks the rules of structured control flow.
+    ///
+    /// If both ways of a conditional branch would then lead to
     /// `new`, this is [`Module::fold_branch`]. It takes time proportional to the function.
     pub fn redirect_edge(
         &mut self,

@@ -1,9 +1,9 @@
 //! Splitting and redirecting edges.
 
 use super::fold_branch::fold_branch;
-use super::prune::remove_unreachable_blocks;
+use super::prune::{remove_unreachable_blocks, sort_blocks};
 use super::split::{add_selection_merge, append_branch, phi_operands, split_only};
-use super::ssa::needed_in;
+use super::ssa::{needed_in, passes_through_phi, repair_dominance};
 use crate::analysis::{Cfg, Constructs, Dominators, Redirection, structure_faults};
 use crate::error::{ErrorKind, Result};
 use crate::ir::{Block, BlockPlace, BlockView, Function, Inst, Module, Place, View, operands};
@@ -21,7 +21,7 @@ enum Split {
     Ahead,
 }
 
-/// The header that it is the merge block or continue target of, unless that is itblock.
+/// The header that it is the merge block or continue target of, unless that is itself.
 fn naming_header(block: BlockView<'_>) -> Option<BlockView<'_>> {
     let merges = block.users().filter(|user| user.op().is_merge());
     merges.filter_map(View::block).find(|header| *header != block)
@@ -135,36 +135,33 @@ pub(crate) fn redirect_edge(
     new: Block,
     values: &[Inst],
 ) -> Result<()> {
-    let (function, terminator) = edge(module, from, old)?;
+    let (function, _) = edge(module, from, old)?;
     let (source, target) = (module.view(from), module.try_view(new)?);
     if target.function() != source.function() || module.view(function).entry_block() == Some(target)
     {
         let cause = "only a later block of the same function can be branched to";
         return target.refuse(ErrorKind::Edit, cause);
     }
-    let phis = check_incoming(module, source, target, values)?;
-    let is_new_edge = source.successors().all(|next| next != target);
-    if old == new {
-        return Ok(());
-    } else if !is_new_edge && module.view(terminator).op() == Op::BranchConditional {
-        return fold_branch(module, from, new);
+    check_incoming(module, target, values)?;
+    let edge = Redirection { from, old, new };
+    let differs = |(phi, value): (View, &Inst)| {
+        phi.incoming().any(|(known, block)| block == source && known.inst() != *value)
+    };
+    let must_join = old != new && target.phis().zip(values).any(differs);
+    if !must_join && !may_strand(module, function, edge, values) {
+        return move_edge(module, edge, values);
     }
-    check_redirection(module, function, Redirection { from, old, new }, values)?;
-    for (phi, value) in phis.into_iter().zip(values).filter(|_| is_new_edge) {
-        module.push_operands(phi, operands![*value, from])?;
-    }
-    module.remap_operands(terminator, |target| if target == old { new.inst() } else { target })?;
-    retain_incoming(module, old, |source| source != from)?;
-    remove_unreachable_blocks(module, function).map(drop)
+    // These steps can fail half-way.
+    let mut edited = module.clone();
+    let (from, values) = match must_join {
+        true => join_ahead(&mut edited, edge, values)?,
+        false => (from, values.to_vec()),
+    };
+    move_edge(&mut edited, Redirection { from, ..edge }, &values).map(|()| *module = edited)
 }
 
-/// The phis of `target`, if they can take `values` from `source`.
-fn check_incoming(
-    module: &Module,
-    source: BlockView<'_>,
-    target: BlockView<'_>,
-    values: &[Inst],
-) -> Result<Vec<Inst>> {
+/// Refuses unless the phis of `target` can take `values`.
+fn check_incoming(module: &Module, target: BlockView<'_>, values: &[Inst]) -> Result<()> {
     let count = target.phis().count();
     if count != values.len() {
         let cause = format!("it has {count} phis, but {} values were given", values.len());
@@ -175,51 +172,100 @@ fn check_incoming(
         if value.ty() != phi.ty() {
             return value.refuse(ErrorKind::Type, format!("it is not of the type of `{phi}`"));
         }
-        if phi.incoming().any(|(known, block)| block == source && known != value) {
-            return phi.refuse(ErrorKind::Edit, "it already has another value from that block");
+        if value.function().is_some_and(|own| Some(own) != target.function()) {
+            return value.refuse(ErrorKind::Edit, "it belongs to another function");
         }
     }
-    Ok(target.phis().map(View::inst).collect())
+    Ok(())
 }
 
-/// Refuses unless the function will be valid with the edge moved.
-fn check_redirection(
-    module: &Module,
-    function: Function,
-    edge: Redirection,
+/// Whether the moved edge would lead round a value that no phi can carry, to a use of it.
+fn may_strand(module: &Module, function: Function, edge: Redirection, values: &[Inst]) -> bool {
+    let dominators = Dominators::new(Arc::new(Cfg::new(module, function, Some(edge))));
+    let is_stranded = |value: View| {
+        let given = values.contains(&value.inst()).then_some(edge.from);
+        let mut needs = value.uses().filter_map(needed_in).chain(given);
+        value.block().is_some_and(|home| {
+            needs.any(|block| {
+                dominators.cfg().is_reachable(block) && !dominators.dominates(home.handle(), block)
+            })
+        }) && !passes_through_phi(value)
+    };
+    module.view(function).insts().filter(|value| value.ty().is_some()).any(is_stranded)
+}
+
+/// A phi has one value for each block, so where `from` already gives `new` others, the two are
+/// joined before its branch. Gives the block that then holds the branch, and the joined values.
+fn join_ahead(
+    module: &mut Module,
+    moved: Redirection,
     values: &[Inst],
-) -> Result<()> {
+) -> Result<(Block, Vec<Inst>)> {
+    let Redirection { mut from, old, new } = moved;
+    let (_, terminator) = edge(module, from, old)?;
+    if module.view(from).continue_target().is_some() {
+        from = split_only(module, terminator)?;
+    }
+    let arm = branch_ahead(module, terminator, from, old)?;
+    let rest = module.view(terminator).block().map_or(from, BlockView::handle);
+    let phis: Vec<Inst> = module.view(new).phis().map(View::inst).collect();
+    let mut joined = values.to_vec();
+    for (phi, value) in phis.into_iter().zip(&mut joined) {
+        let view = module.view(phi);
+        let Some((at, known)) = entry_for(view, rest).filter(|(_, known)| known != value) else {
+            continue;
+        };
+        let (ty, operands) = (view.type_handle(), phi_operands([(*value, arm), (known, from)]));
+        *value = module.insert(Place::StartOf(rest), Op::Phi, ty, &operands)?;
+        module.set_operand(phi, at, *value)?;
+    }
+    Ok((rest, joined))
+}
+
+/// The value that a phi takes from `source`, after the index of its operand.
+fn entry_for(phi: View<'_>, source: Block) -> Option<(usize, Inst)> {
+    let mut entries = phi.incoming().enumerate();
+    entries
+        .find_map(|(at, (value, from))| (from.handle() == source).then(|| (2 * at, value.inst())))
+}
+
+fn move_edge(module: &mut Module, moved: Redirection, values: &[Inst]) -> Result<()> {
+    let Redirection { from, old, new } = moved;
+    let (function, terminator) = edge(module, from, old)?;
+    let phis: Vec<Inst> = module.view(new).phis().map(View::inst).collect();
+    if old == new {
+        for (phi, value) in phis.into_iter().zip(values) {
+            let Some((at, _)) = entry_for(module.view(phi), from) else { continue };
+            module.set_operand(phi, at, *value)?;
+        }
+        return repair_dominance(module, function);
+    }
+    let is_new_edge = module.view(from).successors().all(|next| next.handle() != new);
+    if !is_new_edge && module.view(terminator).op() == Op::BranchConditional {
+        fold_branch(module, from, new)?;
+        return repair_dominance(module, function);
+    }
+    check_structure(module, function, moved)?;
+    for (phi, value) in phis.into_iter().zip(values).filter(|_| is_new_edge) {
+        module.push_operands(phi, operands![*value, from])?;
+    }
+    module.remap_operands(terminator, |target| if target == old { new.inst() } else { target })?;
+    retain_incoming(module, old, |source| source != from)?;
+    sort_blocks(module, function)?;
+    // First, since what is no longer reached may still have users that are.
+    repair_dominance(module, function)?;
+    remove_unreachable_blocks(module, function).map(drop)
+}
+
+/// Refuses unless the function will be structured with the edge moved.
+fn check_structure(module: &Module, function: Function, edge: Redirection) -> Result<()> {
     let cfg = Arc::new(Cfg::new(module, function, Some(edge)));
     let constructs =
         || module.is_structured().then(|| Arc::new(Constructs::new(module, cfg.clone())));
-    if let Some(fault) = structure_faults(module, &cfg, constructs).first() {
+    structure_faults(module, &cfg, constructs).first().map_or(Ok(()), |fault| {
         let cause = format!("the new edge would break the structure: {fault}");
-        return module.view(edge.from).refuse(ErrorKind::Edit, cause);
-    }
-    let dominators = Dominators::new(cfg.clone());
-    let is_missed = |value: View, block: Block| {
-        let is_foreign = value.function().is_some_and(|own| own.handle() != function);
-        let is_bypassed = |home: BlockView| !dominators.dominates(home.handle(), block);
-        is_foreign || (cfg.is_reachable(block) && value.block().is_some_and(is_bypassed))
-    };
-    let is_dropped = |user: View, block: Block| {
-        user.op() == Op::Phi && block == edge.from && user.block() == Some(module.view(edge.old))
-    };
-    let mut existing = module.view(function).insts().filter(|value| {
-        let needs = value.uses().filter_map(|found| Some((found.user(), needed_in(found)?)));
-        value.ty().is_some()
-            && value.block().is_some()
-            && needs
-                .into_iter()
-                .any(|(user, block)| !is_dropped(user, block) && is_missed(*value, block))
-    });
-    let mut given = values.iter().map(|value| module.view(*value));
-    match given.find(|value| is_missed(*value, edge.from)).or_else(|| existing.next()) {
-        Some(value) => {
-            value.refuse(ErrorKind::Edit, "the new edge would reach a use without passing it")
-        }
-        None => Ok(()),
-    }
+        module.view(edge.from).refuse(ErrorKind::Edit, cause)
+    })
 }
 
 /// Drops the entries of `block`'s phis whose block `keep` refuses.

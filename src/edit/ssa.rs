@@ -138,6 +138,10 @@ pub(crate) fn repair_ssa(module: &mut Module, value: Inst, definitions: &[Inst])
     values.fill_phis(module, &placement)
 }
 
+pub(super) fn passes_through_phi(value: View<'_>) -> bool {
+    value.ty().is_some_and(|ty| ty.allows_phi()) && !value.is_only_for_storing()
+}
+
 /// Mends every use in a function that its definition does not dominate.
 ///
 /// A pointer or image, which cannot pass through a phi, is computed again beside its use.
@@ -162,7 +166,7 @@ pub(super) fn repair_dominance(module: &mut Module, function: Function) -> Resul
         let users: Vec<Inst> = broken.map(|found| found.user().inst()).collect();
         if users.is_empty() {
             continue;
-        } else if view.ty().is_some_and(|ty| ty.allows_phi()) && !view.is_only_for_storing() {
+        } else if passes_through_phi(view) {
             repair_ssa(module, value, &[])?;
             continue;
         }

@@ -104,8 +104,6 @@ fn redirecting_keeps_structure_and_dominance() {
     };
     redirect("break the structure", ["entry", "tight", "zero"], &[]);
     redirect("break the structure", ["zero", "other", "head"], &["c0"]);
-    redirect("without passing it", ["entry", "tight", "head"], &["c0"]);
-    redirect("without passing it", ["zero", "other", "done"], &["j1"]);
     redirect("it has 1 phis", ["zero", "other", "done"], &[]);
     redirect("not of the type", ["zero", "other", "done"], &["more"]);
 
@@ -115,6 +113,46 @@ fn redirecting_keeps_structure_and_dominance() {
     let entries = |name| module.by_name(name).unwrap().incoming().count();
     assert_eq!((entries("from"), entries("last")), (1, 4));
     module.verify().unwrap();
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn redirecting_repairs_the_uses_that_it_leads_round() -> Outcome {
+    let redirected = |text: &str, [from, old, new]: [&str; 3], values: &[&str]| {
+        let mut module = sketch(text);
+        let values: Vec<_> = values.iter().map(|name| inst(&module, name)).collect();
+        let [from, old, new] = [from, old, new].map(|name| block(&module, name));
+        module.redirect_edge(from, old, new, &values)?;
+        testkit::validate(&module.to_words()?, "vulkan1.2")?;
+        Outcome::Ok(module)
+    };
+    let operand = |module: &Module, name: &str| module.by_name(name).unwrap().arg(0).unwrap().op();
+    let maze = format!("{MAZE}; %late = OpIAdd %u32 %i1 %c1");
+    assert_eq!(
+        operand(&redirected(&maze, ["entry", "tight", "head"], &["c0"])?, "late"),
+        Op::Undef
+    );
+    redirected(&maze, ["zero", "other", "done"], &["j1"])?;
+
+    let early_break =
+        "%pv = OpTypePointer Function %u32; %v = OpVariable %pv Function; OpBranch %head
+        %head = OpLabel; %c = OpIEqual %bool %c1 %c2; OpLoopMerge %done %latch None; OpBranch %test
+        %test = OpLabel; OpSelectionMerge %body None; OpBranchConditional %c %arm %body
+        %arm = OpLabel; OpBranch %body
+        %body = OpLabel; %x = OpIAdd %u32 %c1 %c2; %p = OpAccessChain %pv %v
+        OpBranchConditional %c %done %latch
+        %latch = OpLabel; OpBranch %head
+        %done = OpLabel; %late = OpIAdd %u32 %x %c1; OpStore %p %late";
+    assert_eq!(operand(&redirected(early_break, ["arm", "body", "done"], &[])?, "late"), Op::Phi);
+
+    let same = redirected(MAZE, ["zero", "other", "other"], &["c3"])?;
+    assert_eq!(same.by_name("from").unwrap().arg(0).unwrap().constant_bits(), Some(3));
+
+    // The switch already reaches `other`, with another value.
+    let joined = redirected(MAZE, ["choose", "zero", "other"], &["c3"])?;
+    let entries = joined.by_name("from").unwrap().arg(0).unwrap().incoming();
+    assert!(entries.map(|(value, _)| value.constant_bits()).eq([Some(3), Some(2)]));
+    Ok(())
 }
 
 #[test]

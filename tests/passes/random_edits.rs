@@ -292,8 +292,7 @@ sweeps! {
     split_edge: [],
     redirect_edge: [
         "the new edge would break the structure",
-        "the new edge would reach a use without passing it",
-        "it already has another value from that block",
+        "it can neither pass through a phi nor be computed again",
         "its loop needs the other edge",
     ],
     guard: ["it is used after the guarded range, and cannot pass through a phi"],
