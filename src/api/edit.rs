@@ -213,11 +213,13 @@ impl Module {
 
     /// Makes a variable hold `data`, and gives every pointer derived from it the type that follows.
     ///
-    /// This suits a longer array, a struct with more members, or a twin with another layout. It
-    /// refuses, and changes nothing, if an index no longer fits or if something is loaded or stored
-    /// whose type would change.
+    /// This suits a longer array, a struct with more members, another layout, another image format
+    /// or another type of element. A loaded image takes its new type along to its users. Other data
+    /// is converted where it is loaded or stored: it keeps its bits if its size stays, and otherwise
+    /// its value. It refuses, and changes nothing, if an index no longer fits, if data has no such
+    /// conversion, or if a user cannot take the new type, as an atomic cannot.
     pub fn change_variable_type(&mut self, variable: impl Into<Inst>, data: Type) -> Result<()> {
-        edit::change_variable_type(self, variable.into(), data)
+        crate::build::change_variable_type(self, variable.into(), data)
     }
 
     /// Joins `block` with its only successor, if that has no other predecessor and the structure

@@ -3,7 +3,7 @@
 use super::arg::{Arg, Args, list};
 use super::builder::Builder;
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::{Inst, Type};
+use crate::ir::{Inst, Type, TypeView};
 use crate::spv::{Op, Version};
 
 /// The most instructions that one logical copy may become.
@@ -15,6 +15,14 @@ struct Unfinished {
     ty: Type,
     count: u32,
     members: Vec<Inst>,
+}
+
+pub(super) fn is_leaf(ty: TypeView<'_>) -> bool {
+    !matches!(ty.op(), Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray | Op::TypeMatrix)
+}
+
+pub(super) fn unlike(from: TypeView<'_>, to: TypeView<'_>) -> Error {
+    Error::new(ErrorKind::Type, format!("{} cannot become {}", from.describe(), to.describe()))
 }
 
 impl Builder<'_> {
@@ -75,18 +83,29 @@ impl Builder<'_> {
         })?;
         match own == ty {
             true => Ok(value),
-            false if by_members => self.copy_members(ty, value),
+            false if by_members => self.copy_members(ty, value, |b, ty, part| {
+                b.build(Op::CopyLogical, Some(ty), &[part.into()])
+            }),
             false => self.build(Op::CopyLogical, Some(ty), &[value.into()]),
         }
     }
 
-    fn copy_members(&self, ty: Type, value: Inst) -> Result<Inst> {
+    /// Takes a value apart as far as its type differs from `ty`. `leaf` converts what has no members.
+    pub(super) fn copy_members(
+        &self,
+        ty: Type,
+        value: Inst,
+        leaf: fn(&Self, Type, Inst) -> Result<Inst>,
+    ) -> Result<Inst> {
         let begin = |ty: Type, source: Inst| {
-            let module = self.module()?;
-            let view = module.view(ty);
+            let (own, module) = (self.value_type(source)?, self.module()?);
+            let (own, view) = (module.view(own), module.view(ty));
             let cause = "before SPIR-V 1.4, only arrays and structs of fixed size can be copied";
             let count = view.member_count().ok_or_else(|| view.error(ErrorKind::Type, cause))?;
-            Ok::<_, Error>(Unfinished { source, ty, count, members: Vec::new() })
+            if own.member_count() != Some(count) {
+                return Err(unlike(own, view));
+            }
+            Ok(Unfinished { source, ty, count, members: Vec::new() })
         };
         let (mut top, mut outer) = (begin(ty, value)?, Vec::new());
         for _ in 0..LONGEST_COPY {
@@ -101,6 +120,9 @@ impl Builder<'_> {
             let member = self.step(Op::CompositeExtract, (top.source, index))?;
             let wanted = self.module()?.view(top.ty).member(index).map(|ty| ty.handle());
             match wanted.filter(|wanted| self.value_type(member).ok() != Some(*wanted)) {
+                Some(wanted) if is_leaf(self.module()?.view(wanted)) => {
+                    top.members.push(leaf(self, wanted, member)?)
+                }
                 Some(wanted) => outer.push(std::mem::replace(&mut top, begin(wanted, member)?)),
                 None => top.members.push(member),
             }

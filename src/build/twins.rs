@@ -5,7 +5,7 @@ use crate::ir::{
     Annotation, DecorationView, Inst, Module, Operand, Place, Type, TypeView, View, operands,
 };
 use crate::semantics::{Layout, LayoutRule, Layouts, MemberLayout};
-use crate::spv::{Decoration, Op, Section};
+use crate::spv::{Decoration, DecorationRole, Op, Section};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A type, and whether the matrices in it are row-major, which changes an array's stride.
@@ -126,6 +126,39 @@ impl Module {
     /// [`Module::with_layout`], except that `ty` itself changes, as a recursive type must.
     pub fn set_layout(&mut self, ty: Type, rule: LayoutRule) -> Result<()> {
         self.lay_out(ty, rule, true).map(drop)
+    }
+
+    /// A twin without any layout for each of these types, and of their parts, that has one.
+    pub(crate) fn without_layouts(
+        &mut self,
+        wholes: impl Iterator<Item = Type>,
+    ) -> Result<FxHashMap<Type, Type>> {
+        let wholes: FxHashSet<Type> = wholes.collect();
+        let parts = wholes.iter().flat_map(|whole| self.view(*whole).parts());
+        let parts: FxHashSet<Type> =
+            parts.filter(|ty| is_aggregate(*ty)).map(TypeView::handle).collect();
+        // In order, so that a type is seen after its parts.
+        self.settle()?;
+        let parts: Vec<Type> =
+            self.types().map(TypeView::handle).filter(|ty| parts.contains(ty)).collect();
+        let mut twins = FxHashMap::<Type, Type>::default();
+        for ty in parts {
+            let view = self.view(ty);
+            let twin_of = |operand: &Operand| twins.get(&Type(operand.id()?)).copied();
+            let places = |own: &DecorationView| own.kind().role() == DecorationRole::Layout;
+            if view.decorations().any(|own| places(&own))
+                || view.operands().any(|own| twin_of(&own).is_some())
+            {
+                let operands: Vec<_> =
+                    view.operands().map(|own| twin_of(&own).map_or(own, Operand::from)).collect();
+                let kept = view
+                    .decorations()
+                    .filter(|own| !places(own) && own.kind().role() != DecorationRole::Interface);
+                let kept: Vec<_> = kept.map(DecorationView::to_annotation).collect();
+                twins.insert(ty, self.twin(ty, &operands, &kept)?);
+            }
+        }
+        Ok(twins)
     }
 
     /// `ty` under the rule that was asked for, or else as it is laid out, or else under `usual`.

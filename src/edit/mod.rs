@@ -26,7 +26,7 @@ pub(crate) use localise::localise_block;
 pub(crate) use merge_blocks::{merge_blocks, merge_with_successor};
 pub(crate) use prune::{remove_unreachable_blocks, sort_blocks};
 pub(crate) use returns::merge_returns;
-pub(crate) use retype::{change_storage_class, change_variable_type, move_pointers};
+pub(crate) use retype::{PointerChanges, change_storage_class, move_pointers, variable_to_change};
 pub(crate) use split::split_block;
 pub(crate) use ssa::{PlacedValues, place_fully, repair_ssa};
 pub(crate) use values::forward_value;

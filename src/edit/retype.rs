@@ -6,7 +6,7 @@ use crate::ir::{
     TypeView, Use, UseKind, View, operands,
 };
 use crate::spv::{Decoration, DecorationRole, Op, Section, StorageClass};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// What a pointer points at. An untyped one has no data type.
@@ -29,12 +29,17 @@ struct Search<'m> {
     changed: IndexMap<Inst, Pointing, FxBuildHasher>,
     /// Pairs of pointers that must end with the same type, with the operand that holds the second.
     ties: Vec<(View<'m>, View<'m>, usize)>,
+    accesses: Accesses,
 }
 
+type Accesses = IndexSet<Inst, FxBuildHasher>;
+
 /// The changes, and each null or undefined operand that must follow the pointer beside it.
-struct Changes {
+pub(crate) struct PointerChanges {
     pointers: IndexMap<Inst, Pointing, FxBuildHasher>,
     blanks: Vec<(Inst, usize, Inst)>,
+    /// The accesses to data whose type changes, which the caller must mend.
+    pub(crate) accesses: Accesses,
 }
 
 fn refuse(view: View<'_>, why: &str) -> Error {
@@ -45,8 +50,13 @@ impl<'m> Search<'m> {
     fn run(
         module: &'m Module,
         roots: impl Iterator<Item = (View<'m>, Pointing)>,
-    ) -> Result<Changes> {
-        let mut search = Search { module, changed: IndexMap::default(), ties: Vec::new() };
+    ) -> Result<PointerChanges> {
+        let mut search = Search {
+            module,
+            changed: IndexMap::default(),
+            ties: Vec::new(),
+            accesses: Accesses::default(),
+        };
         for (root, new) in roots {
             search.change(root, new)?;
         }
@@ -64,7 +74,7 @@ impl<'m> Search<'m> {
                 return Err(refuse(user, "here it meets a pointer that does not change with it"));
             }
         }
-        Ok(Changes { pointers: search.changed, blanks })
+        Ok(PointerChanges { pointers: search.changed, blanks, accesses: search.accesses })
     }
 
     fn change(&mut self, pointer: View<'m>, new: Pointing) -> Result<()> {
@@ -141,6 +151,10 @@ impl<'m> Search<'m> {
                 }
             }
             _ if user.is_non_semantic() || user.debug_op().is_some() => Ok(()),
+            Op::Load | Op::Store | Op::CopyMemory | Op::ImageTexelPointer if !keeps_data => {
+                self.accesses.insert(user.inst());
+                Ok(())
+            }
             _ if !keeps_data => Err(refuse(user, "it needs the data to keep its type")),
             Op::Load | Op::ImageTexelPointer => Ok(()),
             Op::CompositeConstruct
@@ -237,26 +251,25 @@ fn suits(kind: Decoration, class: StorageClass) -> bool {
     }
 }
 
-pub(crate) fn change_variable_type(module: &mut Module, variable: Inst, data: Type) -> Result<()> {
-    let view = variable_to_change(module, variable)?;
-    module.try_view(data)?;
-    let Some(Pointing { class, data: Some(old) }) = Pointing::of(view) else {
-        return Err(refuse(view, "it is not a typed pointer"));
-    };
-    let (variable, initialiser) = (view.inst(), view.arg(1).map(View::op));
-    if old != data && initialiser.is_some_and(|op| op != Op::ConstantNull) {
-        return Err(refuse(view, "its initialiser has the old type"));
+impl PointerChanges {
+    /// What follows if variables or parameters point at these types.
+    pub(crate) fn of_data(module: &Module, roots: &[(Inst, Type)]) -> Result<PointerChanges> {
+        let roots = roots.iter().map(|(root, data)| {
+            let (root, data) = (module.view(*root), Some(*data));
+            match Pointing::of(root) {
+                Some(Pointing { class, data: Some(_) }) => Ok((root, Pointing { class, data })),
+                _ => Err(refuse(root, "it is not a typed pointer")),
+            }
+        });
+        Search::run(module, roots.collect::<Result<Vec<_>>>()?.into_iter())
     }
-    let changes = Search::run(module, [(view, Pointing { class, data: Some(data) })].into_iter())?;
-    apply_pointer_changes(module, changes)?;
-    if initialiser == Some(Op::ConstantNull) {
-        let null = module.constant_null(data)?;
-        module.set_operand(variable, 1, null)?;
+
+    pub(crate) fn apply(self, module: &mut Module) -> Result<()> {
+        apply_pointer_changes(module, self)
     }
-    Ok(())
 }
 
-fn variable_to_change(module: &Module, variable: Inst) -> Result<View<'_>> {
+pub(crate) fn variable_to_change(module: &Module, variable: Inst) -> Result<View<'_>> {
     let view = module.try_view(variable)?;
     if !view.op().is_variable() {
         return view.refuse(ErrorKind::Edit, "it is not a variable");
@@ -299,7 +312,7 @@ pub(crate) fn move_pointers(
     apply_pointer_changes(module, changes)
 }
 
-fn apply_pointer_changes(module: &mut Module, changes: Changes) -> Result<()> {
+fn apply_pointer_changes(module: &mut Module, changes: PointerChanges) -> Result<()> {
     let mut functions: Vec<Function> = Vec::new();
     for (pointer, new) in changes.pointers {
         let view = module.view(pointer);

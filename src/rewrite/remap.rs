@@ -2,7 +2,7 @@
 
 use super::clashes::{Move, check_bindings, check_locations};
 use super::clspv;
-use crate::edit::change_variable_type;
+use crate::build::change_variable_type;
 use crate::error::Result;
 use crate::ir::{Annotation, Inst, Module, Type, TypeView, View, operands};
 use crate::spv::{Decoration, StorageClass};

@@ -2,6 +2,7 @@
 
 use super::declare::{Declarations, new_interfaces, set_interfaces, set_models};
 use super::fragment::FragmentNeeds;
+use super::locals::strip_layouts;
 use super::retarget::change_version;
 use super::{clashes, volatile};
 use crate::analysis::CallGraph;
@@ -42,6 +43,12 @@ pub(crate) fn finalize(module: &mut Module) -> Result<()> {
     if choice.uses_removed() && (version != module.version() || !module.target.version_is_fixed()) {
         drop(choice);
         change_version(module, module.target.clone(), version)?;
+    } else if choice.uses_removed()
+        && let Some(refusal) = choice.refusal(Leniency::of_move(version, version))
+    {
+        // The version stays, but a layout on a local may only have come along with a loaded value.
+        drop(choice);
+        return if strip_layouts(module)? { finalize(module) } else { Err(refusal) };
     } else {
         let declarations = Declarations::of(choice, Leniency::of_move(module.version(), version))?;
         let interfaces = new_interfaces(module, &interfaces, version);

@@ -5,6 +5,7 @@ mod clashes;
 mod declare;
 mod finalize;
 mod fragment;
+mod locals;
 pub mod requirements;
 mod retarget;
 mod volatile;

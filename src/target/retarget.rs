@@ -2,6 +2,7 @@
 
 use super::backport::replace_too_new;
 use super::declare::{declare_exactly, update_interfaces, update_memory_model};
+use super::locals::strip_layouts;
 use crate::analysis::CallGraph;
 use crate::edit::move_pointers;
 use crate::error::{Error, ErrorKind, Result};
@@ -49,6 +50,7 @@ fn replace_removed(module: &mut Module) -> Result<()> {
         return Ok(());
     }
     replace_buffer_blocks(module)?;
+    strip_layouts(module)?;
     if version >= Version::V1_6 {
         unsample_buffer_images(module)?;
     }

@@ -8,6 +8,7 @@ mod globals;
 mod guarantees;
 mod methods;
 mod misuse;
+mod retype;
 mod values;
 
 use spvgen::spv::BuiltIn;

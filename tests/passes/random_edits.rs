@@ -191,10 +191,10 @@ fn own_variables(module: &Module) -> impl Iterator<Item = View<'_>> {
         .filter(move |variable| variable.storage_class().is_some_and(|own| classes.contains(&own)))
 }
 
-/// Makes an array longer, or gives a struct a twin. That must be refused for a variable that is
-/// loaded or stored whole, as most are, so those are seldom chosen.
+/// Makes an array longer, or gives a struct a twin. A longer array must be refused for a variable
+/// that is loaded or stored whole, as most are, so those are seldom chosen.
 fn change_variable_type(module: &mut Module, rng: &mut Rng) -> Option<Edit> {
-    let takes_any = rng.u8(..16) == 0;
+    let takes_any = rng.u8(..4) == 0;
     let is_aggregate = |variable: &View| {
         let data = variable.ty().and_then(|ty| ty.pointee());
         data.is_some_and(|ty| matches!(ty.op(), Op::TypeArray | Op::TypeStruct))
@@ -312,7 +312,7 @@ sweeps! {
         "this instruction fixes the members of its result",
         "this type's layout fixes the struct's size",
     ],
-    change_variable_type: ["it needs the data to keep its type", "its initialiser has the old type"],
+    change_variable_type: ["it needs the data to keep its type", "it meets a pointer that does not change with it", "its initialiser has the old type"],
     change_storage_class: [
         "it meets a pointer that does not change with it",
         "it is not used by exactly one function",

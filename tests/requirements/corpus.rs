@@ -108,7 +108,7 @@ fn shaders_move_up_to_1_6() {
 #[ignore = "needs the corpus and the tools"]
 fn shaders_move_up_to_vulkan_1_3() {
     let shaders = shaders().filter(|entry| entry.env().starts_with("vulkan"));
-    for_each_except("move_up_to_vulkan_1_3", shaders, |entry| retarget(entry, "vulkan1.3"));
+    for_each(shaders, |entry| retarget(entry, "vulkan1.3"));
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn a_refusal_changes_nothing() {
             "stored",
         ),
         ("%x = OpLoad %a %v", Some((32, 8)), "keep its type"),
-        ("OpStore %p %n", Some((64, 4)), "keep its type"),
+        ("%x = OpAtomicIAdd %u32 %p %c2 %c0 %n", Some((64, 4)), "keep its type"),
         ("", Some((32, 2)), "do not fit"),
     ] {
         let (mut module, variable) = prepared(&format!("{ARRAY}; {uses}"));

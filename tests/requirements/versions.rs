@@ -22,8 +22,6 @@ const TEXELS: &str = "OpDecorate %v DescriptorSet 0; OpDecorate %v Binding 0
     %p = OpTypePointer UniformConstant %st; %v = OpVariable %p UniformConstant
     %f1 = OpTypeFunction %void %t; %f2 = OpTypeFunction %void %st
     %s = OpLoad %st %v; %i = OpImage %t %s; %x = OpImageFetch %v4f32 %i %c0";
-const LAID_OUT_LOCAL: &str = "OpMemberDecorate %s 0 Offset 0; %s = OpTypeStruct %u32
-    %p = OpTypePointer Function %s; %v = OpVariable %p Function";
 const SIZE_IDS: &str = "OpExecutionModeId %main LocalSizeId %c4 %c1 %c1";
 
 #[test]
@@ -149,7 +147,6 @@ fn a_refusal_names_the_instruction_and_changes_nothing() {
             "%x = OpGroupNonUniformElect %bool %c3",
             ["OpGroupNonUniformElect", "1.3"],
         ),
-        ("vulkan1.0", "vulkan1.2", LAID_OUT_LOCAL, ["OpVariable", "explicit layout"]),
         ("vulkan1.3", "vulkan1.2", specialised, ["OpExecutionModeId", "maintenance4"]),
         ("vulkan1.2", "vulkan1.1", "OpEntryPoint MeshEXT %main \"main\"", ["OpEntryPoint", "1.4"]),
         ("spv1.0", "vulkan1.0", "OpEntryPoint Kernel %main \"main\"", ["Op", "does not support"]),

@@ -35,4 +35,5 @@ pub(crate) use foreign::has_size_ids;
 pub(crate) use interface::{Interface, Listing, may_list};
 pub(crate) use report::requirements_for;
 pub use report::{Requirement, Requirements};
+pub(crate) use rules::allows_layout_on_locals;
 pub(crate) use scan::Needs;

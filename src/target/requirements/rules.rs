@@ -315,3 +315,9 @@ pub(super) const OPEN_ENDED: &[Capability] = &[
     Capability::VectorAnyINTEL,
     Capability::VectorComputeINTEL,
 ];
+
+/// Whether the type of a `Function` or `Private` variable may have offsets and strides.
+pub(crate) fn allows_layout_on_locals(environment: Environment, version: Version) -> bool {
+    !LAYOUT_ON_LOCAL.strength.is_enforced(environment, &[])
+        || LAYOUT_ON_LOCAL.availability.last_version.is_none_or(|last| version <= last)
+}
