@@ -170,6 +170,35 @@ fn peer(program: &[Step]) -> Result<Vec<u32>, rspirv::dr::Error> {
     Ok(b.module().assemble())
 }
 
+/// Guest registers under many conditionals, as variables or as locals that are then promoted.
+fn registers(declares: bool) -> spvgen::Result<Module> {
+    const COUNT: usize = 256;
+    let (mut module, mut rng) = (Module::new(Target::VULKAN_1_1), Rng::with_seed(1));
+    let (uint, words) = (module.type_of::<u32>(), module.type_of::<[u32]>());
+    let data = module.storage_buffer("", words, Binding::new(0, 0))?;
+    module.compute("main", [1, 1, 1], |b| {
+        let declare = |_| match declares {
+            true => b.declare(uint).map(Ok),
+            false => b.local("", uint, ()).map(Err),
+        };
+        let all = (0..COUNT).map(declare).collect::<spvgen::Result<Vec<_>>>()?;
+        let get = |at: usize| all[at].map_or_else(|local| b.load(local), |own| b.get(own));
+        let set =
+            |at: usize, x| all[at].map_or_else(|local| b.store(local, x), |own| b.set(own, x));
+        (0..COUNT).try_for_each(|at| set(at, b.load_at(data, (0, at))?))?;
+        for _ in 0..4_000 {
+            let [tested, target, x, y] = [(); 4].map(|()| rng.usize(..COUNT));
+            b.if_then(b.less_than(get(tested)?, 7)?, |b| set(target, b.add(get(x)?, get(y)?)?))?;
+        }
+        (0..COUNT).try_for_each(|at| b.store_at(data, (0, at), get(at)?))
+    })?;
+    if !declares {
+        let promote = spvgen::opt::pass("promote", &Default::default())?;
+        spvgen::pass::Pipeline::new().then(promote).run(&mut module)?;
+    }
+    module.finalize().map(|()| module)
+}
+
 fn main() {
     let opcodes = |words: Vec<u32>| -> Vec<_> {
         let module = Module::from_words(&words).unwrap();
@@ -183,4 +212,8 @@ fn main() {
         let row = Row::speedup(&format!("Build and write {name} instructions"), "rspirv", times);
         report.add(row.required(1.0).aim(2.0));
     }
+    let [variables, locals] = [true, false].map(|declares| move || registers(declares).unwrap());
+    let times = race(20, variables, locals);
+    let name = "Build 4,000 conditionals on 256 variables";
+    report.add(Row::speedup(name, "locals and `promote`", times).aim(1.0));
 }

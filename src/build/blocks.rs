@@ -2,8 +2,9 @@
 
 use super::arg::Arg;
 use super::builder::Builder;
-use super::reach;
-use crate::edit::split_block;
+use super::{dead_code, reach};
+use crate::analysis::Cfg;
+use crate::edit::{remove_unreachable_blocks, split_block};
 use crate::error::{Error, ErrorKind, ErrorSite, Result};
 use crate::ir::{
     Block, BlockPlace, BlockView, Function, Inst, Module, Place, Type, View, operands,
@@ -57,12 +58,10 @@ impl Builder<'_> {
             return module.view(declared).refuse(ErrorKind::Edit, "it is already defined");
         }
         let value = module.value_from(value.into(), Some(ty), "the definition")?;
-        module
-            .drafts
-            .assigned
-            .values_mut()
-            .filter(|old| **old == declared)
-            .for_each(|old| *old = value);
+        let accesses = module.drafts.accesses.values_mut().flat_map(|all| all.values_mut());
+        accesses
+            .filter(|own| own.written == Some(declared))
+            .for_each(|own| own.written = Some(value));
         module.replace(declared, value)
     }
 
@@ -105,6 +104,7 @@ impl Builder<'_> {
     /// Makes room for a construct: the builder is left at the open end of its block, and what came
     /// after its place is in the returned block, which follows.
     pub(super) fn open_construct(&self) -> Result<Block> {
+        self.with_module(|module| self.pass_exit(module))?;
         let mut head = self.block()?;
         if self.is_terminated() {
             return Err(Error::new(ErrorKind::Edit, "the block has already ended"));
@@ -140,17 +140,22 @@ impl Builder<'_> {
 }
 
 impl Module {
-    /// Resolves the SSA variables, and checks the deferred phis and that values reach their uses, in
-    /// one function or in all.
+    /// Resolves the SSA variables, checks the deferred phis and that values reach their uses, and
+    /// drops dead code, in one function or in all.
     pub(crate) fn finish_drafts(&mut self, function: Option<Function>) -> Result<()> {
         let is_due = |module: &Module, inst: Inst| {
             let own = module.get(inst).map(|view| view.function().map(Function::from));
             own.is_none_or(|own| own.is_some() && (function.is_none() || own == function))
         };
+        let pruned = dead_code::close(self, function)?;
+        let is_dropped = |block: BlockView| {
+            let home = block.function().map(Function::from).filter(|home| pruned.contains(home));
+            home.is_some_and(|home| !self.analysis::<Cfg>(home).is_reachable(block.handle()))
+        };
         let due = self.drafts.deferred_phis.iter().filter(|phi| is_due(self, **phi));
         let phis = due.filter_map(|phi| self.get(*phi)).filter(|view| view.op() == Op::Phi);
         let faults: Vec<(Inst, String)> =
-            phis.filter_map(|phi| Some((phi.inst(), lack(phi)?))).collect();
+            phis.filter_map(|phi| Some((phi.inst(), lack(phi, is_dropped)?))).collect();
         if let Some((first, _)) = faults.first() {
             let lines: Vec<&str> = faults.iter().map(|(_, text)| text.as_str()).collect();
             return Err(
@@ -159,25 +164,25 @@ impl Module {
         }
         let mut drafts = std::mem::take(&mut self.drafts);
         drafts.deferred_phis.retain(|phi| !is_due(self, *phi));
-        let reads =
-            drafts.reads.extract_if(.., |(_, block, _)| is_due(self, block.inst())).collect();
-        let assigned =
-            drafts.assigned.extract_if(|(_, block), _| is_due(self, block.inst())).collect();
         let sets = drafts.doubtful_sets.extract_if(.., |(_, block)| is_due(self, block.inst()));
         let sets: Vec<(Inst, Block)> = sets.collect();
         self.drafts = drafts;
-        super::ssa::resolve(self, reads, assigned)?;
+        super::resolve::resolve(self, function)?;
         let mut sets =
             sets.into_iter().filter_map(|(value, block)| self.get(value).zip(self.get(block)));
         sets.try_for_each(|(value, block)| reach::check_reaches(value, block))?;
         let (due, rest): (Vec<Inst>, _) =
             self.drafts.doubtful.iter().partition(|user| is_due(self, **user));
-        reach::settle(self, &due).map(|()| self.drafts.doubtful = rest)
+        reach::settle(self, &due)?;
+        self.drafts.doubtful = rest;
+        let starts = self.drafts.dead_code.iter().copied();
+        self.drafts.dead_code = starts.filter(|start| !is_due(self, start.inst())).collect();
+        pruned.into_iter().try_for_each(|own| remove_unreachable_blocks(self, own).map(drop))
     }
 }
 
 /// What is wrong with a phi's blocks, if anything is.
-fn lack(phi: View<'_>) -> Option<String> {
+fn lack(phi: View<'_>, is_dropped: impl Fn(BlockView<'_>) -> bool) -> Option<String> {
     let block = phi.block()?;
     let sources: FxHashSet<Block> = block.predecessors().map(Block::from).collect();
     let mut given = FxHashSet::default();
@@ -192,7 +197,9 @@ fn lack(phi: View<'_>) -> Option<String> {
             format!("has a value for {}, which does not branch there", describe(from))
         }
         None => {
-            let missed = block.predecessors().find(|from| !given.contains(&from.handle()))?;
+            let missed = block
+                .predecessors()
+                .find(|from| !given.contains(&from.handle()) && !is_dropped(*from))?;
             format!("has no value for {}", describe(missed))
         }
     };

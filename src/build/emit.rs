@@ -93,6 +93,7 @@ impl Builder<'_> {
         let own_place = home(module, &draft, parent);
         if let (None, Place::EndOf(_)) = (own_place, place)
             && module.at(module.at(parent).node.link).op().is_terminator()
+            && !self.pass_exit(module)?
         {
             return Err(draft.error(module, ErrorKind::Edit, "the block has already ended"));
         }
@@ -102,10 +103,10 @@ impl Builder<'_> {
         {
             check_leavable(module, &module.drafts.open, block.handle())?;
         }
-        let slot = module.insert_tagged(own_place.unwrap_or(place), &draft.encoding)?;
+        let slot = module.insert_tagged(own_place.unwrap_or(self.place()), &draft.encoding)?;
         let inst = module.handle(slot);
-        if let Err(error) = misuse::check(module.at(slot)) {
-            return module.erase(inst).and(Err(error));
+        if misuse::concerns(op) {
+            admit(module, inst)?;
         }
         if own_place.is_none() {
             self.advance(module, inst)?;
@@ -113,9 +114,6 @@ impl Builder<'_> {
         if !matches!(place, Place::EndOf(_)) || op == Op::Phi || reach::reaches_out(module.at(slot))
         {
             module.drafts.doubtful.push(inst);
-        }
-        if misuse::has_workgroup_scope(module.at(slot)) {
-            module.drafts.workgroup_scoped.push(inst);
         }
         if leads_to_resource(module.at(slot)) {
             carry_non_uniform(module, inst)?;
@@ -168,6 +166,18 @@ impl Module {
             _ => Ok(inst),
         }
     }
+}
+
+/// Takes a new instruction out again if it is misuse.
+fn admit(module: &mut Module, inst: Inst) -> Result<()> {
+    let view = module.view(inst);
+    if let Err(error) = misuse::check(view) {
+        return module.erase(inst).and(Err(error));
+    }
+    if misuse::has_workgroup_scope(view) {
+        module.drafts.workgroup_scoped.push(inst);
+    }
+    Ok(())
 }
 
 /// The place of a phi or a variable, which does not depend on the builder's.

@@ -3,6 +3,7 @@
 use super::arg::{Arg, Args};
 use super::builder::Builder;
 use super::rollback::atomically;
+use crate::analysis::Cfg;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{BlockPlace, Function, Inst, Module, Operand, Place, Type, operands};
 use crate::spv::{ExecutionMode, ExecutionModel, FunctionControl, Op};
@@ -193,8 +194,9 @@ impl Builder<'_> {
             Ok(match block.terminator() {
                 Some(_) => None,
                 None if result.op() == Op::TypeVoid => Some(Op::Return),
-                None if module.view(function).entry_block() == Some(block) => Some(Op::Return),
-                None if block.predecessors().next().is_some() => Some(Op::Return),
+                None if module.analysis::<Cfg>(function).is_reachable(block.handle()) => {
+                    Some(Op::Return)
+                }
                 None => Some(Op::Unreachable),
             })
         })?;
@@ -203,6 +205,7 @@ impl Builder<'_> {
             self.step(op, ())?;
         }
         let mut module = self.module()?;
+        super::dead_code::close(&mut module, Some(function))?;
         if let Some(open) = module.view(function).blocks().find(|b| b.terminator().is_none()) {
             let message = format!("{} has no terminator", super::blocks::describe(open));
             return open.refuse(ErrorKind::Undefined, message);

@@ -5,16 +5,25 @@
 use crate::analysis::Dominators;
 use crate::edit::localise_block;
 use crate::error::{ErrorKind, Result};
-use crate::ir::{Block, BlockView, Inst, Module, NONE, View};
+use crate::grammar::Tag;
+use crate::ir::{Block, BlockView, Inst, Module, View};
 use crate::spv::Op;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-/// Whether an instruction uses a value from another block.
+/// Whether an instruction uses a value that some way to its block may bypass.
 #[inline]
 pub(super) fn reaches_out(user: View<'_>) -> bool {
-    let is_near = |arg: View| arg.node.parent == user.node.parent || arg.node.parent == NONE;
-    user.args().any(|arg| !is_near(arg) && arg.op() != Op::Label)
+    let is_everywhere = |arg: View| match arg.op() {
+        Op::Function => true,
+        Op::Variable | Op::FunctionParameter => arg.function() == user.function(),
+        _ => !arg.is_defined() || arg.ty().is_none(),
+    };
+    let (words, tags) = user.raw_operands();
+    words.iter().zip(tags).filter(|(_, tag)| **tag == Tag::Id).any(|(slot, _)| {
+        let arg = user.module.at(*slot);
+        arg.node.parent != user.node.parent && !arg.is_global() && !is_everywhere(arg)
+    })
 }
 
 /// Refuses any of `users` that may run without its operands, and makes their images again beside them.

@@ -21,6 +21,6 @@ pub(crate) use crate::operands;
 pub(crate) use edit::Encoding;
 pub(crate) use storage::{
     Flags, FunctionData, Marks, NONE, Node, OpenConstruct, PENDING, SENTINELS, Slot, Store,
-    TypingRule, marker_effect,
+    TypingRule, VariableAccess, marker_effect,
 };
 pub(crate) use view::{excerpt, sign_extend};

@@ -1,8 +1,8 @@
 //! Leaving loops, switches and functions early.
 
-use crate::{mapping, run};
+use crate::{finish, mapping, run};
 use spvgen::build::{Loop, Switch, Variable};
-use spvgen::{Builder, Inst, Result};
+use spvgen::{Builder, Inst, Module, Op, Result, Target};
 use testkit::{Outcome, Rng};
 
 /// A statement of a program that mixes each number that it passes into a sum.
@@ -79,7 +79,7 @@ enum Open<'a> {
 
 fn build(b: &Builder, body: &[Statement], sum: Variable, around: &[Open]) -> Result<()> {
     let inside = |body, own: Open| build(b, body, sum, &[around, &[own]].concat());
-    body.iter().try_for_each(|statement| match statement {
+    body.iter().enumerate().try_for_each(|(at, statement)| match statement {
         Statement::Mix(number) => b.set(sum, b.add(b.mul(b.get(sum)?, 31)?, *number)?),
         Statement::Loop(body) => b.for_range(0, 3, |_, _, own| inside(body, Open::Loop(own))),
         Statement::Switch(odd, even) => b.switch_on(b.and(b.get(sum)?, 1)?, |b, own| {
@@ -91,10 +91,15 @@ fn build(b: &Builder, body: &[Statement], sum: Variable, around: &[Open]) -> Res
             match (around[*depth], continues) {
                 (Open::Loop(own), true) if !is_nested => b.continue_if(own, is_set),
                 (Open::Loop(own), false) if !is_nested => b.break_if(own, is_set),
-                (own, _) => b.if_then(is_set, |b| match own {
-                    Open::Loop(own) if *continues => b.continue_loop(own),
-                    Open::Loop(own) => b.break_loop(own),
-                    Open::Switch(own) => b.break_switch(own),
+                (own, _) => b.if_then(is_set, |b| {
+                    match own {
+                        Open::Loop(own) if *continues => b.continue_loop(own),
+                        Open::Loop(own) => b.break_loop(own),
+                        Open::Switch(own) => b.break_switch(own),
+                    }?;
+                    // None of this runs.
+                    b.set(sum, 77)?;
+                    build(b, &body[..at.min(usize::from(around.len() > 2))], sum, around)
                 }),
             }
         }
@@ -144,4 +149,38 @@ fn an_exit_that_has_no_structured_form_is_refused() {
         b.break_loop(open).map(|()| x)
     });
     assert!(late.unwrap_err().to_string().contains("has already ended"));
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn code_after_an_exit_is_dropped() -> Outcome {
+    let mut module = Module::new(Target::VULKAN_1_1);
+    let int = module.type_of::<i32>();
+    let dead = |b: &Builder, x| {
+        b.for_range(0, x, |b, i, _| b.mul(i, x).map(drop))?;
+        b.if_else(b.equal(x, 0)?, |b| b.mul(x, x), |_| Ok(x))
+    };
+    let function = module.function("", int, &[int], |b, x| {
+        let killing = |b: &Builder| b.kill().and_then(|()| dead(b, x[0]));
+        let sum = b.if_else(b.equal(x[0], 1)?, killing, |b| b.add(x[0], 1))?;
+        let (start, next, last) = (b.block()?, b.declare_block()?, b.declare_block()?);
+        b.branch(last)?;
+        b.label(next)?;
+        b.return_value(0)?;
+        dead(b, sum)?;
+        b.branch(last)?;
+        b.label(last)?;
+        let phi = b.deferred_phi(int)?;
+        b.add_incoming(phi, sum, start)?;
+        b.return_value(phi)?;
+        dead(b, phi).map(drop)
+    })?;
+    module.fragment("main", |b| b.call(function, 1).map(drop))?;
+    let call = module.view(function).calls().next().unwrap().inst();
+    let b = module.before(call);
+    b.if_then(true, |b| b.kill().and_then(|()| dead(b, b.constant(2))).map(drop))?;
+    drop(b);
+    finish(&mut module, "vulkan1.1")?;
+    assert!(module.insts().all(|view| !matches!(view.op(), Op::IMul | Op::LoopMerge)), "{module}");
+    Ok(())
 }

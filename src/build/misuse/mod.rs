@@ -29,8 +29,14 @@ fn may_be_constant(value: View<'_>) -> bool {
     value.op().is_constant() || value.op().is_spec_constant() || !value.is_defined()
 }
 
-/// Refuses an instruction that no module for the target may have.
+/// False where [`check`] has nothing to say, which is quick to know for most instructions.
 #[inline]
+pub(super) fn concerns(op: Op) -> bool {
+    !(op.is_computation() || op == Op::Load || op == Op::ExtInst)
+        || matches!(op, Op::Select | Op::ImageTexelPointer)
+}
+
+/// Refuses an instruction that no module for the target may have.
 pub(super) fn check(view: View<'_>) -> Result<()> {
     let verdict = match view.op() {
         Op::Store | Op::CopyMemory => memory::write(view),

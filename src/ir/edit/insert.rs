@@ -169,6 +169,10 @@ impl Module {
 
     pub(super) fn declare(&mut self, op: Op, ty: Option<Type>) -> Result<Inst> {
         let slot = self.create(&self.encode(op, ty, &[])?)?;
+        // It is last in the pool. Room for an operand spares many definitions a move.
+        self.store.words.push(0);
+        self.store.tags.push(Tag::Literal);
+        self.store[slot].capacity += 1;
         self.store[slot].flags.set(Flags::UNDEFINED, true);
         self.fill(self.end_of_section(PENDING), slot);
         self.revision += 1;

@@ -1,7 +1,7 @@
 //! What the builder remembers between calls, so that it travels with the module.
 
 use crate::handle::{Block, Inst, Type};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 #[derive(Clone, Default)]
@@ -10,10 +10,11 @@ pub(crate) struct Drafts {
     pub(crate) twins: FxHashMap<Type, Vec<Type>>,
     /// How many SSA variables have been declared.
     pub(crate) variables: u32,
-    /// The latest value of each SSA variable in each block.
-    pub(crate) assigned: FxHashMap<(u32, Block), Inst>,
-    /// Declared values that stand for an SSA variable on entry to a block.
-    pub(crate) reads: Vec<(u32, Block, Inst)>,
+    /// What each block does with each SSA variable, by the variable's number.
+    pub(crate) accesses:
+        IndexMap<u32, IndexMap<Block, VariableAccess, FxBuildHasher>, FxBuildHasher>,
+    /// The blocks in which code after an exit begins.
+    pub(crate) dead_code: Vec<Block>,
     /// Phis that were made without their operands.
     pub(crate) deferred_phis: Vec<Inst>,
     /// Copies that exist only so that the handle of a variable's read stays valid.
@@ -30,6 +31,15 @@ pub(crate) struct Drafts {
     pub(crate) open: Vec<OpenConstruct>,
     /// The widths, as a mask, for which a kernel's one integer type also stands for a signed one.
     pub(crate) signed_widths: u32,
+}
+
+/// What one block does with an SSA variable.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct VariableAccess {
+    /// The declared value that stands for the variable on entry.
+    pub(crate) read: Option<Inst>,
+    /// The latest value that it was given.
+    pub(crate) written: Option<Inst>,
 }
 
 /// A loop or a switch that is being built.

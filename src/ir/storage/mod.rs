@@ -17,7 +17,7 @@ pub use module::Module;
 pub use operand::Operand;
 pub use side_table::SideTable;
 
-pub(crate) use drafts::OpenConstruct;
+pub(crate) use drafts::{OpenConstruct, VariableAccess};
 pub(crate) use module::{FunctionData, PENDING, SENTINELS, TypingRule};
 pub(crate) use node::{Flags, NONE, Node, Slot};
 pub(crate) use positions::{Marks, marker_effect};
