@@ -8,7 +8,8 @@ use crate::error::{ErrorKind, Result};
 use crate::ir::{EntryPoint, Module, View};
 use crate::semantics::Defaults;
 use crate::spv::{
-    BuiltIn, Capability, Decoration, Environment, ExecutionMode, ExecutionModel, StorageClass,
+    BuiltIn, Capability, Decoration, Environment, ExecutionMode, ExecutionModel, MODE_CHOICES,
+    Stages, StorageClass,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,32 +65,12 @@ fn refuse(entry: EntryPoint<'_>, at: View<'_>, cause: impl std::fmt::Display) ->
     at.refuse(ErrorKind::Invalid, format!("the {} stage {:?} {cause}", entry.model(), entry.name()))
 }
 
-/// The sets of modes of which a stage must have exactly one each.
-fn required_modes(model: ExecutionModel) -> &'static [&'static [ExecutionMode]] {
-    use ExecutionMode as M;
-    match model {
-        ExecutionModel::Geometry => &[
-            &[
-                M::InputPoints,
-                M::InputLines,
-                M::InputLinesAdjacency,
-                M::Triangles,
-                M::InputTrianglesAdjacency,
-            ],
-            &[M::OutputPoints, M::OutputLineStrip, M::OutputTriangleStrip],
-        ],
-        ExecutionModel::MeshEXT => &[
-            &[M::OutputPoints, M::OutputLinesEXT, M::OutputTrianglesEXT],
-            &[M::OutputVertices],
-            &[M::OutputPrimitivesEXT],
-        ],
-        _ => &[],
-    }
-}
-
 fn check_modes(entry: EntryPoint<'_>) -> Result<()> {
     let count = |set: &[ExecutionMode]| set.iter().filter_map(|mode| entry.mode(*mode)).count();
-    let Some(set) = required_modes(entry.model()).iter().find(|set| count(set) != 1) else {
+    let stage = Stages::of(entry.model());
+    let mut needed =
+        MODE_CHOICES.iter().filter(|(own, _, is_needed)| *is_needed && own.intersects(stage));
+    let Some((_, set, _)) = needed.find(|(_, set, _)| count(set) != 1) else {
         return Ok(());
     };
     let names: Vec<String> = set.iter().map(ToString::to_string).collect();

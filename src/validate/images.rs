@@ -39,16 +39,6 @@ rules! {
         "a weight or block-match texture must have its decoration, and be used by nothing else";
 }
 
-/// The width of a format's components as the shader sees them, and for integers their signedness.
-fn texel_of(format: Format) -> Option<(u32, Option<bool>)> {
-    Some(match format {
-        Format::Unknown => return None,
-        Format::R64ui | Format::R64i => (64, Some(format == Format::R64i)),
-        _ if format <= Format::R8Snorm => (32, None),
-        _ => (32, Some(format <= Format::R8i)),
-    })
-}
-
 /// The variable that an image or a sampler was loaded from.
 fn variable_of(handle: View<'_>) -> Option<View<'_>> {
     Some(handle.arg(0).filter(|_| handle.op() == Op::Load)?.pointer_root())
@@ -87,7 +77,7 @@ impl<'m> Verifier<'m> {
         let is_texel =
             component.width() == Some(32) || (component.is_int() && component.width() == Some(64));
         self.require(is_texel, view, SAMPLED_TYPE);
-        if let Some((width, signed)) = texel_of(image.format) {
+        if let Some((width, signed)) = image.format.texel() {
             self.require(
                 component.width() == Some(width) && component.is_int() == signed.is_some(),
                 view,
@@ -132,11 +122,7 @@ impl<'m> Verifier<'m> {
                 );
                 let has_halves = matches!(image.format, Format::Rg16f | Format::Rgba16f)
                     && self.has(Capability::AtomicFloat16VectorNV);
-                let is_single = matches!(
-                    image.format,
-                    Format::R32f | Format::R32i | Format::R32ui | Format::R64i | Format::R64ui
-                );
-                self.require(is_single || has_halves, view, rule);
+                self.require(image.format.allows_atomics() || has_halves, view, rule);
             }
             Op::ColorAttachmentReadEXT => {
                 let component = view.ty().map(TypeView::scalar);
@@ -282,7 +268,7 @@ impl<'m> Verifier<'m> {
             });
         };
         self.require(!(extends_zero && signed && is_read), view, EXTENSION);
-        if let Some((_, Some(stored))) = texel_of(image.format) {
+        if let Some((_, Some(stored))) = image.format.texel() {
             self.require(stored == ((signed || extends_sign) && !extends_zero), view, FORMAT);
         }
     }

@@ -6,7 +6,9 @@ use super::entry_points::Entry;
 use super::stages::Traits;
 use crate::grammar::kind;
 use crate::ir::{FunctionView, Slot, TypeView, View};
-use crate::spv::{ExecutionMode as Mode, FPFastMathMode, Op, Section, Stages};
+use crate::spv::{
+    ExecutionMode as Mode, FPFastMathMode, INTERLOCKS, MODE_CHOICES, Op, Section, Stages,
+};
 use crate::target::requirements::Interface;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -52,62 +54,8 @@ impl<'a, 'm> Modes<'a, 'm> {
     }
 }
 
-const INTERLOCKS: &[Mode] = &[
-    Mode::PixelInterlockOrderedEXT,
-    Mode::PixelInterlockUnorderedEXT,
-    Mode::SampleInterlockOrderedEXT,
-    Mode::SampleInterlockUnorderedEXT,
-    Mode::ShadingRateInterlockOrderedEXT,
-    Mode::ShadingRateInterlockUnorderedEXT,
-];
 const GROUPINGS: &[Mode] = &[Mode::DerivativeGroupQuadsKHR, Mode::DerivativeGroupLinearKHR];
 const SIZES: &[Mode] = &[Mode::LocalSize, Mode::LocalSizeId];
-
-/// The stages that have at most one of some modes, and whether they must have one.
-const CHOICES: &[(Stages, &[Mode], bool)] = {
-    use Mode as M;
-    &[
-        (Stages::FRAGMENT, &[M::OriginUpperLeft, M::OriginLowerLeft], true),
-        (Stages::FRAGMENT, &[M::DepthGreater, M::DepthLess, M::DepthUnchanged], false),
-        (Stages::FRAGMENT, INTERLOCKS, false),
-        (
-            Stages::FRAGMENT,
-            &[
-                M::StencilRefUnchangedFrontAMD,
-                M::StencilRefLessFrontAMD,
-                M::StencilRefGreaterFrontAMD,
-            ],
-            false,
-        ),
-        (
-            Stages::FRAGMENT,
-            &[M::StencilRefUnchangedBackAMD, M::StencilRefLessBackAMD, M::StencilRefGreaterBackAMD],
-            false,
-        ),
-        (
-            Stages::TESSELLATION,
-            &[M::SpacingEqual, M::SpacingFractionalEven, M::SpacingFractionalOdd],
-            false,
-        ),
-        (Stages::TESSELLATION, &[M::Triangles, M::Quads, M::Isolines], false),
-        (Stages::TESSELLATION, &[M::VertexOrderCw, M::VertexOrderCcw], false),
-        (
-            Stages::GEOMETRY,
-            &[
-                M::InputPoints,
-                M::InputLines,
-                M::InputLinesAdjacency,
-                M::Triangles,
-                M::InputTrianglesAdjacency,
-            ],
-            true,
-        ),
-        (Stages::GEOMETRY, &[M::OutputPoints, M::OutputLineStrip, M::OutputTriangleStrip], true),
-        (Stages::MESH_EXT, &[M::OutputPoints, M::OutputLinesEXT, M::OutputTrianglesEXT], true),
-        (Stages::MESH_EXT, &[M::OutputVertices], true),
-        (Stages::MESH_EXT, &[M::OutputPrimitivesEXT], true),
-    ]
-};
 
 /// The stages that a mode is for, if not all.
 fn stages_of(mode: Mode) -> Option<Stages> {
@@ -246,7 +194,8 @@ impl<'m> Verifier<'m> {
                 self.mesh_counts[at] = self.mesh_counts[at].max(count);
             }
         }
-        for (_, choice, is_needed) in CHOICES.iter().filter(|(own, ..)| own.intersects(stage)) {
+        for (_, choice, is_needed) in MODE_CHOICES.iter().filter(|(own, ..)| own.intersects(stage))
+        {
             let count = modes.count(choice);
             if count > 1 || (count == 0 && *is_needed) {
                 let names: Vec<String> = choice.iter().map(Mode::to_string).collect();

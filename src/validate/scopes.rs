@@ -3,8 +3,8 @@
 use super::Verifier;
 use crate::ir::{TypeView, View};
 use crate::spv::{
-    Capability, GroupOperation, MemoryModel, MemorySemantics as Bits, Op, Scope, Stages,
-    StorageClass as Class, Version,
+    Capability, GroupOperation, MemoryModel, MemorySemantics as Bits, Op, OrderFault, Scope,
+    Stages, StorageClass as Class, Version,
 };
 
 rules! {
@@ -52,19 +52,6 @@ rules! {
         "a cluster size must be a constant unsigned integer, which for a rotation is a power of two, and a partition must be a ballot";
     Core LANE "constant-lane": "the direction of a swap, and before SPIR-V 1.5 the lane of a broadcast, must be a constant";
     Core ASYNC_COPY "async-copy": "an asynchronous copy must move numbers of one type between Workgroup and CrossWorkgroup";
-}
-
-const ORDERS: Bits = Bits(
-    Bits::Acquire.0 | Bits::Release.0 | Bits::AcquireRelease.0 | Bits::SequentiallyConsistent.0,
-);
-const ACQUIRES: Bits = Bits(Bits::Acquire.0 | Bits::AcquireRelease.0);
-const RELEASES: Bits = Bits(Bits::Release.0 | Bits::AcquireRelease.0);
-const CLASSES: Bits = Bits(
-    Bits::UniformMemory.0 | Bits::WorkgroupMemory.0 | Bits::ImageMemory.0 | Bits::OutputMemory.0,
-);
-
-fn meets(bits: Bits, any: Bits) -> bool {
-    bits & any != Bits::None
 }
 
 fn is_constant(view: View<'_>) -> bool {
@@ -134,29 +121,30 @@ impl<'m> Verifier<'m> {
     }
 
     fn check_semantics(&mut self, view: View<'m>, at: usize, scope: Option<Scope>) -> Option<Bits> {
-        let (op, bits) = (view.op(), Bits(self.setting(view, at)?));
-        let is_ordered = meets(bits, ORDERS);
-        self.require((bits & ORDERS).0.count_ones() <= 1, view, ONE_ORDER);
-        if bits.contains(Bits::SequentiallyConsistent) {
-            self.fault(view, SEQUENTIAL);
-            self.require(!self.has_vulkan_memory || self.is_vulkan, view, MODEL_ORDER);
+        let bits = Bits(self.setting(view, at)?);
+        for fault in bits.faults(view.op(), scope) {
+            self.fault(
+                view,
+                match fault {
+                    OrderFault::SeveralOrders => ONE_ORDER,
+                    OrderFault::Sequential if self.has_vulkan_memory && !self.is_vulkan => {
+                        MODEL_ORDER
+                    }
+                    OrderFault::Sequential => SEQUENTIAL,
+                    OrderFault::WithinInvocation => INVOCATION,
+                    OrderFault::StoreAcquires => STORE_ORDER,
+                    OrderFault::LoadReleases => LOAD_ORDER,
+                    OrderFault::RelaxedBarrier => BARRIER_ORDER,
+                    OrderFault::ArrivalAcquires => ARRIVE_ORDER,
+                    OrderFault::WaitReleases => WAIT_ORDER,
+                    OrderFault::NoMemory => NEEDS_CLASS,
+                    OrderFault::NoOrder => NEEDS_ORDER,
+                    OrderFault::AvailableWithoutRelease => AVAILABLE,
+                    OrderFault::VisibleWithoutAcquire => VISIBLE,
+                    OrderFault::VolatileBarrier => VOLATILE,
+                },
+            );
         }
-        self.require(!is_ordered || scope != Some(Scope::Invocation), view, INVOCATION);
-        match op {
-            Op::AtomicStore | Op::AtomicFlagClear => {
-                self.require(!meets(bits, ACQUIRES), view, STORE_ORDER)
-            }
-            Op::AtomicLoad => self.require(!meets(bits, RELEASES), view, LOAD_ORDER),
-            Op::MemoryBarrier => self.require(is_ordered, view, BARRIER_ORDER),
-            Op::ControlBarrierArriveEXT => self.require(!meets(bits, ACQUIRES), view, ARRIVE_ORDER),
-            Op::ControlBarrierWaitEXT => self.require(!meets(bits, RELEASES), view, WAIT_ORDER),
-            _ => {}
-        }
-        self.require(!is_ordered || meets(bits, CLASSES), view, NEEDS_CLASS);
-        self.require(is_ordered || !meets(bits, CLASSES), view, NEEDS_ORDER);
-        self.require(!bits.contains(Bits::MakeAvailable) || meets(bits, RELEASES), view, AVAILABLE);
-        self.require(!bits.contains(Bits::MakeVisible) || meets(bits, ACQUIRES), view, VISIBLE);
-        self.require(!bits.contains(Bits::Volatile) || op.is_atomic(), view, VOLATILE);
         Some(bits)
     }
 
@@ -168,13 +156,13 @@ impl<'m> Verifier<'m> {
             return;
         }
         let Some(unequal) = self.check_semantics(view, at + 2, scope) else { return };
-        self.require(!meets(unequal, RELEASES), view, UNEQUAL_RELEASE);
+        self.require(!unequal.releases(), view, UNEQUAL_RELEASE);
         let Some(equal) = equal else { return };
         let more = Bits(unequal.0 & !equal.0);
         let is_stronger = more.contains(Bits::SequentiallyConsistent)
-            || (unequal.contains(Bits::Acquire) && !meets(equal, ORDERS));
+            || (unequal.contains(Bits::Acquire) && !equal.is_ordered());
         self.require(!is_stronger, view, UNEQUAL_ORDER);
-        self.require(!meets(more, CLASSES), view, UNEQUAL_CLASS);
+        self.require(!more.names_memory(), view, UNEQUAL_CLASS);
         self.require(!more.contains(Bits::MakeVisible), view, UNEQUAL_VISIBLE);
         self.require(equal & Bits::Volatile == unequal & Bits::Volatile, view, UNEQUAL_VOLATILE);
     }

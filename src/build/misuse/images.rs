@@ -2,14 +2,7 @@
 
 use super::{Verdict, is_vulkan, may_be_constant, require};
 use crate::ir::{TypeKind, TypeView, View};
-use crate::spv::{Capability, Dim, ImageFormat, ImageOperands, Op};
-
-/// The width of a format's components in a shader and, if they are integers, whether they are signed.
-fn components(format: ImageFormat) -> Option<(u32, Option<bool>)> {
-    let name = format.info().filter(|_| format != ImageFormat::Unknown)?.name();
-    let signed = name.ends_with('i').then(|| !name.ends_with("ui"));
-    Some((if name.starts_with("R64") { 64 } else { 32 }, signed))
-}
+use crate::spv::{Capability, Dim, ImageOperands, Op};
 
 pub(super) fn declaration(view: View<'_>) -> Verdict {
     let image = view.as_type().and_then(TypeView::image).filter(|_| is_vulkan(view.module()));
@@ -20,7 +13,7 @@ pub(super) fn declaration(view: View<'_>) -> Verdict {
         "a subpass input is a storage image without layers",
     )?;
     let texel = image.sampled_type;
-    let fits = match (components(image.format), texel.kind()) {
+    let fits = match (image.format.texel(), texel.kind()) {
         (Some((wanted, sign)), TypeKind::Int { width, .. }) => sign.is_some() && width == wanted,
         (Some((_, sign)), TypeKind::Float { .. }) => sign.is_none(),
         (None, TypeKind::Int { width: 32 | 64, .. } | TypeKind::Float { width: 16 | 32, .. }) => {
@@ -39,7 +32,7 @@ pub(super) fn access(view: View<'_>) -> Verdict {
         require(is_constant, "under Vulkan, the component must be a constant")?;
     }
     let (Some((_, Some(wanted))), TypeKind::Int { signed, .. }) =
-        (components(image.format), image.sampled_type.kind())
+        (image.format.texel(), image.sampled_type.kind())
     else {
         return Ok(());
     };
@@ -50,12 +43,11 @@ pub(super) fn access(view: View<'_>) -> Verdict {
 }
 
 pub(super) fn texel_pointer(view: View<'_>) -> Verdict {
-    use ImageFormat as F;
     let image = view.arg(0).and_then(|pointer| pointer.pointee()?.image());
     let Some(image) = image.filter(|_| is_vulkan(view.module())) else { return Ok(()) };
     let is_of_halves = view.pointee().is_some_and(|texel| texel.lanes() > 1);
     require(
-        is_of_halves || matches!(image.format, F::R32f | F::R32i | F::R32ui | F::R64i | F::R64ui),
+        is_of_halves || image.format.allows_atomics(),
         "under Vulkan, atomics need the format R32f, R32i, R32ui, R64i or R64ui",
     )
 }

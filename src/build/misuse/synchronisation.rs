@@ -2,7 +2,7 @@
 
 use super::{Verdict, is_vulkan, may_be_constant, operands_of, require, synchronises};
 use crate::ir::View;
-use crate::spv::{GroupOperation, MemorySemantics, Op, Scope};
+use crate::spv::{GroupOperation, MemorySemantics, OrderFault, Scope};
 
 /// Each scope that is known, with whether it is one of execution rather than of memory.
 fn scopes(view: View<'_>) -> impl Iterator<Item = (Scope, bool)> {
@@ -48,26 +48,24 @@ fn cluster(view: View<'_>) -> Verdict {
 }
 
 fn semantics(view: View<'_>, is_for_failure: bool, bits: MemorySemantics) -> Verdict {
-    use MemorySemantics as S;
-    let has = |any: S| bits.0 & any.0 != 0;
-    let (acquires, releases) =
-        (has(S::Acquire | S::AcquireRelease), has(S::Release | S::AcquireRelease));
-    let memories = S::UniformMemory | S::WorkgroupMemory | S::ImageMemory | S::OutputMemory;
-    let (is_ordered, op) = (acquires || releases, view.op());
-    require(!has(S::SequentiallyConsistent), "Vulkan has no order SequentiallyConsistent")?;
-    require(!acquires || op != Op::AtomicStore, "a store cannot acquire")?;
-    require(!releases || (op != Op::AtomicLoad && !is_for_failure), "a load cannot release")?;
-    require(is_ordered || op != Op::MemoryBarrier, "under Vulkan, it needs a memory order")?;
-    require(
-        is_ordered == has(memories),
-        "under Vulkan, a memory order goes with the memory that it orders, \
-         as in AcquireRelease | UniformMemory",
-    )?;
-    require(releases || !has(S::MakeAvailable), "MakeAvailable needs an order that releases")?;
-    require(acquires || !has(S::MakeVisible), "MakeVisible needs an order that acquires")?;
-    require(op.is_atomic() || !has(S::Volatile), "a barrier cannot be Volatile")?;
-    require(
-        !is_ordered || scopes(view).all(|(scope, _)| scope != Scope::Invocation),
-        "under Vulkan, the scope Invocation cannot have a memory order",
-    )
+    require(!is_for_failure || !bits.releases(), "a comparison that fails cannot release")?;
+    let scope = scopes(view).find(|(_, is_execution)| !is_execution).map(|(scope, _)| scope);
+    let Some(fault) = bits.faults(view.op(), scope).next() else { return Ok(()) };
+    Err(match fault {
+        OrderFault::SeveralOrders => "it can have only one memory order",
+        OrderFault::Sequential => "Vulkan has no order SequentiallyConsistent",
+        OrderFault::WithinInvocation => {
+            "under Vulkan, the scope Invocation cannot have a memory order"
+        }
+        OrderFault::StoreAcquires | OrderFault::ArrivalAcquires => "it cannot acquire",
+        OrderFault::LoadReleases | OrderFault::WaitReleases => "it cannot release",
+        OrderFault::RelaxedBarrier => "under Vulkan, it needs a memory order",
+        OrderFault::NoMemory | OrderFault::NoOrder => {
+            "under Vulkan, a memory order goes with the memory that it orders, \
+             as in AcquireRelease | UniformMemory"
+        }
+        OrderFault::AvailableWithoutRelease => "MakeAvailable needs an order that releases",
+        OrderFault::VisibleWithoutAcquire => "MakeVisible needs an order that acquires",
+        OrderFault::VolatileBarrier => "a barrier cannot be Volatile",
+    })
 }
