@@ -62,7 +62,8 @@ impl Builder<'_> {
         accesses
             .filter(|own| own.written == Some(declared))
             .for_each(|own| own.written = Some(value));
-        module.replace(declared, value)
+        let users: Vec<Inst> = module.view(declared).users().map(View::inst).collect();
+        module.replace(declared, value).map(|()| module.drafts.doubtful.extend(users))
     }
 
     /// A phi in the builder's block, which [`Builder::add_incoming`] fills later.
@@ -165,12 +166,16 @@ impl Module {
         let mut drafts = std::mem::take(&mut self.drafts);
         drafts.deferred_phis.retain(|phi| !is_due(self, *phi));
         let sets = drafts.doubtful_sets.extract_if(.., |(_, block)| is_due(self, block.inst()));
-        let sets: Vec<(Inst, Block)> = sets.collect();
+        let is_read = |value: Inst| self.get(value).is_some_and(|view| !view.is_defined());
+        let sets: Vec<_> = sets.map(|(value, block)| (value, block, is_read(value))).collect();
         self.drafts = drafts;
         super::resolve::resolve(self, function)?;
-        let mut sets =
-            sets.into_iter().filter_map(|(value, block)| self.get(value).zip(self.get(block)));
-        sets.try_for_each(|(value, block)| reach::check_reaches(value, block))?;
+        for (value, block, is_read) in sets {
+            let Some((value, block)) = self.get(value).zip(self.get(block)) else { continue };
+            // The copy that a read became has been bypassed.
+            let source = value.views_of(Op::CopyObject).filter(|_| is_read);
+            reach::check_reaches(source.map_or(value, |[source]| source), block)?;
+        }
         let (due, rest): (Vec<Inst>, _) =
             self.drafts.doubtful.iter().partition(|user| is_due(self, **user));
         reach::settle(self, &due)?;

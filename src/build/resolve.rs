@@ -140,7 +140,7 @@ impl Plan {
 
     /// Gives the phis, and the instructions to check again now that their operands are known.
     fn apply(&mut self, module: &mut Module) -> Result<(Vec<Inst>, Vec<Inst>)> {
-        let (mut phis, mut particular) = (Vec::new(), Vec::new());
+        let (mut phis, mut particular, mut far) = (Vec::new(), Vec::new(), Vec::new());
         let (mut bypassed, mut operands) = (SideTable::<Inst>::new(), Vec::<Operand>::new());
         // In the order of building, a value is usually bypassed before it has gathered more uses.
         self.order.sort_unstable();
@@ -158,8 +158,17 @@ impl Plan {
                         || matches!(op, Op::Store | Op::Phi))
             };
             let is_plain = view.decorations().next().is_none();
+            let mut note = |user: View<'_>| {
+                if !is_easy(user.op()) {
+                    particular.push(user.inst());
+                }
+                // A phi is in doubt from the start, unless it is one of these.
+                if user.op() != Op::Phi && user.block().is_some_and(|own| own.handle() != block) {
+                    far.push(user.inst());
+                }
+            };
             if is_phi || !is_plain {
-                particular.extend(view.users().filter(|user| !is_easy(user.op())).map(View::inst));
+                view.users().for_each(&mut note);
             }
             let latest = |first: &Inst| {
                 let all = std::iter::successors(Some(*first), |own| {
@@ -184,15 +193,14 @@ impl Plan {
             module.define(value, Place::BodyOf(block), Op::CopyObject, operands![source])?;
             if is_plain {
                 module.replace_uses_where(value, source, |found| {
-                    if !is_easy(found.user().op()) {
-                        particular.push(found.user().inst());
-                    }
+                    note(found.user());
                     true
                 })?;
                 bypassed.insert(module.view(value), source);
             }
             module.drafts.spare_copies.push(value);
         }
+        module.drafts.doubtful.extend(far);
         Ok((phis, particular))
     }
 }

@@ -30,7 +30,8 @@ impl Builder<'_> {
         let (block, mut module) = (self.block()?, self.module()?);
         let value =
             module.value_from(value.into(), Some(variable.ty), "the variable's new value")?;
-        if module.view(value).block().is_some_and(|home| home.handle() != block) {
+        let view = module.view(value);
+        if !view.is_defined() || view.block().is_some_and(|home| home.handle() != block) {
             module.drafts.doubtful_sets.push((value, block));
         }
         let accesses = module.drafts.accesses.entry(variable.number).or_default();

@@ -209,6 +209,37 @@ fn a_value_must_reach_its_use() -> Outcome {
     });
     fails(through_variable, "may not have been computed");
 
+    for is_assigned_again in [false, true] {
+        let read_in_arm = |is_early: bool| {
+            fragment(|b, g| {
+                let variable = b.declare(b.type_of::<u32>())?;
+                b.set(variable, g.n)?;
+                let open = b.begin_if(b.equal(g.n, 1)?)?;
+                if !is_early {
+                    b.if_then(b.equal(g.n, 2)?, |b| b.set(variable, 7))?;
+                }
+                let mut value = b.get(variable)?;
+                b.end_if(open)?;
+                if is_assigned_again {
+                    b.set(variable, value)?;
+                    b.if_then(true, |_| Ok(()))?;
+                    value = b.get(variable)?;
+                }
+                b.store(g.counter, value)
+            })
+        };
+        fails(read_in_arm(false), "may not have been computed");
+        let mut module = read_in_arm(true)?;
+        module.finalize()?;
+        module.verify()?;
+    }
+    let declared = fragment(|b, g| {
+        let value = b.declare_value(b.type_of::<u32>())?;
+        b.store(g.counter, value)?;
+        b.define_value(value, escaped(b, g.n)?)
+    });
+    fails(declared, "may not have been computed");
+
     let module = fragment(|b, g| b.named("sum", b.add(g.n, 1)?))?;
     let sum = module.by_name("sum").unwrap().inst();
     fails(module.clone().vertex("other", |b| b.negate(sum).map(drop)), "in another function");
