@@ -12,6 +12,7 @@ mod retype;
 mod values;
 
 use spvgen::spv::BuiltIn;
+use spvgen::verify::Options;
 use spvgen::{Binding, Builder, Inst, Module, Result, Target};
 use testkit::Outcome;
 use testkit::vulkan::{Descriptor, Job};
@@ -20,7 +21,7 @@ use testkit::vulkan::{Descriptor, Job};
 fn finish(module: &mut Module, env: &str) -> Outcome<Vec<u32>> {
     module.finalize()?;
     module.assert_consistent();
-    module.verify()?;
+    module.verify_with(module.target(), &Options::new().scalar_block_layout(true)).into_result()?;
     let words = module.to_words()?;
     testkit::validate(&words, env)?;
     Ok(words)
