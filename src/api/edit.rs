@@ -70,8 +70,8 @@ impl Module {
     /// undefined on that way, and a pointer or image is computed again. It refuses, and changes
     /// nothing, if that is impossible or if the edge breaks the rules of structured control flow.
     ///
-    /// If both ways of a conditional branch would then lead to
-    /// `new`, this is [`Module::fold_branch`]. It takes time proportional to the function.
+    /// If both ways of a conditional branch would then lead to `new`, this is
+    /// [`Module::fold_branch`]. It takes time proportional to the function.
     pub fn redirect_edge(
         &mut self,
         from: Block,

@@ -14,8 +14,8 @@ use std::fmt;
 ///
 /// Where the instruction wants a value, a literal becomes a constant of the type that its context
 /// requires, splatted if that is a vector; it is an error if it does not fit. Where the sign
-/// does not matter, as in a sum or a bitwise operation, it is enough that its bits do. Where the context
-/// leaves the type open, an integer keeps its Rust type and a float has 32 bits.
+/// does not matter, as in a sum or a bitwise operation, it is enough that its bits do. Where the
+/// context leaves the type open, an integer keeps its Rust type and a float has 32 bits.
 #[derive(Clone, Copy, Debug)]
 pub struct Arg(pub(super) Kind);
 

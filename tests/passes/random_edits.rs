@@ -312,7 +312,11 @@ sweeps! {
         "this instruction fixes the members of its result",
         "this type's layout fixes the struct's size",
     ],
-    change_variable_type: ["it needs the data to keep its type", "it meets a pointer that does not change with it", "its initialiser has the old type"],
+    change_variable_type: [
+        "it needs the data to keep its type",
+        "it meets a pointer that does not change with it",
+        "its initialiser has the old type",
+    ],
     change_storage_class: [
         "it meets a pointer that does not change with it",
         "it is not used by exactly one function",
