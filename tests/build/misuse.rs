@@ -365,3 +365,13 @@ fn a_moved_variable_loses_the_decorations_of_its_old_class() -> Outcome {
     m.change_storage_class(size, StorageClass::Private)?;
     finish(&mut m, "vulkan1.2").map(drop)
 }
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn a_module_may_be_fitted_before_it_has_an_entry_point() -> Outcome {
+    let mut m = Module::new(Target::VULKAN_1_2);
+    m.finalize()?;
+    m.retarget(Target::VULKAN_1_3)?;
+    m.compute("main", [1, 1, 1], |_| Ok(()))?;
+    finish(&mut m, "vulkan1.3").map(drop)
+}
