@@ -51,7 +51,7 @@ pub(super) fn resolve(module: &mut Module, only: Option<Function>) -> Result<()>
         }
         due.chunk_by(|a, b| a.0 == b.0).try_for_each(|own| plan.add(module, own[0].0, own))?;
     }
-    let (phis, mut particular) = plan.apply(module)?;
+    let (phis, mut particular) = plan.apply(module, bound)?;
     forward_trivial(module, &phis, bound)?;
     if !plan.marked.is_empty() {
         let own = plan.definitions.iter().filter_map(|own| module.get(own.value));
@@ -139,7 +139,8 @@ impl Plan {
     }
 
     /// Gives the phis, and the instructions to check again now that their operands are known.
-    fn apply(&mut self, module: &mut Module) -> Result<(Vec<Inst>, Vec<Inst>)> {
+    /// The ids of reads are below `bound`.
+    fn apply(&mut self, module: &mut Module, bound: u32) -> Result<(Vec<Inst>, Vec<Inst>)> {
         let (mut phis, mut particular, mut far) = (Vec::new(), Vec::new(), Vec::new());
         let (mut bypassed, mut operands) = (SideTable::<Inst>::new(), Vec::<Operand>::new());
         // In the order of building, a value is usually bypassed before it has gathered more uses.
@@ -167,7 +168,8 @@ impl Plan {
                     far.push(user.inst());
                 }
             };
-            if is_phi || !is_plain {
+            // A phi that is no read has only the users of reads, which were noted there.
+            if (is_phi || !is_plain) && view.id() < Some(bound) {
                 view.users().for_each(&mut note);
             }
             let latest = |first: &Inst| {
