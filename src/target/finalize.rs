@@ -2,7 +2,9 @@
 
 use super::declare::{Declarations, new_interfaces, set_interfaces, set_models};
 use super::fragment::FragmentNeeds;
+use super::locals::strip_layouts;
 use super::retarget::change_version;
+use super::{clashes, volatile};
 use crate::analysis::CallGraph;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Module, ModuleAnalysis, View};
@@ -24,19 +26,29 @@ pub(crate) fn finalize(module: &mut Module) -> Result<()> {
     copies.retain(|copy| module.get(*copy).is_some_and(is_idle));
     module.erase_all(&copies)?;
     module.settle_for_scan()?;
-    let interfaces = Interface::all(module, &CallGraph::compute(module));
+    let calls = CallGraph::compute(module);
+    let interfaces = Interface::all(module, &calls);
     let fragment = FragmentNeeds::of(&interfaces);
     if !fragment.is_empty() {
         // A new mode can need a capability in turn.
         return fragment.apply(module).and_then(|()| finalize(module));
     }
+    clashes::check(module, &interfaces, &calls)?;
+    let changing = volatile::changing_built_ins(module, &interfaces);
     let needs = Needs::of(module, &module.target, &interfaces);
+    let memory_model = needs.models.1;
     let choice = Choice::in_fitting_version(module, &needs, &module.target, false);
     let version = choice.version();
     check_version(module, version)?;
     if choice.uses_removed() && (version != module.version() || !module.target.version_is_fixed()) {
         drop(choice);
         change_version(module, module.target.clone(), version)?;
+    } else if choice.uses_removed()
+        && let Some(refusal) = choice.refusal(Leniency::of_move(version, version))
+    {
+        // The version stays, but a layout on a local may only have come along with a loaded value.
+        drop(choice);
+        return if strip_layouts(module)? { finalize(module) } else { Err(refusal) };
     } else {
         let declarations = Declarations::of(choice, Leniency::of_move(module.version(), version))?;
         let interfaces = new_interfaces(module, &interfaces, version);
@@ -45,6 +57,7 @@ pub(crate) fn finalize(module: &mut Module) -> Result<()> {
         declarations.apply(module)?;
         module.set_header_version(version);
     }
+    changing.into_iter().try_for_each(|own| volatile::mark(module, own, memory_model))?;
     module.awaits_finalize = false;
     if module.first_opaque().is_none() { module.assign_ids() } else { Ok(()) }
 }

@@ -2,13 +2,17 @@
 
 mod errors;
 mod examples;
+mod exits;
 mod flow;
 mod globals;
 mod guarantees;
 mod methods;
+mod misuse;
+mod retype;
 mod values;
 
 use spvgen::spv::BuiltIn;
+use spvgen::verify::Options;
 use spvgen::{Binding, Builder, Inst, Module, Result, Target};
 use testkit::Outcome;
 use testkit::vulkan::{Descriptor, Job};
@@ -17,7 +21,7 @@ use testkit::vulkan::{Descriptor, Job};
 fn finish(module: &mut Module, env: &str) -> Outcome<Vec<u32>> {
     module.finalize()?;
     module.assert_consistent();
-    module.verify()?;
+    module.verify_with(module.target(), &Options::new().scalar_block_layout(true)).into_result()?;
     let words = module.to_words()?;
     testkit::validate(&words, env)?;
     Ok(words)
