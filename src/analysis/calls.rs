@@ -19,6 +19,12 @@ pub struct CallGraph {
     numbers: FxHashMap<Function, u32>,
     is_variable: Vec<bool>,
     edges: Lists,
+    /// `None` if every edge ends at a variable that names nothing, as in most shaders.
+    calls: Option<Calls>,
+}
+
+#[derive(Debug)]
+struct Calls {
     reverse: Lists,
     bottom_up: Vec<u32>,
     is_recursive: Vec<bool>,
@@ -69,20 +75,13 @@ impl ModuleAnalysis for CallGraph {
             });
             edges.close();
         }
-        let reverse = edges.reversed();
-        let bottom_up = edges.postorder(0..functions as u32);
-        let is_recursive = in_cycles(&edges, &reverse, &bottom_up);
+        let leads_on = |node: &u32| !is_variable[*node as usize] || !edges.of(*node).is_empty();
+        let calls = edges.span(0, nodes.len() as u32).iter().any(leads_on).then(|| {
+            let (reverse, bottom_up) = (edges.reversed(), edges.postorder(0..functions as u32));
+            Calls { is_recursive: in_cycles(&edges, &reverse, &bottom_up), reverse, bottom_up }
+        });
         let numbers = nodes[..functions].iter().map(|inst| Function(*inst)).zip(0..).collect();
-        CallGraph {
-            nodes,
-            functions,
-            numbers,
-            is_variable,
-            edges,
-            reverse,
-            bottom_up,
-            is_recursive,
-        }
+        CallGraph { nodes, functions, numbers, is_variable, edges, calls }
     }
 }
 
@@ -131,17 +130,25 @@ impl CallGraph {
 
     /// The functions that name `function` directly, each once.
     pub fn callers(&self, function: Function) -> impl Iterator<Item = Function> + Clone {
-        self.only_functions(self.neighbours(&self.reverse, function))
+        let all =
+            self.calls.iter().flat_map(move |calls| self.neighbours(&calls.reverse, function));
+        self.only_functions(all)
     }
 
     /// Every function, after those that it calls unless it is recursive.
     pub fn bottom_up(&self) -> impl DoubleEndedIterator<Item = Function> + Clone {
-        self.only_functions(self.bottom_up.iter().copied())
+        let (sorted, unsorted) = match &self.calls {
+            Some(calls) => (&calls.bottom_up[..], 0..0),
+            None => (&[][..], 0..self.functions as u32),
+        };
+        self.only_functions(sorted.iter().copied().chain(unsorted))
     }
 
     /// Whether `function` can reach itself.
     pub fn is_recursive(&self, function: Function) -> bool {
-        self.numbers.get(&function).is_some_and(|number| self.is_recursive[*number as usize])
+        let is_in =
+            |calls: &Calls| Some(calls.is_recursive[*self.numbers.get(&function)? as usize]);
+        self.calls.as_ref().and_then(is_in).unwrap_or(false)
     }
 
     /// What the roots reach, breadth first, in time proportional to the answer.
@@ -166,9 +173,16 @@ impl CallGraph {
 
     /// The global variables that the roots use, also through their callees, in binary order.
     pub fn reachable_variables(&self, roots: impl IntoIterator<Item = Function>) -> Vec<Inst> {
-        let mut found = self.reach(roots);
+        let mut found = match self.calls {
+            Some(_) => self.reach(roots),
+            None => roots.into_iter().fold(Vec::new(), |mut all, root| {
+                all.extend(self.neighbours(&self.edges, root));
+                all
+            }),
+        };
         found.retain(|node| self.is_variable[*node as usize]);
         found.sort_unstable();
+        found.dedup();
         found.into_iter().map(|node| self.nodes[node as usize]).collect()
     }
 }

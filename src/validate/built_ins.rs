@@ -137,11 +137,15 @@ impl<'m> Verifier<'m> {
         if own.has(Decoration::BuiltIn) {
             return SmallVec::from_elem(own, 1);
         }
-        let block =
-            variable.element_type().filter(|ty| self.stated(**ty).members.has(Decoration::BuiltIn));
-        let members =
-            block.into_iter().flat_map(|ty| (0..ty.operand_count()).map(move |at| (ty, at)));
-        members.map(|(ty, at)| self.stated_of_member(*ty, at)).collect()
+        match variable
+            .element_type()
+            .filter(|ty| self.stated(**ty).members.has(Decoration::BuiltIn))
+        {
+            Some(block) => {
+                (0..block.operand_count()).map(|at| self.stated_of_member(*block, at)).collect()
+            }
+            None => SmallVec::new(),
+        }
     }
 
     pub(super) fn check_built_in_class(&mut self, variable: View<'m>, class: Class) {
@@ -173,7 +177,7 @@ impl<'m> Verifier<'m> {
                 self.require(!blocks.contains(&class), entry.view, ONE_BLOCK);
                 blocks.extend((!blocks.contains(&class)).then_some(class));
             }
-            for stated in all.iter().filter(|_| self.is_vulkan).collect::<SmallVec<[_; 4]>>() {
+            for stated in if self.is_vulkan { &all[..] } else { &[] } {
                 let Some(built_in) = stated.built_in().filter(|own| own.info().is_some()) else {
                     continue;
                 };

@@ -7,7 +7,7 @@ use crate::analysis::{Cfg, Dominators};
 use crate::ir::{BlockView, Flags, FunctionView, Slot, View};
 use crate::spv::{Decoration, Op, Section};
 use rustc_hash::FxHashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 rules! {
     Core BODY "function-body":
@@ -91,7 +91,7 @@ impl<'m> Verifier<'m> {
             first: entry.map_or(SPECIAL, |entry| entry.slot),
             cfg,
             dominators: &dominators,
-            awaited: vec![0; cfg.blocks().len()],
+            awaited: Vec::new(),
         };
         function.blocks().zip(0..).for_each(|(block, at)| self.notes[block.index()].number = at);
         let mut is_flow_sound = true;
@@ -108,7 +108,9 @@ impl<'m> Verifier<'m> {
         }
     }
 
-    fn dominators(&mut self, function: FunctionView<'m>) -> Arc<Dominators> {
+    fn dominators(&self, function: FunctionView<'m>) -> Arc<Dominators> {
+        /// Stands for every function of one block that branches nowhere.
+        static STRAIGHT_LINE: OnceLock<Arc<Dominators>> = OnceLock::new();
         let compute = || self.module.analysis::<Dominators>(function.handle());
         let is_alone = |block: BlockView| {
             block.next_block().is_none()
@@ -116,7 +118,7 @@ impl<'m> Verifier<'m> {
                 && block.successors().next().is_none()
         };
         match function.entry_block().is_some_and(is_alone) {
-            true => self.straight_line.get_or_insert_with(compute).clone(),
+            true => STRAIGHT_LINE.get_or_init(compute).clone(),
             false => compute(),
         }
     }
@@ -173,9 +175,10 @@ impl<'m> Verifier<'m> {
                 _ => {}
             }
             // The older debug information sets may stand among phis and variables.
-            is_opening &= op == Op::Phi
-                || op.is_variable()
-                || (view.debug_op().is_some() && !view.is_non_semantic());
+            is_opening = is_opening
+                && (op == Op::Phi
+                    || op.is_variable()
+                    || (view.debug_op().is_some() && !view.is_non_semantic()));
             if op != Op::Phi && !is_near {
                 self.check_uses(body, view, number);
             }
@@ -252,6 +255,7 @@ impl<'m> Verifier<'m> {
             return self.fault_with(phi, PHI, cause);
         }
         self.require(number != 0, phi, PHI);
+        body.awaited.resize(body.cfg.blocks().len(), 0);
         sources.iter().for_each(|source| body.awaited[*source as usize] = phi.index());
         for (value, from) in phi.incoming() {
             let source = self.notes[from.index()].number;

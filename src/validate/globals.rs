@@ -1,8 +1,8 @@
 //! The walk over types, constants and global variables, and their order.
 
 use super::variables::GLOBALS;
-use super::{GLOBAL, Verifier};
-use crate::grammar::SetFamily;
+use super::{AHEAD, GLOBAL, Verifier};
+use crate::grammar::{SetFamily, Tag};
 use crate::ir::{Flags, TypeView, View};
 use crate::spv::{Op, Section};
 use rustc_hash::FxHashSet;
@@ -58,7 +58,18 @@ impl<'m> Verifier<'m> {
         }
     }
 
+    #[inline]
     pub(super) fn check_global_order(&mut self, view: View<'m>, forwarded: &FxHashSet<usize>) {
+        let (words, tags) = view.raw();
+        let is_ahead =
+            |(slot, tag): (&u32, &Tag)| tag.is_use() && self.notes[*slot as usize].home == AHEAD;
+        if words.iter().zip(tags).any(is_ahead) {
+            self.check_look_ahead(view, forwarded);
+        }
+    }
+
+    #[cold]
+    fn check_look_ahead(&mut self, view: View<'m>, forwarded: &FxHashSet<usize>) {
         let may_look_ahead = |value: View| match view.op() {
             Op::TypeForwardPointer | Op::ExtInstWithForwardRefsKHR => true,
             Op::ExtInst => {

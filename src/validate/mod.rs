@@ -82,9 +82,9 @@ pub use options::{DescriptorLayout, Options};
 pub use report::Report;
 pub use rule::{Rule, Severity};
 
-use crate::analysis::{CallGraph, Dominators, Locations};
+use crate::analysis::{CallGraph, Locations};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::{Module, NONE, SideTable, Slot, View};
+use crate::ir::{Module, ModuleAnalysis, NONE, SideTable, Slot, View};
 use crate::spv::{
     AddressingModel, Capability, Decoration, Environment, MemoryModel, Op, Section, Target,
 };
@@ -94,7 +94,6 @@ use rustc_hash::FxHashSet;
 use stages::Reach;
 use stated::Stated;
 use std::fmt::Display;
-use std::sync::Arc;
 
 pub(crate) fn verify(module: &Module) -> Result<()> {
     verify_with(module, module.target(), &Options::new()).into_result()
@@ -173,8 +172,7 @@ struct Verifier<'m> {
     held: Holds,
     /// The entry points that reach the function that is being checked.
     reach: Reach,
-    /// Stands for every function of one block that branches nowhere.
-    straight_line: Option<Arc<Dominators>>,
+
     local_variables: usize,
     /// The most vertices, and the most primitives, of any mesh shader.
     mesh_counts: [u32; 2],
@@ -214,7 +212,7 @@ impl<'m> Verifier<'m> {
             stated: Vec::new(),
             held: Holds::empty(),
             reach: Reach::default(),
-            straight_line: None,
+
             local_variables: 0,
             mesh_counts: [0; 2],
             workgroup_size: None,
@@ -228,7 +226,7 @@ impl<'m> Verifier<'m> {
 
     fn check_all(&mut self) {
         let module = self.module;
-        let calls = module.module_analysis::<CallGraph>();
+        let calls = CallGraph::compute(module);
         let interfaces = Interface::all(module, &calls);
         self.gather_decorations();
         self.check_header();

@@ -42,7 +42,6 @@ fn shape_fault(view: View<'_>) -> Option<String> {
 fn takes_types(op: Op) -> bool {
     op.is_type()
         || op.is_ext_inst()
-        || op.info().is_none_or(|info| info.name.contains("Untyped"))
         || matches!(
             op,
             Op::Function
@@ -57,12 +56,12 @@ fn takes_types(op: Op) -> bool {
                 | Op::NodePayloadArrayLengthAMDX
                 | Op::SizeOf
         )
+        || op.info().is_none_or(|info| info.name.contains("Untyped"))
 }
 
 /// Whether the opcode may name a function.
 fn takes_functions(op: Op) -> bool {
     op.is_ext_inst()
-        || op.info().is_none_or(|info| info.class == "Device-Side_Enqueue")
         || matches!(
             op,
             Op::FunctionCall
@@ -73,15 +72,13 @@ fn takes_functions(op: Op) -> bool {
                 | Op::CooperativeMatrixLoadTensorNV
                 | Op::ConditionalCopyObjectINTEL
         )
+        || op.info().is_none_or(|info| info.class == "Device-Side_Enqueue")
 }
 
 /// Why `user` cannot name `operand`, whatever its typing rule says.
 fn misuse(user: View<'_>, operand: View<'_>) -> Option<&'static str> {
     let op = user.op();
-    if user.is_non_semantic() || user.debug_op().is_some() || operand.op().info().is_none() {
-        return None;
-    }
-    match operand.op() {
+    let what = match operand.op() {
         Op::Function => (!takes_functions(op)).then_some("a function"),
         Op::Label => (!op.is_terminator() && !op.is_merge() && op != Op::Phi).then_some("a block"),
         Op::ExtInstImport => (!op.is_ext_inst()).then_some("an imported set"),
@@ -95,7 +92,10 @@ fn misuse(user: View<'_>, operand: View<'_>) -> Option<&'static str> {
         Op::String => (!op.is_ext_inst() && op.info().is_some()).then_some("a string"),
         own if own.is_type() => (!takes_types(op)).then_some("a type"),
         _ => operand.is_non_semantic().then_some("non-semantic"),
-    }
+    };
+    what.filter(|_| {
+        !user.is_non_semantic() && user.debug_op().is_none() && operand.op().info().is_some()
+    })
 }
 
 impl<'m> Verifier<'m> {
@@ -193,7 +193,9 @@ impl<'m> Verifier<'m> {
         let is_value = |operand: &View| {
             operand.node.has_type() && !operand.op().is_ext_inst() && operand.op() != Op::Function
         };
-        let mut others = view.args().filter(|operand| !is_value(operand));
+        let is_type = view.op().is_type();
+        let is_part = |own: &View| is_type && own.op().is_type() && own.op() != Op::TypeFunction;
+        let mut others = view.args().filter(|operand| !is_value(operand) && !is_part(operand));
         if let Some((operand, what)) = others.find_map(|each| Some((each, misuse(view, each)?))) {
             self.fault_with(
                 view,

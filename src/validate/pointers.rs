@@ -238,7 +238,7 @@ impl<'m> Verifier<'m> {
                     self.value_holds(part).contains(Holds::LOGICAL_POINTER)
                         && logical_class(part.ty()).is_some()
                 };
-                self.require(!view.args().chain([view]).any(is_logical), view, AS_DATA);
+                self.require(!is_logical(view) && !view.args().any(is_logical), view, AS_DATA);
             }
         }
     }

@@ -39,7 +39,7 @@ pub struct DecorationView<'m> {
 }
 
 impl<'m> DecorationView<'m> {
-    #[inline]
+    #[inline(always)]
     fn of(source: View<'m>) -> Option<DecorationView<'m>> {
         let (member, at) = match source.op() {
             Op::Decorate | Op::DecorateId | Op::DecorateString => (None, 1),
@@ -184,7 +184,7 @@ impl<'m> View<'m> {
     }
 
     /// What it states, if it is an `OpDecorate` or kin.
-    #[inline]
+    #[inline(always)]
     pub fn as_decoration(self) -> Option<DecorationView<'m>> {
         DecorationView::of(self)
     }

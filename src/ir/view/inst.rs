@@ -48,7 +48,7 @@ impl<'m> View<'m> {
     }
 
     /// The result type.
-    #[inline]
+    #[inline(always)]
     pub fn ty(self) -> Option<TypeView<'m>> {
         let word = || self.module.store.words[self.node.start as usize + 1];
         self.node.has_type().then(|| TypeView(self.module.at(word())))
@@ -239,7 +239,7 @@ impl<'m> View<'m> {
     }
 
     /// Operand `index` as an enumerant or mask.
-    #[inline]
+    #[inline(always)]
     pub fn enumerant<E: Enumerant>(self, index: usize) -> Option<E> {
         self.literal(index).map(E::from_word)
     }
@@ -272,7 +272,7 @@ impl<'m> View<'m> {
         self.import()?.grammar
     }
 
-    #[inline]
+    #[inline(always)]
     fn ext_number(self, is_family: impl FnOnce(SetFamily) -> bool) -> Option<u32> {
         (self.op().is_ext_inst() && is_family(self.import()?.family)).then(|| self.literal(1))?
     }

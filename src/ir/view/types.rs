@@ -151,7 +151,7 @@ impl<'m> TypeView<'m> {
         self.try_kind().unwrap_or(TypeKind::Other)
     }
 
-    #[inline]
+    #[inline(always)]
     fn part(self, index: usize) -> Option<TypeView<'m>> {
         self.arg(index).map(TypeView)
     }
@@ -269,14 +269,14 @@ impl<'m> TypeView<'m> {
     }
 
     /// Where a pointer type points.
-    #[inline]
+    #[inline(always)]
     pub fn storage_class(self) -> Option<StorageClass> {
         matches!(self.op(), Op::TypePointer | Op::TypeUntypedPointerKHR)
             .then(|| self.enumerant(0))?
     }
 
     /// What a typed pointer points at.
-    #[inline]
+    #[inline(always)]
     pub fn pointee(self) -> Option<TypeView<'m>> {
         (self.op() == Op::TypePointer).then(|| self.part(1))?
     }
@@ -300,7 +300,7 @@ impl<'m> TypeView<'m> {
     }
 
     /// The type of a struct's member `index`, or of any element, column or component.
-    #[inline]
+    #[inline(always)]
     pub fn member(self, index: u32) -> Option<TypeView<'m>> {
         match self.op() {
             Op::TypeStruct => self.part(index as usize),
@@ -324,6 +324,7 @@ impl<'m> TypeView<'m> {
 
 impl<'m> View<'m> {
     /// What a typed or untyped variable holds.
+    #[inline(always)]
     pub(crate) fn data_type(self) -> Option<TypeView<'m>> {
         match self.op() {
             Op::UntypedVariableKHR => self.arg(1)?.as_type(),
@@ -332,7 +333,7 @@ impl<'m> View<'m> {
     }
 
     /// The storage class of a pointer value.
-    #[inline]
+    #[inline(always)]
     pub fn storage_class(self) -> Option<StorageClass> {
         self.ty()?.storage_class()
     }
@@ -349,7 +350,7 @@ impl<'m> View<'m> {
     }
 
     /// What a pointer value points at, if its type says.
-    #[inline]
+    #[inline(always)]
     pub fn pointee(self) -> Option<TypeView<'m>> {
         self.ty()?.pointee()
     }

@@ -64,6 +64,7 @@ fn part(site: &Site, index: usize, is_allowed: impl Fn(TypeView) -> bool, be: &s
     if is_allowed(site.type_arg(index)?) { Ok(()) } else { site.mismatch(index, be) }
 }
 
+#[inline]
 fn data(site: &Site, index: usize) -> Checked {
     let has_values = |ty: TypeView| !matches!(ty.op(), Op::TypeVoid | Op::TypeFunction);
     part(site, index, has_values, "a type that has values")
@@ -76,8 +77,9 @@ fn declare_type(site: &mut Site) -> Checked {
             let is_scalar =
                 |ty: TypeView| fitting(ANY.scalar())(ty) || ty.storage_class().is_some();
             part(site, 0, is_scalar, "a scalar type")?;
-            let fewest = if site.module.has_capability(Capability::LongVectorEXT) { 1 } else { 2 };
-            require(site.literal(1)? >= fewest, "a vector has at least two components")
+            let lanes = site.literal(1)?;
+            let is_long = || site.module.has_capability(Capability::LongVectorEXT);
+            require(lanes >= 2 || (lanes == 1 && is_long()), "a vector has at least two components")
         }
         Op::TypeMatrix => {
             part(site, 0, fitting(FLOATS.vector()), "a vector type of floats")?;

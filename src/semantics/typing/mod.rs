@@ -8,7 +8,7 @@ use crate::error::{ErrorKind, Result};
 use crate::grammar::SetFamily;
 use crate::ir::{Inst, Module, Operand, Type, TypingRule, View};
 use crate::spv::{GlslOp, Op, OpenClOp};
-use site::{Ruling, wrong};
+use site::{Checked, Ruling, wrong};
 
 mod arithmetic;
 mod composites;
@@ -36,14 +36,14 @@ pub(crate) const UNDETERMINED: &str = "the operands do not determine the result 
 
 impl Site<'_> {
     /// Checks the operands and any given result type.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run(&mut self) -> Ruling {
-        let outcome = self.rule();
-        self.conclude(outcome?)
+        let outcome = self.rule()?;
+        self.conclude(&outcome).map(|()| outcome)
     }
 
-    #[inline]
-    fn conclude(&self, outcome: Outcome) -> Ruling {
+    #[inline(always)]
+    fn conclude(&self, outcome: &Outcome) -> Checked {
         match self.given {
             Some(given) if !given.op().is_type() && !given.is_opaque() => {
                 wrong(format_args!("the result type is an {}, not a type", given.op()))
@@ -51,7 +51,7 @@ impl Site<'_> {
             Some(given) if !outcome.admits(given) => {
                 self.wrong_result(outcome.describe(self.module))
             }
-            _ => Ok(outcome),
+            _ => Ok(()),
         }
     }
 
@@ -151,22 +151,31 @@ impl Site<'_> {
 }
 
 impl View<'_> {
-    #[inline]
-    fn run_typing(self, ty: Option<crate::ir::TypeView<'_>>, is_lenient: bool) -> Result<Outcome> {
+    #[inline(always)]
+    fn run_typing<T>(
+        self,
+        ty: Option<crate::ir::TypeView<'_>>,
+        is_lenient: bool,
+        keep: impl Fn(&Outcome) -> T,
+    ) -> Result<T> {
         let mut site = Site::new(self.module, self.op(), self.raw_operands(), ty, self.node.parent);
         site.is_lenient = is_lenient;
-        let ruling = match self.op() {
-            Op::Function => flow::signature(&site, self).and_then(|found| site.conclude(found)),
-            _ => site.run(),
-        };
+        let ruling =
+            if self.op() == Op::Function { flow::signature(&site, self) } else { site.rule() };
         match ruling {
-            Ok(outcome) => Ok(outcome),
+            Ok(ref outcome) => site.conclude(outcome).map(|()| keep(outcome)),
+            Err(fault) => Err(fault),
+        }
+        .or_else(|fault| self.judge(fault).map(|()| keep(&Outcome::Settled)))
+    }
+
+    #[cold]
+    fn judge(self, fault: Fault) -> Result<()> {
+        match fault {
             // What an unknown instruction defines has no type to check.
-            Err(_) if self.args().any(|arg| arg.is_opaque() && arg.ty().is_none()) => {
-                Ok(Outcome::Settled)
-            }
-            Err(Fault::Wrong(cause)) => self.refuse(ErrorKind::Type, cause),
-            Err(Fault::Pending) => Ok(Outcome::Settled),
+            _ if self.args().any(|arg| arg.is_opaque() && arg.ty().is_none()) => Ok(()),
+            Fault::Wrong(cause) => self.refuse(ErrorKind::Type, cause),
+            Fault::Pending => Ok(()),
         }
     }
 
@@ -175,18 +184,18 @@ impl View<'_> {
     /// An `OpFunction` is checked together with its parameters.
     #[inline]
     pub fn check_types(self) -> Result<()> {
-        self.run_typing(self.ty(), false).map(drop)
+        self.run_typing(self.ty(), false, |_| ())
     }
 
     /// [`View::check_types`], without what `spirv-val` leaves out.
     pub(crate) fn has_tolerated_types(self) -> bool {
-        self.run_typing(self.ty(), true).is_ok()
+        self.run_typing(self.ty(), true, |_| ()).is_ok()
     }
 }
 
 pub(crate) fn infer_type(module: &mut Module, inst: Inst) -> Result<Option<Type>> {
     let view = module.try_view(inst)?;
-    match view.run_typing(None, false) {
+    match view.run_typing(None, false, |outcome| *outcome) {
         _ if view.ty().is_none() => Ok(None),
         Ok(outcome) => outcome.declare(module),
         Err(error) => view.check_types().map(|()| None).map_err(|_| error),

@@ -26,7 +26,7 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
-    #[inline]
+    #[inline(always)]
     pub(super) fn admits(&self, given: TypeView<'_>) -> bool {
         let fits =
             |want: Want, ty: Option<TypeView>| ty.is_some_and(|ty| want.admits(Numeric::of(ty)));

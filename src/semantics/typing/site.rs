@@ -64,7 +64,7 @@ pub(crate) struct Site<'m> {
 }
 
 impl<'m> Site<'m> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         module: &'m Module,
         op: Op,
@@ -188,7 +188,7 @@ impl<'m> Site<'m> {
     }
 
     /// The instruction that an operand names, unless it is a hole, a literal or missing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn arg(&self, index: usize) -> Option<View<'m>> {
         self.tags.get(index)?.is_use().then(|| self.module.at(self.words[index]))
     }
@@ -201,6 +201,7 @@ impl<'m> Site<'m> {
     }
 
     /// An operand that must be a type.
+    #[inline(always)]
     pub(super) fn type_arg(&self, index: usize) -> Checked<TypeView<'m>> {
         match self.arg(index) {
             Some(view) if view.op().is_type() || view.is_opaque() => Ok(TypeView(view)),
@@ -208,7 +209,7 @@ impl<'m> Site<'m> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn known_type(&self, index: usize) -> Option<TypeView<'m>> {
         self.arg(index).filter(|view| view.op() != Op::Function)?.ty()
     }
@@ -236,7 +237,7 @@ impl<'m> Site<'m> {
     }
 
     /// The type of an operand that must fit a pattern.
-    #[inline]
+    #[inline(always)]
     pub(super) fn numeric(&mut self, index: usize, want: Want) -> Checked<Numeric> {
         match self.known_type(index).map(Numeric::of) {
             Some(ty) if want.admits(ty) => Ok(ty),
@@ -260,7 +261,7 @@ impl<'m> Site<'m> {
     }
 
     /// Checks that an operand has exactly this type.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is(&mut self, index: usize, ty: Slot) -> Checked {
         match self.known_type(index) {
             Some(own) if own.slot == ty => Ok(()),
@@ -327,7 +328,7 @@ impl<'m> Site<'m> {
     }
 
     /// Where an operand points, and at what unless it is untyped.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pointer(&self, index: usize) -> Checked<(StorageClass, Option<TypeView<'m>>)> {
         let found = self.known_type(index).and_then(|ty| Some((ty.storage_class()?, ty.pointee())));
         found.map_or_else(|| self.mismatch(index, "a pointer"), Ok)

@@ -24,10 +24,13 @@ pub(crate) struct Numeric {
 }
 
 impl Numeric {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(ty: TypeView<'_>) -> Numeric {
         let (scalar, lanes) = match ty.op() {
-            Op::TypeVector => (ty.arg(0), ty.raw_operands().0.get(1).copied().unwrap_or(0)),
+            Op::TypeVector => match ty.raw_operands() {
+                (&[scalar, lanes], [tag, _]) if tag.is_id() => (Some(ty.module.at(scalar)), lanes),
+                _ => (None, 0),
+            },
             Op::TypeBool | Op::TypeInt | Op::TypeFloat => (Some(ty.0), 1),
             _ => Numeric::of_rare(ty),
         };
@@ -41,6 +44,7 @@ impl Numeric {
         Numeric { ty: ty.slot, scalar: scalar.slot, width, lanes, signed, class }
     }
 
+    #[inline(never)]
     fn of_rare(ty: TypeView<'_>) -> (Option<crate::ir::View<'_>>, u32) {
         match ty.op() {
             Op::TypeVectorIdEXT => {

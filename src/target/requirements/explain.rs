@@ -162,12 +162,13 @@ impl Needs {
             );
         }
 
-        let mut declarations = Vec::new();
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut declarations = smallvec::SmallVec::<[Need; 8]>::new();
+        let mut seen = smallvec::SmallVec::<[u32; 8]>::new();
         for view in module.section(Section::Capabilities).filter(|view| view.op() == Op::Capability)
         {
-            let capability = view.enumerant::<Capability>(0).filter(|each| seen.insert(*each));
-            let Some(info) = capability.and_then(Capability::info) else { continue };
+            let info = view.enumerant(0).and_then(Capability::info);
+            let Some(info) = info.filter(|info| !seen.contains(&info.value)) else { continue };
+            seen.push(info.value);
             if !target.supports_capability(Capability(info.value)) {
                 add(view.slot, "the device does not support it".into(), true);
             }
@@ -193,8 +194,14 @@ impl Needs {
 
         // One missing capability is reported once, by its strongest need.
         let is_enforced = |need: &Need| need.strength.is_enforced(target.environment(), &given);
-        let mut needs: Vec<Need> =
-            self.list.iter().copied().filter(|need| need.strength != Strength::Possible).collect();
+        let is_met = |entry: &Availability| {
+            entry.first_version.is_some_and(|first| first <= version)
+                && entry.last_version.is_none()
+                && (entry.capabilities.is_empty() || given.has_any(entry.capabilities))
+        };
+        let is_open =
+            |need: &Need| need.strength != Strength::Possible && !is_met(need.availability);
+        let mut needs: Vec<Need> = self.list.iter().copied().filter(is_open).collect();
         needs.sort_by_key(|need| !is_enforced(need));
         let mut reported: Vec<&[Capability]> = Vec::new();
         for need in declarations.into_iter().chain(needs) {
