@@ -67,11 +67,12 @@ impl Module {
     /// unreachable. `values` has one value for each phi of `new`.
     ///
     /// Where control can then reach a use without passing its definition, the use gets a phi that is
-    /// undefined on that way, and a pointer or image is computed again. It refuses, and changes
-    /// nothing, if that is impossible or if the edge breaks the rules of structured control flow.
+    /// undefined on that way, and a pointer or image is computed again. If the merge instructions no
+    /// longer fit, the function is [structured](Module::structurize) anew. It refuses, and changes
+    /// nothing, if either is impossible.
     ///
-    /// If both ways of a conditional branch would then lead to `new`, this is
-    /// [`Module::fold_branch`]. It takes time proportional to the function.
+    /// A conditional branch whose ways would both lead to `new` becomes a plain one. It takes time
+    /// proportional to the function, or to the module if it has to structure it or compute again.
     pub fn redirect_edge(
         &mut self,
         from: Block,

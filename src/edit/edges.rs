@@ -4,6 +4,7 @@ use super::fold_branch::fold_branch;
 use super::prune::{remove_unreachable_blocks, sort_blocks};
 use super::split::{add_selection_merge, append_branch, phi_operands, split_only};
 use super::ssa::{needed_in, passes_through_phi, repair_dominance};
+use super::structurize::structurize;
 use crate::analysis::{Cfg, Constructs, Dominators, Redirection, structure_faults};
 use crate::error::{ErrorKind, Result};
 use crate::ir::{Block, BlockPlace, BlockView, Function, Inst, Module, Place, View, operands};
@@ -148,8 +149,9 @@ pub(crate) fn redirect_edge(
         phi.incoming().any(|(known, block)| block == source && known.inst() != *value)
     };
     let must_join = old != new && target.phis().zip(values).any(differs);
-    if !must_join && !may_strand(module, function, edge, values) {
-        return move_edge(module, edge, values);
+    if !must_join && !may_strand(module, function, edge, values) && move_edge(module, edge, values)?
+    {
+        return Ok(());
     }
     // These steps can fail half-way.
     let mut edited = module.clone();
@@ -157,7 +159,13 @@ pub(crate) fn redirect_edge(
         true => join_ahead(&mut edited, edge, values)?,
         false => (from, values.to_vec()),
     };
-    move_edge(&mut edited, Redirection { from, ..edge }, &values).map(|()| *module = edited)
+    let edge = Redirection { from, ..edge };
+    if !move_edge(&mut edited, edge, &values)? {
+        rewire(&mut edited, edge, &values)?;
+        structurize(&mut edited, function)?;
+    }
+    *module = edited;
+    Ok(())
 }
 
 /// Refuses unless the phis of `target` can take `values`.
@@ -229,43 +237,58 @@ fn entry_for(phi: View<'_>, source: Block) -> Option<(usize, Inst)> {
         .find_map(|(at, (value, from))| (from.handle() == source).then(|| (2 * at, value.inst())))
 }
 
-fn move_edge(module: &mut Module, moved: Redirection, values: &[Inst]) -> Result<()> {
+/// False, with nothing changed, if the merge instructions cannot stay as they are.
+fn move_edge(module: &mut Module, moved: Redirection, values: &[Inst]) -> Result<bool> {
     let Redirection { from, old, new } = moved;
     let (function, terminator) = edge(module, from, old)?;
-    let phis: Vec<Inst> = module.view(new).phis().map(View::inst).collect();
     if old == new {
+        let phis: Vec<Inst> = module.view(new).phis().map(View::inst).collect();
         for (phi, value) in phis.into_iter().zip(values) {
             let Some((at, _)) = entry_for(module.view(phi), from) else { continue };
             module.set_operand(phi, at, *value)?;
         }
-        return repair_dominance(module, function);
+    } else if module.view(terminator).op() == Op::BranchConditional && !is_new_edge(module, moved) {
+        if fold_branch(module, from, new).is_err() {
+            return Ok(false);
+        }
+    } else if keeps_structure(module, function, moved) {
+        rewire(module, moved, values)?;
+        return remove_unreachable_blocks(module, function).map(|_| true);
+    } else {
+        return Ok(false);
     }
-    let is_new_edge = module.view(from).successors().all(|next| next.handle() != new);
-    if !is_new_edge && module.view(terminator).op() == Op::BranchConditional {
-        fold_branch(module, from, new)?;
-        return repair_dominance(module, function);
-    }
-    check_structure(module, function, moved)?;
-    for (phi, value) in phis.into_iter().zip(values).filter(|_| is_new_edge) {
-        module.push_operands(phi, operands![*value, from])?;
-    }
-    module.remap_operands(terminator, |target| if target == old { new.inst() } else { target })?;
-    retain_incoming(module, old, |source| source != from)?;
-    sort_blocks(module, function)?;
-    // First, since what is no longer reached may still have users that are.
-    repair_dominance(module, function)?;
-    remove_unreachable_blocks(module, function).map(drop)
+    repair_dominance(module, function).map(|()| true)
 }
 
-/// Refuses unless the function will be structured with the edge moved.
-fn check_structure(module: &Module, function: Function, edge: Redirection) -> Result<()> {
+fn is_new_edge(module: &Module, moved: Redirection) -> bool {
+    module.view(moved.from).successors().all(|next| next.handle() != moved.new)
+}
+
+/// Moves the edge and mends the values, without regard to merge instructions.
+fn rewire(module: &mut Module, moved: Redirection, values: &[Inst]) -> Result<()> {
+    let Redirection { from, old, new } = moved;
+    let ((function, terminator), is_new) = (edge(module, from, old)?, is_new_edge(module, moved));
+    let phis: Vec<Inst> = module.view(new).phis().map(View::inst).collect();
+    for (phi, value) in phis.into_iter().zip(values).filter(|_| is_new) {
+        module.push_operands(phi, operands![*value, from])?;
+    }
+    if !is_new && module.view(terminator).op() == Op::BranchConditional {
+        module.redefine(terminator, Op::Branch, None, operands![new])?;
+    } else {
+        module.remap_operands(terminator, |to| if to == old { new.inst() } else { to })?;
+    }
+    retain_incoming(module, old, |source| source != from)?;
+    sort_blocks(module, function)?;
+    // Before any block goes, since what is no longer reached may still have users that are.
+    repair_dominance(module, function)
+}
+
+/// Whether the function will still be structured with the edge moved.
+fn keeps_structure(module: &Module, function: Function, edge: Redirection) -> bool {
     let cfg = Arc::new(Cfg::new(module, function, Some(edge)));
     let constructs =
         || module.is_structured().then(|| Arc::new(Constructs::new(module, cfg.clone())));
-    structure_faults(module, &cfg, constructs).first().map_or(Ok(()), |fault| {
-        let cause = format!("the new edge would break the structure: {fault}");
-        module.view(edge.from).refuse(ErrorKind::Edit, cause)
-    })
+    structure_faults(module, &cfg, constructs).is_empty()
 }
 
 /// Drops the entries of `block`'s phis whose block `keep` refuses.

@@ -153,8 +153,9 @@ impl<'m> Verifier<'m> {
                 Op::GroupDecorate | Op::GroupMemberDecorate => self.check_group(view),
                 _ => {}
             }
-            if let (Some(member), Some(ty)) =
-                (view.as_decoration().and_then(|own| own.member()), view.arg(0))
+            if view.op() != Op::Decorate
+                && let Some(member) = view.as_decoration().and_then(|own| own.member())
+                && let Some(ty) = view.arg(0)
             {
                 self.advising(view.op() == Op::MemberDecorateString, |verifier| {
                     verifier.check_member(view, ty, Some(member))

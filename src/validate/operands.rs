@@ -76,6 +76,7 @@ fn takes_functions(op: Op) -> bool {
 }
 
 /// Why `user` cannot name `operand`, whatever its typing rule says.
+#[inline(never)]
 fn misuse(user: View<'_>, operand: View<'_>) -> Option<&'static str> {
     let op = user.op();
     let what = match operand.op() {
@@ -194,15 +195,19 @@ impl<'m> Verifier<'m> {
             operand.node.has_type() && !operand.op().is_ext_inst() && operand.op() != Op::Function
         };
         let is_type = view.op().is_type();
-        let is_part = |own: &View| is_type && own.op().is_type() && own.op() != Op::TypeFunction;
-        let mut others = view.args().filter(|operand| !is_value(operand) && !is_part(operand));
-        if let Some((operand, what)) = others.find_map(|each| Some((each, misuse(view, each)?))) {
-            self.fault_with(
-                view,
-                KIND,
-                format_args!("its operand {} is {what}", operand.mention()),
-            );
-            return false;
+        for operand in view.args() {
+            let is_part = is_type && operand.op().is_type() && operand.op() != Op::TypeFunction;
+            if !is_part
+                && !is_value(&operand)
+                && let Some(what) = misuse(view, operand)
+            {
+                self.fault_with(
+                    view,
+                    KIND,
+                    format_args!("its operand {} is {what}", operand.mention()),
+                );
+                return false;
+            }
         }
         true
     }

@@ -116,7 +116,7 @@ pub(super) fn is_stringless(view: View<'_>) -> bool {
 }
 
 impl<'m> Verifier<'m> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn stated(&self, view: View<'_>) -> Stated {
         self.stated[self.notes[view.index()].stated as usize]
     }

@@ -290,11 +290,7 @@ macro_rules! sweeps {
 sweeps! {
     split_block: [],
     split_edge: [],
-    redirect_edge: [
-        "the new edge would break the structure",
-        "it can neither pass through a phi nor be computed again",
-        "its loop needs the other edge",
-    ],
+    redirect_edge: ["it can neither pass through a phi nor be computed again"],
     guard: ["it is used after the guarded range, and cannot pass through a phi"],
     fold_branch: ["its loop needs the other edge"],
     remove_unreachable_blocks: [],

@@ -357,6 +357,10 @@ impl<'m> View<'m> {
 
     /// What a variable holds, or an array of which it holds.
     pub(crate) fn element_type(self) -> Option<TypeView<'m>> {
-        self.data_type()?.through_arrays().last()
+        let data = self.data_type()?;
+        match data.op() {
+            Op::TypeArray | Op::TypeRuntimeArray => data.through_arrays().last(),
+            _ => Some(data),
+        }
     }
 }

@@ -78,6 +78,9 @@ impl Site<'_> {
                 }
             )*};
         }
+        if self.op == Op::Constant || self.op.is_type() {
+            first_of!(declarations);
+        }
         first_of!(
             memory,
             arithmetic,

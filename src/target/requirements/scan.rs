@@ -97,6 +97,9 @@ impl Needs {
         };
         let digests = &DIGESTS[..];
         for view in insts {
+            if matches!(view.op(), Op::Name | Op::MemberName) {
+                continue;
+            }
             scan.follow_grammar(view, digests);
             scan.apply_rules(view);
         }

@@ -129,7 +129,7 @@ impl<'m> Scan<'_, 'm> {
             Op::MemberDecorate => self.decoration(view, view.literal(1)),
             Op::Variable | Op::UntypedVariableKHR => self.variable(view),
             Op::ExtInst => self.note_extended(view),
-            Op::Name | Op::MemberName | Op::Label | Op::Constant | Op::Branch => {}
+            Op::Label | Op::Constant | Op::Branch => {}
             op if op.is_composite_operation() => {}
             op if op.is_plain_arithmetic() => {}
             op if op.is_type() => self.type_declaration(view),
