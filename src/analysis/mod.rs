@@ -45,4 +45,6 @@ pub use pointers::{PointerPath, Resource};
 pub use solver::{Domain, Solver};
 
 pub(crate) use cfg::Redirection;
+pub(crate) use graph::{ABSENT, Lists, Visit};
 pub(crate) use structure_rules::structure_faults;
+pub(crate) use tree::DominatorTree;

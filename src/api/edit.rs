@@ -228,6 +228,20 @@ impl Module {
         edit::merge_blocks(self, function)
     }
 
+    /// Gives a function with any flow graph, and with missing or partial merge instructions, the
+    /// structured control flow that shaders need. Returns whether anything changed.
+    ///
+    /// No block is copied, and the invocations that come to a block in the same iteration of the
+    /// loops around it run it together. Merge instructions that are valid stay, and a function that
+    /// is structured already is left as it is. `docs/recompilers.md` has the rules in full.
+    ///
+    /// Refuses, and changes nothing, if a block has no terminator or branches out of the function,
+    /// or if a value would be parted from a use and can neither pass through a phi nor be computed
+    /// again.
+    pub fn structurize(&mut self, function: Function) -> Result<bool> {
+        edit::structurize(self, function)
+    }
+
     /// Rewrites a function so that it returns in one place, outside every construct.
     ///
     /// Refuses if the result, or a value that must be carried past a merge block, cannot pass

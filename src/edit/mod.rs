@@ -13,6 +13,7 @@ mod returns;
 mod retype;
 mod split;
 mod ssa;
+mod structurize;
 mod values;
 mod zero;
 
@@ -28,4 +29,5 @@ pub(crate) use returns::merge_returns;
 pub(crate) use retype::{change_storage_class, change_variable_type, move_pointers};
 pub(crate) use split::split_block;
 pub(crate) use ssa::{PlacedValues, place_fully, repair_ssa};
+pub(crate) use structurize::structurize;
 pub(crate) use values::forward_value;

@@ -34,6 +34,7 @@ mod simplify;
 mod specialize;
 mod split_aggregates;
 mod strip;
+mod structurize;
 mod table;
 mod unroll;
 mod variables;

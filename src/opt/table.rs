@@ -33,6 +33,7 @@ macro_rules! passes {
 }
 
 static PASSES: &[PassInfo] = passes! {
+    "structurize" => structurize::run, "Give any control flow the structure that shaders need";
     "inline" => inline::run, "Inline calls, up to the size budget";
     "merge-returns" => inline::merge_returns, "Give each function a single return";
     "private-to-local" => private_to_local::run, "Move private variables into the entry point that uses them";

@@ -1,0 +1,55 @@
+//! Whether a function is structured already.
+
+use crate::analysis::{Cfg, structure_faults};
+use crate::ir::{BlockView, FunctionView, View};
+use crate::spv::{ExecutionMode, Op, Section};
+use rustc_hash::FxHashSet;
+
+/// Whether an entry point with `MaximallyReconvergesKHR` runs the function.
+pub(super) fn reconverges_maximally(function: FunctionView<'_>) -> bool {
+    let is_mode = |view: View| {
+        view.op() == Op::ExecutionMode
+            && view.enumerant(1) == Some(ExecutionMode::MaximallyReconvergesKHR)
+    };
+    if !function.module().section(Section::ExecutionModes).any(is_mode) {
+        return false;
+    }
+    let (mut seen, mut work) = (FxHashSet::default(), vec![function]);
+    while let Some(callee) = work.pop() {
+        if callee.users().any(is_mode) {
+            return true;
+        }
+        let callers = callee.calls().filter_map(View::function);
+        work.extend(callers.filter(|caller| seen.insert(caller.handle())));
+    }
+    false
+}
+
+/// The order of the blocks does not count.
+pub(super) fn is_structured(function: FunctionView<'_>, is_maximal: bool) -> bool {
+    let module = function.module();
+    let cfg = module.analysis::<Cfg>(function.handle());
+    let is_sound = |block| has_fitting_merge(block) && (!is_maximal || suits_maximal(&cfg, block));
+    cfg.predecessors.of(0).is_empty()
+        && function.blocks().all(is_sound)
+        && structure_faults(module, &cfg, || Some(module.analysis(function.handle()))).is_empty()
+}
+
+fn has_fitting_merge(block: BlockView<'_>) -> bool {
+    let Some(merge) = block.merge_inst() else { return true };
+    let is_own = |named: View| named.as_block().is_some() && named.function() == block.function();
+    let unfit = if merge.op() == Op::LoopMerge { Op::Switch } else { Op::Branch };
+    merge.args().all(is_own)
+        && block.terminator().is_some_and(|last| last.op().is_branch() && last.op() != unfit)
+}
+
+/// The rules that `SPV_KHR_maximal_reconvergence` adds.
+fn suits_maximal(cfg: &Cfg, block: BlockView<'_>) -> bool {
+    let may_join = || {
+        block.continue_target().is_some()
+            || block.users().any(|user| user.op().is_merge() || user.op() == Op::Switch)
+    };
+    let is_choice = block.terminator().is_some_and(|last| last.op() == Op::BranchConditional);
+    (cfg.predecessors(block.handle()).len() < 2 || may_join())
+        && (!is_choice || cfg.successors(block.handle()).len() == 2)
+}
