@@ -1,18 +1,16 @@
 //! Translates a register machine's program into a compute shader for Vulkan 1.1, as an emulator would.
 //!
-//! A guest may jump anywhere, but a shader's control flow must be structured. So the guest's blocks
-//! become the cases of a switch on its program counter, inside one loop. The registers travel round
-//! that loop in phis, which must exist before the code that feeds them does.
+//! A guest may jump anywhere, but a shader's control flow must be structured. The translator writes
+//! a block for each of the guest's and a branch for each jump, and leaves the rest to the builder.
 
 use clap::Parser;
-use spvgen::spv::{BuiltIn, LoopControl, SelectionControl};
+use spvgen::build::Variable;
+use spvgen::spv::{BuiltIn, GroupOperation, Scope};
 use spvgen::{Binding, Block, Builder, Inst, Module, Result, Target};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 const REGISTERS: usize = 4;
-/// The program counter of a guest that has halted.
-const HALTED: usize = u32::MAX as usize;
 
 /// What a guest instruction reads.
 #[derive(Clone, Copy)]
@@ -32,6 +30,8 @@ pub enum Guest {
     Multiply(usize, Source),
     And(usize, Source),
     ShiftRight(usize, Source),
+    /// Adds up the source over the threads that are here together.
+    Sum(usize, Source),
     Jump(usize),
     /// Jumps if the register is below the source.
     JumpIfBelow(usize, Source, usize),
@@ -39,136 +39,99 @@ pub enum Guest {
 }
 
 /// Counts the steps of the Collatz sequence from register 0 down to one, and leaves them there.
+/// Threads that took 20 or more add, in the upper half, how many of their subgroup did.
 pub const COLLATZ: &[Guest] = {
     use {Guest::*, Source::*};
     &[
-        JumpIfBelow(0, Immediate(2), 10),
+        JumpIfBelow(0, Immediate(2), 14),
         Move(2, Register(0)),
         And(2, Immediate(1)),
         JumpIfBelow(2, Immediate(1), 7),
+        // 4: The loop is entered here for an odd number,
         Multiply(0, Immediate(3)),
         Add(0, Immediate(1)),
-        Jump(8),
+        Add(1, Immediate(1)),
+        // 7: and here for an even one, so it is irreducible.
         ShiftRight(0, Immediate(1)),
         Add(1, Immediate(1)),
-        Jump(0),
+        JumpIfBelow(0, Immediate(2), 14),
+        Move(2, Register(0)),
+        And(2, Immediate(1)),
+        JumpIfBelow(2, Immediate(1), 7),
+        Jump(4),
+        // 14: Threads leave the loop at different times, and must meet before some take the sum.
         Move(0, Register(1)),
+        JumpIfBelow(1, Immediate(20), 18),
+        Sum(2, Immediate(1 << 16)),
+        Add(0, Register(2)),
         Halt,
     ]
 };
 
-/// The values of the guest's registers and program counter at one point of the shader.
-#[derive(Clone)]
-struct State {
-    registers: Vec<Inst>,
-    counter: Inst,
-}
-
-impl State {
-    /// Empty phis in the builder's block.
-    fn deferred(b: &Builder) -> Result<State> {
-        let phi = || b.deferred_phi(b.type_of::<u32>());
-        Ok(State {
-            registers: (0..REGISTERS).map(|_| phi()).collect::<Result<_>>()?,
-            counter: phi()?,
-        })
-    }
-
-    /// Ends the builder's block with a branch to `target`, whose phis get this state.
-    fn flow_into(&self, b: &Builder, target: Block, phis: &State) -> Result<()> {
-        self.feed(b, phis)?;
-        b.branch(target)
-    }
-
-    fn feed(&self, b: &Builder, phis: &State) -> Result<()> {
-        let mut pairs =
-            phis.registers.iter().zip(&self.registers).chain([(&phis.counter, &self.counter)]);
-        pairs.try_for_each(|(phi, value)| b.add_incoming(*phi, *value, b.block()?))
-    }
-}
-
 /// The addresses at which the guest's blocks start.
 fn leaders(program: &[Guest]) -> BTreeSet<usize> {
     let after = |(address, guest): (usize, &Guest)| match *guest {
-        Guest::Jump(target) => vec![target],
-        Guest::JumpIfBelow(_, _, target) => vec![target, address + 1],
+        Guest::Jump(target) | Guest::JumpIfBelow(_, _, target) => vec![target, address + 1],
         _ => vec![],
     };
     program.iter().enumerate().flat_map(after).chain([0]).collect()
 }
 
-/// Translates the guest's block at `start`, and gives the state after it.
+/// Translates the guest's block at `start`. Beyond its program, a guest halts.
 fn translate_block(
     b: &Builder,
     program: &[Guest],
-    leaders: &BTreeSet<usize>,
+    blocks: &BTreeMap<usize, Block>,
+    r: &[Variable],
     start: usize,
-    before: &State,
-) -> Result<State> {
-    let (mut r, mut address) = (before.registers.clone(), start);
-    let counter_at = |address: usize| b.constant(address as u32);
-    let counter = loop {
-        b.line("guest", address as u32, 0)?;
-        let read = |source| match source {
-            Source::Register(index) => r[index],
-            Source::Immediate(number) => b.constant(number),
-        };
-        match program.get(address).copied().unwrap_or(Guest::Halt) {
-            Guest::Move(to, from) => r[to] = read(from),
-            Guest::Add(to, from) => r[to] = b.add(r[to], read(from))?,
-            Guest::Multiply(to, from) => r[to] = b.mul(r[to], read(from))?,
-            Guest::And(to, from) => r[to] = b.and(r[to], read(from))?,
-            Guest::ShiftRight(to, from) => r[to] = b.shift_right(r[to], b.and(read(from), 31)?)?,
-            Guest::Jump(target) => break counter_at(target),
-            Guest::JumpIfBelow(left, right, target) => {
-                break b.select(b.less_than(r[left], read(right))?, target, address + 1)?;
-            }
-            Guest::Halt => break counter_at(HALTED),
-        }
-        address += 1;
-        if leaders.contains(&address) {
-            break counter_at(address);
-        }
+) -> Result<()> {
+    let read = |source| match source {
+        Source::Register(index) => b.get(r[index]),
+        Source::Immediate(number) => Ok(b.constant(number)),
     };
-    b.no_line();
-    Ok(State { registers: r, counter })
+    let mut address = start;
+    loop {
+        b.line("guest", address as u32, 0)?;
+        let (to, value) = match program.get(address).copied().unwrap_or(Guest::Halt) {
+            Guest::Move(to, from) => (to, read(from)?),
+            Guest::Add(to, from) => (to, b.add(b.get(r[to])?, read(from)?)?),
+            Guest::Multiply(to, from) => (to, b.mul(b.get(r[to])?, read(from)?)?),
+            Guest::And(to, from) => (to, b.and(b.get(r[to])?, read(from)?)?),
+            Guest::ShiftRight(to, from) => {
+                (to, b.shift_right(b.get(r[to])?, b.and(read(from)?, 31)?)?)
+            }
+            Guest::Sum(to, from) => (
+                to,
+                b.group_non_uniform_i_add(Scope::Subgroup, GroupOperation::Reduce, read(from)?)?,
+            ),
+            Guest::Jump(target) => return b.branch(blocks[&target]),
+            Guest::JumpIfBelow(left, right, target) => {
+                let is_below = b.less_than(b.get(r[left])?, read(right)?)?;
+                return b.branch_conditional(is_below, blocks[&target], blocks[&(address + 1)], ());
+            }
+            Guest::Halt => return b.return_value(b.get(r[0])?),
+        };
+        b.set(r[to], value)?;
+        address += 1;
+        if let Some(next) = blocks.get(&address) {
+            return b.branch(*next);
+        }
+    }
 }
 
 /// The body of a function that runs the program on register 0, and returns that register.
 fn translate_program(b: &Builder, program: &[Guest], argument: Inst) -> Result<()> {
-    let block = || b.declare_block();
-    let (header, dispatch, join, latch, exit) = (block()?, block()?, block()?, block()?, block()?);
-    let leaders = leaders(program);
-    let cases =
-        leaders.iter().map(|address| Ok((*address, block()?))).collect::<Result<Vec<_>>>()?;
-    let zero = b.constant(0u32);
-    let mut initial = State { registers: vec![zero; REGISTERS], counter: zero };
-    initial.registers[0] = argument;
-
-    let entry = b.block()?;
-    b.label(header)?;
-    let before = State::deferred(b)?;
-    b.loop_merge(exit, latch, LoopControl::None, ())?;
-    b.branch(dispatch)?;
-    b.label(dispatch)?;
-    b.selection_merge(join, SelectionControl::None)?;
-    b.switch(before.counter, cases[0].1, &cases[1..])?;
-    b.label(join)?;
-    let after = State::deferred(b)?;
-    b.branch(latch)?;
-    b.label(latch)?;
-    after.feed(b, &before)?;
-    b.branch_conditional(b.equal(after.counter, HALTED)?, exit, header, ())?;
-    b.label(exit)?;
-    b.return_value(after.registers[0])?;
-
-    // The frame is complete, so now go back and fill it.
-    b.label(entry)?;
-    initial.flow_into(b, header, &before)?;
-    b.label(dispatch)?;
-    for (address, case) in cases {
-        b.label(case)?;
-        translate_block(b, program, &leaders, address, &before)?.flow_into(b, join, &after)?;
+    b.structurize_on_finish()?;
+    let blocks = leaders(program).into_iter().map(|address| Ok((address, b.declare_block()?)));
+    let blocks: BTreeMap<usize, Block> = blocks.collect::<Result<_>>()?;
+    let registers = (0..REGISTERS).map(|_| b.declare(b.type_of::<u32>()));
+    let registers: Vec<Variable> = registers.collect::<Result<_>>()?;
+    registers.iter().try_for_each(|register| b.set(*register, 0))?;
+    b.set(registers[0], argument)?;
+    b.branch(blocks[&0])?;
+    for (address, block) in &blocks {
+        b.label(*block)?;
+        translate_block(b, program, &blocks, &registers, *address)?;
     }
     Ok(())
 }

@@ -159,7 +159,8 @@ impl Module {
         let assigned =
             drafts.assigned.extract_if(|(_, block), _| is_due(self, block.inst())).collect();
         self.drafts = drafts;
-        super::ssa::resolve(self, reads, assigned)
+        super::ssa::resolve(self, reads, assigned)?;
+        super::structure::structurize_requested(self, function)
     }
 }
 

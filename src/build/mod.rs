@@ -39,6 +39,7 @@ mod rollback;
 mod rust_types;
 mod selection;
 mod ssa;
+mod structure;
 mod twins;
 mod types;
 mod variables;

@@ -54,7 +54,17 @@ fn the_recompiled_program_counts_collatz_steps() -> Outcome {
     let inputs: Vec<u32> = (0..100).collect();
     let words = valid(&recompiler::translate(recompiler::COLLATZ)?, "vulkan1.1")?;
     let output = Job::new().bind(0, 0, Descriptor::storage(&inputs)).dispatch(&words, [2, 1, 1])?;
-    assert_eq!(output.binding::<u32>(0, 0), inputs.into_iter().map(steps).collect::<Vec<_>>());
+    let steps: Vec<u32> = inputs.into_iter().map(steps).collect();
+    let expected = |width: usize| {
+        let subgroups = steps.chunks(width).flat_map(|subgroup| {
+            let long = subgroup.iter().filter(|own| **own >= 20).count() as u32;
+            subgroup.iter().map(move |own| if *own >= 20 { own + (long << 16) } else { *own })
+        });
+        subgroups.collect::<Vec<_>>()
+    };
+    // The width of lavapipe's subgroups is that of the processor's vectors.
+    let actual = output.binding::<u32>(0, 0);
+    assert!([4, 8, 16].map(expected).contains(&actual), "{actual:x?}");
     Ok(())
 }
 

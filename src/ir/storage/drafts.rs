@@ -1,6 +1,6 @@
 //! What the builder remembers between calls, so that it travels with the module.
 
-use crate::handle::{Block, Inst, Type};
+use crate::handle::{Block, Function, Inst, Type};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -18,6 +18,8 @@ pub(crate) struct Drafts {
     pub(crate) deferred_phis: Vec<Inst>,
     /// Copies that exist only so that the handle of a variable's read stays valid.
     pub(crate) spare_copies: Vec<Inst>,
+    /// Functions that are to be structured when they are finished.
+    pub(crate) unstructured: IndexSet<Function, FxBuildHasher>,
     /// Instructions that were given an operand of another type, and not checked since.
     pub(crate) retyped: IndexSet<Inst, FxBuildHasher>,
     /// The widths, as a mask, for which a kernel's one integer type also stands for a signed one.

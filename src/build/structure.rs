@@ -1,0 +1,47 @@
+//! Structuring, on request, the functions that were built with plain branches.
+
+use super::builder::Builder;
+use crate::edit;
+use crate::error::Result;
+use crate::ir::{Function, Module};
+
+impl Builder<'_> {
+    /// Has [`Module::structurize`] run on the builder's function when that is finished, so that it
+    /// needs only branches, and no merge instructions.
+    ///
+    /// ```
+    /// # let mut module = spvgen::Module::new(spvgen::Target::VULKAN_1_1);
+    /// let word = module.type_of::<u32>();
+    /// module.function("odd_part", word, &[word], |b, arguments| {
+    ///     b.structurize_on_finish()?;
+    ///     let (again, done, x) = (b.declare_block()?, b.declare_block()?, b.declare(word)?);
+    ///     b.set(x, b.add(arguments[0], arguments[0])?)?;
+    ///     b.branch(again)?;
+    ///     b.label(again)?;
+    ///     b.set(x, b.shift_right(b.get(x)?, 1)?)?;
+    ///     b.branch_conditional(b.equal(b.and(b.get(x)?, 1)?, 0)?, again, done, ())?;
+    ///     b.label(done)?;
+    ///     b.return_value(b.get(x)?)
+    /// })?;
+    /// assert!(module.insts().any(|inst| inst.op() == spvgen::Op::LoopMerge));
+    /// # Ok::<(), spvgen::Error>(())
+    /// ```
+    pub fn structurize_on_finish(&self) -> Result<()> {
+        let function = self.function()?;
+        self.module()?.drafts.unstructured.insert(function);
+        Ok(())
+    }
+}
+
+/// Meets the request of one function, or of all.
+pub(super) fn structurize_requested(module: &mut Module, function: Option<Function>) -> Result<()> {
+    let requests = &mut module.drafts.unstructured;
+    let due = match function {
+        Some(function) => Vec::from_iter(requests.swap_take(&function)),
+        None => requests.drain(..).collect(),
+    };
+    due.into_iter().try_for_each(|function| match module.contains(function) {
+        true => edit::structurize(module, function).map(drop),
+        false => Ok(()),
+    })
+}
