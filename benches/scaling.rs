@@ -33,4 +33,22 @@ fn main() {
                 .for_each(|row| report.add(row)),
         }
     }
+    for shape in shapes::UNSTRUCTURED {
+        let [large, small] = [shape.size, shape.size / 10].map(|size| {
+            let words = shape.words(size);
+            let time = best_of(5, || structurize(&words)).as_secs_f64() * 1e3;
+            [time, structurize(&words).len() as f64 * 4e-3]
+        });
+        for (at, (what, unit)) in [("Time", "ms"), ("Output", "kB")].into_iter().enumerate() {
+            let name = format!("{what} of structurize at ten times the size, {}", shape.name);
+            report.add(Row::cost(&name, "a tenth", unit, large[at], small[at]).required(20.0));
+        }
+    }
+}
+
+fn structurize(words: &[u32]) -> Vec<u32> {
+    let mut module = spvgen::Module::from_words(words).unwrap();
+    let function = module.functions().next().unwrap().handle();
+    module.structurize(function).unwrap();
+    module.to_words().unwrap()
 }

@@ -254,14 +254,45 @@ impl Grower {
     }
 }
 
+fn assemble(growers: &[Grower]) -> Vec<u32> {
+    let functions: String = growers.iter().map(Grower::text).collect();
+    let mut words = spvgen::text::assemble(&format!("{PREAMBLE}{functions}")).unwrap();
+    words[1] = 0x0001_0300;
+    words
+}
+
+/// A fragment shader whose branches and merge instructions name any blocks at all. Each seven bytes
+/// describe a block.
+pub fn lawless(bytes: &[u8]) -> Vec<u32> {
+    let plans = &bytes.as_chunks::<7>().0[..(bytes.len() / 7).min(40)];
+    let mut grower = Grower { rng: Rng::with_seed(0), own: 0, blocks: Vec::new() };
+    for (at, [kind, seed, names @ ..]) in plans.iter().enumerate() {
+        // Half of all names are of a block just ahead, or most graphs would be one knot.
+        let near = |name: usize| (at + 1 + name % 3).min(plans.len());
+        let any = |name: usize| if name < 128 { near(name) } else { name % (plans.len() + 1) };
+        let names = names.map(|name| any(name.into()));
+        let (exit, targets) = match kind % 16 {
+            0..5 => (Exit::Branch, 1),
+            5..12 => (Exit::Conditional, 2),
+            12..14 => (Exit::Switch, 3),
+            14 => (Exit::Return, 0),
+            _ => ([Exit::Kill, Exit::Unreachable][usize::from(seed % 2)], 0),
+        };
+        let merges = if targets == 0 { 0 } else { [0, 0, 1, 2][usize::from(kind / 64)] };
+        grower.rng.seed(u64::from(*seed));
+        let mut block = grower.block(exit, &names[3..3 + merges], &names[..targets]);
+        if matches!(block.work, Work::Call(_)) {
+            block.work = Work::Receive;
+        }
+        grower.blocks.push(block);
+    }
+    let last = grower.block(Exit::Return, &[], &[]);
+    grower.blocks.push(Block { work: Work::None, ..last });
+    assemble(&[grower])
+}
+
 /// A valid fragment shader for [`ENV`].
 pub fn module(seed: u64) -> Vec<u32> {
-    let assemble = |growers: &[Grower]| {
-        let functions: String = growers.iter().map(Grower::text).collect();
-        let mut words = spvgen::text::assemble(&format!("{PREAMBLE}{functions}")).unwrap();
-        words[1] = 0x0001_0300;
-        words
-    };
     let mut rng = Rng::with_seed(seed);
     let mut growers: Vec<_> =
         (0..FUNCTIONS).map(|own| Grower { rng: rng.fork(), own, blocks: Vec::new() }).collect();

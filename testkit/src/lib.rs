@@ -6,6 +6,7 @@ pub mod damage;
 pub mod edits;
 mod exceptions;
 pub mod flow;
+pub mod gotos;
 pub mod kernels;
 pub mod named;
 pub mod native;

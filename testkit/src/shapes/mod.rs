@@ -22,6 +22,7 @@ macro_rules! add {
 }
 
 mod growth;
+mod tangles;
 
 pub const ALL: &[Shape] = &[
     Shape { name: "one block", size: 200_000, write: one_block },
@@ -46,6 +47,21 @@ pub const ALL: &[Shape] = &[
     Shape { name: "values that pass many returns", size: 2_000, write: growth::passing_values },
     Shape { name: "cases that fall through", size: 4_000, write: growth::falling_cases },
     Shape { name: "decoration group", size: 6_000, write: growth::grouped },
+];
+
+/// Shapes without merge instructions, which are valid only after `structurize`.
+pub const UNSTRUCTURED: &[Shape] = &[
+    Shape { name: "row of diamonds", size: 10_000, write: tangles::diamonds },
+    Shape { name: "ladder with crossed rungs", size: 10_000, write: tangles::ladder },
+    Shape { name: "overlapping jumps", size: 10_000, write: tangles::overlaps },
+    Shape { name: "jumps to one end", size: 10_000, write: tangles::early_ends },
+    // A tenth of these two is also past the limit on nesting, which takes a second attempt.
+    Shape { name: "chain of cleanups", size: 40_000, write: tangles::cleanups },
+    Shape { name: "nest of conditionals", size: 40_000, write: tangles::conditionals },
+    Shape { name: "nest of loops with far exits", size: 10_000, write: tangles::loops },
+    Shape { name: "row of irreducible loops", size: 10_000, write: tangles::irreducible_row },
+    Shape { name: "nest of irreducible loops", size: 10_000, write: tangles::irreducible_nest },
+    Shape { name: "random jumps", size: 10_000, write: tangles::random },
 ];
 
 impl Shape {
