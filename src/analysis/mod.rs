@@ -25,6 +25,7 @@ mod overlaps;
 mod phis;
 mod pointer_uses;
 mod pointers;
+mod reconvergence;
 mod solver;
 mod structure_rules;
 mod tree;
@@ -47,5 +48,6 @@ pub use solver::{Domain, Solver};
 
 pub(crate) use cfg::Redirection;
 pub(crate) use graph::{ABSENT, Lists, Visit};
+pub(crate) use reconvergence::{is_idle_choice, stray_joins};
 pub(crate) use structure_rules::structure_faults;
 pub(crate) use tree::DominatorTree;

@@ -13,6 +13,7 @@ use crate::ir::{
     Block, BlockPlace, BlockView, Function, FunctionView, Inst, Module, Place, SideTable, UseKind,
     View, operands,
 };
+use crate::spv::limits::MOST_NESTED;
 use crate::spv::{
     DebugOp, Decoration, DecorationRole, FunctionControl, FunctionParameterAttribute, Op,
 };
@@ -82,8 +83,6 @@ fn mend_declarations(module: &mut Module, blocks: &[Block]) -> Result<()> {
     })
 }
 
-/// The deepest that the specification lets constructs nest.
-const MOST_NESTED: usize = 1023;
 /// Fewer blocks than this, with the constructs around the call, need no closer look.
 const FEW_BLOCKS: usize = 64;
 

@@ -18,6 +18,7 @@ mod built_ins;
 mod classes;
 mod decoration_role;
 mod environment;
+pub(crate) mod limits;
 mod op;
 mod stages;
 mod target;

@@ -2,7 +2,7 @@
 
 use super::Verifier;
 use super::stages::Traits;
-use crate::analysis::{Cfg, Constructs};
+use crate::analysis::{Cfg, Constructs, is_idle_choice, stray_joins};
 use crate::ir::{FunctionView, View};
 use crate::spv::{LoopControl, Op};
 
@@ -21,7 +21,7 @@ impl<'m> Verifier<'m> {
         match view.op() {
             Op::BranchConditional => {
                 self.require(matches!(view.operand_count(), 3 | 5), view, WEIGHTS);
-                let is_idle = self.reach.has(Traits::RECONVERGES) && view.arg(1) == view.arg(2);
+                let is_idle = self.reach.has(Traits::RECONVERGES) && is_idle_choice(view);
                 self.require(!is_idle, view, RECONVERGENCE);
             }
             Op::Switch => {
@@ -55,24 +55,10 @@ impl<'m> Verifier<'m> {
                 self.limit(*module.view(*block), NESTING, constructs.depth(*block), most);
             }
         }
-        if !self.reach.has(Traits::RECONVERGES) {
-            return;
-        }
-        let mut may_join = vec![false; cfg.blocks().len()];
-        for (block, own) in function.blocks().zip(0..) {
-            may_join[own] |= block.continue_target().is_some();
-            let switch = block.terminator().filter(|last| last.op() == Op::Switch);
-            let named = block.merge_inst().into_iter().chain(switch).flat_map(View::args);
-            for at in named.filter_map(|named| cfg.index(named.as_block()?.handle())) {
-                may_join[at] = true;
+        if self.reach.has(Traits::RECONVERGES) {
+            for block in stray_joins(function, cfg) {
+                self.fault(*block, RECONVERGENCE);
             }
-        }
-        for (block, may_join) in function.blocks().zip(may_join) {
-            self.require(
-                may_join || cfg.predecessors(block.handle()).len() < 2,
-                *block,
-                RECONVERGENCE,
-            );
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a device allows beyond its client API's least, and its limits.
 
 use crate::spv::Op;
+use crate::spv::limits::{MOST_CASES, MOST_NESTED};
 
 /// The size and alignment of one kind of descriptor in a heap, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,11 +58,11 @@ options! {
     /// The most global variables. The default is 65,535.
     max_global_variables: u32 = 65_535;
     /// The most cases of a switch. The default is 16,383.
-    max_switch_branches: u32 = 16_383;
+    max_switch_branches: u32 = MOST_CASES as u32;
     /// The most parameters of a function. The default is 255.
     max_function_args: u32 = 255;
     /// How deeply control flow may nest. The default is 1,023.
-    max_control_flow_nesting_depth: u32 = 1023;
+    max_control_flow_nesting_depth: u32 = MOST_NESTED as u32;
     /// The most indices of an access chain. The default is 255.
     max_access_chain_indexes: u32 = 255;
     /// The highest id bound. The default is 4,194,303.

@@ -3,9 +3,10 @@
 use super::graph::{Graph, Role};
 use super::layout::Layout;
 use super::survey::Survey;
+use crate::spv::limits::MOST_NESTED;
 
-/// A little under the limit of 1,023.
-pub(super) const MOST: usize = 1000;
+/// A little under the limit, which leaves room for later edits.
+pub(super) const MOST: usize = MOST_NESTED - 23;
 
 /// The heights into which one attempt after another cuts a nest that is too deep.
 pub(super) const STRIDES: [usize; 10] = [256, 128, 64, 32, 16, 8, 4, 2, 1, 1];

@@ -28,10 +28,8 @@ mod write;
 use super::prune::sort_blocks;
 use crate::error::{ErrorKind, Result};
 use crate::ir::{Function, Module};
+use crate::spv::limits::MOST_CASES;
 use graph::Graph;
-
-/// The specification's limit on the cases of a switch.
-const MOST_CASES: usize = 16_383;
 
 pub(crate) fn structurize(module: &mut Module, function: Function) -> Result<bool> {
     let view = module.try_view(function)?;

@@ -1,6 +1,6 @@
 //! Whether a function is structured already.
 
-use crate::analysis::{Cfg, structure_faults};
+use crate::analysis::{Cfg, is_idle_choice, stray_joins, structure_faults};
 use crate::ir::{BlockView, FunctionView, View};
 use crate::spv::{ExecutionMode, Op, Section};
 use rustc_hash::FxHashSet;
@@ -29,9 +29,13 @@ pub(super) fn reconverges_maximally(function: FunctionView<'_>) -> bool {
 pub(super) fn is_structured(function: FunctionView<'_>, is_maximal: bool) -> bool {
     let module = function.module();
     let cfg = module.analysis::<Cfg>(function.handle());
-    let is_sound = |block| has_fitting_merge(block) && (!is_maximal || suits_maximal(&cfg, block));
+    let suits_maximal = || {
+        !function.blocks().filter_map(|block| block.terminator()).any(is_idle_choice)
+            && stray_joins(function, &cfg).is_empty()
+    };
     cfg.predecessors.of(0).is_empty()
-        && function.blocks().all(is_sound)
+        && function.blocks().all(has_fitting_merge)
+        && (!is_maximal || suits_maximal())
         && structure_faults(module, &cfg, || Some(module.analysis(function.handle()))).is_empty()
 }
 
@@ -41,15 +45,4 @@ fn has_fitting_merge(block: BlockView<'_>) -> bool {
     let unfit = if merge.op() == Op::LoopMerge { Op::Switch } else { Op::Branch };
     merge.args().all(is_own)
         && block.terminator().is_some_and(|last| last.op().is_branch() && last.op() != unfit)
-}
-
-/// The rules that `SPV_KHR_maximal_reconvergence` adds.
-fn suits_maximal(cfg: &Cfg, block: BlockView<'_>) -> bool {
-    let may_join = || {
-        block.continue_target().is_some()
-            || block.users().any(|user| user.op().is_merge() || user.op() == Op::Switch)
-    };
-    let is_choice = block.terminator().is_some_and(|last| last.op() == Op::BranchConditional);
-    (cfg.predecessors(block.handle()).len() < 2 || may_join())
-        && (!is_choice || cfg.successors(block.handle()).len() == 2)
 }
