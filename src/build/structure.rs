@@ -33,15 +33,18 @@ impl Builder<'_> {
     }
 }
 
-/// Meets the request of one function, or of all.
+/// Meets the request of one function, or of all. One that is refused stands.
 pub(super) fn structurize_requested(module: &mut Module, function: Option<Function>) -> Result<()> {
-    let requests = &mut module.drafts.unstructured;
+    let requests = &module.drafts.unstructured;
     let due = match function {
-        Some(function) => Vec::from_iter(requests.swap_take(&function)),
-        None => requests.drain(..).collect(),
+        Some(function) => Vec::from_iter(requests.get(&function).copied()),
+        None => requests.iter().copied().collect(),
     };
-    due.into_iter().try_for_each(|function| match module.contains(function) {
-        true => edit::structurize(module, function).map(drop),
-        false => Ok(()),
-    })
+    for function in due {
+        if module.contains(function) {
+            edit::structurize(module, function)?;
+        }
+        module.drafts.unstructured.swap_remove(&function);
+    }
+    Ok(())
 }
