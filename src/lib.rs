@@ -105,4 +105,6 @@ mod manual {
     struct Requirements;
     #[doc = include_str!("../docs/verifying.md")]
     struct Verifying;
+    #[doc = include_str!("../docs/recompilers.md")]
+    struct Recompilers;
 }

@@ -5,9 +5,10 @@ use super::localise::localise_block;
 use super::split::{add_selection_merge, check_splittable, split_only};
 use super::ssa::check_available;
 use super::values::copy_value_decorations;
+use super::widen::{wide_type, widening};
 use super::zero::{zero_parts, zero_value};
 use crate::error::{ErrorKind, Result};
-use crate::ir::{Block, Inst, Module, Place, Type, TypeView, View, operands};
+use crate::ir::{Block, Inst, Module, Place, Type, View, operands};
 use crate::spv::{DebugOp, Op};
 use rustc_hash::FxHashSet;
 
@@ -23,16 +24,6 @@ enum Otherwise {
     Value(Inst),
     Zero,
     Undefined,
-}
-
-/// For an 8- or 16-bit type that is only for storage, the conversion that gets it through a phi.
-fn widening(ty: TypeView<'_>) -> Option<Op> {
-    match ty.scalar().op() {
-        _ if ty.op() == Op::TypeMatrix || ty.allows_phi() => None,
-        Op::TypeInt => Some(Op::SConvert),
-        Op::TypeFloat => Some(Op::FConvert),
-        _ => None,
-    }
 }
 
 pub(crate) fn guard(
@@ -81,14 +72,8 @@ fn carry_out(
 ) -> Result<()> {
     let Diamond { header, guarded, merge } = diamond;
     let Some(ty) = module.view(value).ty() else { return Ok(()) };
-    let (own, conversion, lanes) = (ty.handle(), widening(ty), ty.lanes());
-    let scalar = match conversion {
-        Some(Op::FConvert) => module.float_type(32)?,
-        Some(_) => module.int_type(32, false)?,
-        None => own,
-    };
-    let is_widened_vector = conversion.is_some() && lanes > 1;
-    let wide = if is_widened_vector { module.vector_type(scalar, lanes)? } else { scalar };
+    let (own, conversion) = (ty.handle(), widening(ty));
+    let wide = wide_type(module, own)?;
     let convert = |module: &mut Module, place: Place, ty: Type, value: Inst| match conversion {
         Some(op) => module.insert(place, op, Some(ty), operands![value]),
         None => Ok(value),

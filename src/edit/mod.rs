@@ -15,6 +15,7 @@ mod split;
 mod ssa;
 mod structurize;
 mod values;
+mod widen;
 mod zero;
 
 pub(crate) use clone::{add_parameter, clone_blocks, clone_function, remove_parameter};

@@ -1,4 +1,5 @@
-use spvgen::{Builder, ErrorKind, Module, Op, Result, Target};
+use spvgen::spv::{MemorySemantics, Scope};
+use spvgen::{Binding, Builder, ErrorKind, Module, Op, Result, Target};
 
 /// A loop with two entries.
 fn tangle(b: &Builder) -> Result<()> {
@@ -46,6 +47,32 @@ fn finalize_meets_a_request_that_no_finish_did() -> Result<()> {
     assert!(!has_loop(&module));
     module.finalize()?;
     assert!(has_loop(&module));
+    module.verify()
+}
+
+/// Only `finalize` declares that the module computes in 16 bits.
+#[test]
+fn a_draft_may_carry_narrow_values() -> Result<()> {
+    let mut module = Module::new(Target::VULKAN_1_1);
+    let short = module.type_of::<u16>();
+    let memory = module.storage_buffer("memory", short, Binding::new(0, 0))?;
+    module.compute("main", [1, 1, 1], |b| {
+        b.structurize_on_finish()?;
+        let [head, body, found, end] = [(); 4].map(|()| b.declare_block().unwrap());
+        b.branch(head)?;
+        b.label(head)?;
+        b.branch_conditional(b.equal(b.load_at(memory, 0)?, 0)?, end, body, ())?;
+        b.label(body)?;
+        let value = b.add(b.load_at(memory, 0)?, 1)?;
+        b.branch_conditional(b.equal(value, 7)?, found, head, ())?;
+        b.label(found)?;
+        b.control_barrier(Scope::Workgroup, Scope::Workgroup, MemorySemantics::None)?;
+        b.store_at(memory, 0, value)?;
+        b.branch(end)?;
+        b.label(end)
+    })?;
+    module.finalize()?;
+    assert_eq!(module.insts().filter(|inst| inst.op() == Op::IAdd).count(), 1);
     module.verify()
 }
 

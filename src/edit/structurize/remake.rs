@@ -1,15 +1,19 @@
-//! Computing again, beside their uses, the pointers and images that no phi may carry there.
+//! Making again, beside their uses, the values that no phi may carry there: pointers and images
+//! from their operands, and narrow numbers from wide ones.
 
 use super::graph::Graph;
 use crate::analysis::Cfg;
 use crate::edit::localise::localise_block;
 use crate::edit::ssa::needed_in;
+use crate::edit::values::copy_value_decorations;
+use crate::edit::widen::{wide_type, widening};
 use crate::error::{ErrorKind, Result};
-use crate::ir::{Block, FunctionView, Inst, Module, Place, TypeView, View};
+use crate::ir::{Block, FunctionView, Inst, Module, Place, Type, TypeView, View, operands};
 use crate::semantics::is_repeatable;
 use crate::spv::{Capability, Op, StorageClass};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::collections::hash_map::Entry;
 
 /// What one block needs.
 #[derive(Default)]
@@ -40,6 +44,12 @@ fn passes_phis(value: View<'_>) -> bool {
     value.op() == Op::Phi || (value.ty().is_some_and(is_allowed) && !value.is_only_for_storing())
 }
 
+/// The conversion with which a narrow value can travel in a wide one, and its own type.
+fn conversion(value: View<'_>) -> Option<(Op, Type)> {
+    let ty = value.ty().filter(|_| !value.is_only_for_storing())?;
+    Some((widening(ty)?, ty.handle()))
+}
+
 /// Refuses if a value that `graph` parts from a use can reach it in neither way.
 pub(super) fn plan(function: FunctionView<'_>, graph: &Graph) -> Result<Plan> {
     let (cfg, tree) =
@@ -62,7 +72,7 @@ pub(super) fn plan(function: FunctionView<'_>, graph: &Graph) -> Result<Plan> {
             copies.uses.push((found.user().inst(), operand, value.inst()));
             let (mut work, mut begun) = (vec![(value, false)], FxHashSet::default());
             while let Some((own, is_ready)) = work.pop() {
-                if is_ready {
+                if is_ready || conversion(own).is_some() {
                     copies.values.insert(own.inst());
                 } else if !is_repeatable(own) {
                     let cause = "it can neither pass through a phi nor be computed again";
@@ -80,13 +90,25 @@ pub(super) fn plan(function: FunctionView<'_>, graph: &Graph) -> Result<Plan> {
 }
 
 pub(super) fn apply(module: &mut Module, plan: Plan) -> Result<()> {
-    let mut made = FxHashMap::default();
+    let (mut made, mut widened) = (FxHashMap::default(), FxHashMap::default());
     for (block, copies) in &plan {
         let mut place = Place::BodyOf(*block);
         for &value in &copies.values {
             let own = |old| made.get(&(*block, old)).copied().unwrap_or(old);
-            let copy = module.copy(value, place, own)?;
-            module.copy_decorations(value, copy)?;
+            let copy = if let Some((op, ty)) = conversion(module.view(value)) {
+                let wide = match widened.entry(value) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(entry) => {
+                        let (place, ty) = (Place::After(value), wide_type(module, ty)?);
+                        *entry.insert(module.insert(place, op, Some(ty), operands![value])?)
+                    }
+                };
+                let copy = module.insert(place, op, Some(ty), operands![wide])?;
+                copy_value_decorations(module, value, copy).map(|()| copy)?
+            } else {
+                let copy = module.copy(value, place, own)?;
+                module.copy_decorations(value, copy).map(|()| copy)?
+            };
             made.insert((*block, value), copy);
             place = Place::After(copy);
         }
