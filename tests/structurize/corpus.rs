@@ -1,6 +1,8 @@
 use crate::{run, strip};
+use spvgen::ir::BlockView;
 use spvgen::pass::Changed;
-use spvgen::{Block, Module};
+use spvgen::{Block, Module, View};
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use testkit::{corpus, for_each};
 
@@ -27,10 +29,21 @@ fn stripped_shaders_come_back_valid_and_hardly_larger() {
     assert!(branching_after * 100 <= branching_before * 103);
 }
 
-/// Each header with its merge block, continue target and hints.
-fn headers(module: &Module) -> Vec<(Block, String)> {
-    let blocks = module.functions().flat_map(|function| function.blocks());
-    blocks.filter_map(|own| Some((own.handle(), own.merge_inst()?.to_string()))).collect()
+/// Each header with the blocks that it names, and its hints. A block that is not `known` stands for
+/// the one that it leads straight to.
+fn headers(module: &Module, known: &HashSet<Block>) -> Vec<(Block, Vec<Block>, Vec<u32>)> {
+    let resolve = |mut block: BlockView| {
+        while !known.contains(&block.handle()) && block.successors().count() == 1 {
+            block = block.successors().next().unwrap();
+        }
+        block.handle()
+    };
+    let header = |block: BlockView| {
+        let merge = block.merge_inst()?;
+        let named = merge.args().filter_map(View::as_block).map(resolve);
+        Some((block.handle(), named.collect(), merge.literals().collect()))
+    };
+    module.functions().flat_map(|function| function.blocks()).filter_map(header).collect()
 }
 
 #[test]
@@ -39,12 +52,15 @@ fn the_merges_that_are_left_stay() {
     for_each(corpus::shaders().filter(|entry| entry.valid), |entry| {
         let (mut module, mut rng) = (Module::from_words(&entry.words)?, entry.rng(0));
         strip(&mut module, || rng.bool())?;
-        let before = headers(&module);
+        let known = module.functions().flat_map(|own| own.blocks()).map(Block::from).collect();
+        let before = headers(&module, &known);
         run(&mut module, "structurize")?;
         entry.validate(&module.to_words()?)?;
-        let after = headers(&module);
+        let after = headers(&module, &known);
         match before.iter().find(|header| !after.contains(header)) {
-            Some((_, merge)) => Err(format!("`{merge}` is gone").into()),
+            Some((block, ..)) => {
+                Err(format!("the merge of `{}` is gone", *module.view(*block)).into())
+            }
             None => Ok(()),
         }
     });

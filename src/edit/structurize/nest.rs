@@ -121,7 +121,9 @@ impl Nester<'_> {
         let mut pending = self.close_arms(own, joins, scope);
         // A declared merge block stays, though paths meet before it, if nobody can tell the
         // difference.
-        let declared = joins.iter().position(|join| self.graph.declared_merge(own) == Some(*join));
+        let merge =
+            self.graph.declared_merge(own).filter(|_| self.graph.nodes[own].edges.len() > 1);
+        let declared = joins.iter().position(|join| merge == Some(*join));
         let is_silent = |join: &usize| !self.survey.subtrees[*join].is_convergent;
         let held = declared.filter(|at| !self.is_maximal && joins[..*at].iter().all(is_silent));
         let (within, after) = joins.split_at(held.unwrap_or(0));
