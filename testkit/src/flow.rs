@@ -280,15 +280,19 @@ pub fn lawless(bytes: &[u8]) -> Vec<u32> {
         };
         let merges = if targets == 0 { 0 } else { [0, 0, 1, 2][usize::from(kind / 64)] };
         grower.rng.seed(u64::from(*seed));
-        let mut block = grower.block(exit, &names[3..3 + merges], &names[..targets]);
-        if matches!(block.work, Work::Call(_)) {
-            block.work = Work::Receive;
-        }
+        let block = grower.block(exit, &names[3..3 + merges], &names[..targets]);
         grower.blocks.push(block);
     }
     let last = grower.block(Exit::Return, &[], &[]);
-    grower.blocks.push(Block { work: Work::None, ..last });
-    assemble(&[grower])
+    grower.blocks.push(last);
+    // Calls are what makes it matter where invocations meet.
+    let callees = (1..FUNCTIONS).map(|own| {
+        let mut callee = Grower { rng: Rng::with_seed(0), own, blocks: Vec::new() };
+        let only = callee.block(Exit::Return, &[], &[]);
+        callee.blocks.push(only);
+        callee
+    });
+    assemble(&Vec::from_iter([grower].into_iter().chain(callees)))
 }
 
 /// A valid fragment shader for [`ENV`].

@@ -1,4 +1,4 @@
-//! Runs the modules of `flow`, which may loop for ever and so cannot go to a driver.
+//! Runs the modules of `flow` and the tangles of `shapes`, which may loop for ever and so cannot go to a driver.
 
 use super::hash;
 use spvgen::ir::{BlockView, FunctionView};
@@ -17,7 +17,12 @@ struct Machine {
     seed: u64,
     steps: u32,
     sent: Vec<u32>,
+    /// For a tangle: one in this many comparisons is false.
+    odds: Option<u32>,
 }
+
+/// How many blocks of a tangle a run follows.
+const LONGEST_WALK: usize = 6_000;
 
 /// The results of a call so far, and what its variables hold.
 #[derive(Default)]
@@ -74,6 +79,18 @@ impl Machine {
         let values: Vec<u32> = values.map(|value| frame.get(value)).collect();
         let result = match (inst.op(), &values[..]) {
             (Op::FunctionCall, _) => self.call(inst.callee().unwrap(), &values)?,
+            // A tangle's own arithmetic would soon give only zero.
+            (Op::IMul, &[_, _]) if self.sent.len() == LONGEST_WALK => return Err(Stop::Open),
+            (Op::IMul, &[a, b]) => {
+                self.sent.push(a);
+                hash((self.seed, inst.inst(), a, b)) as u32
+            }
+            (Op::ULessThan, &[_, b]) if let Some(odds) = self.odds => (b % odds != 0).into(),
+            (Op::Store, &[_, value]) if inst.arg(0).unwrap().op() == Op::AccessChain => {
+                self.sent.push(value);
+                0
+            }
+            (Op::ControlBarrier, _) => 0,
             (Op::Store, &[_, value]) => {
                 frame.0.insert(inst.arg(0).unwrap().inst(), value);
                 0
@@ -99,16 +116,28 @@ impl Machine {
     }
 }
 
-fn run(module: &Module, seed: u64, steps: u32) -> (Vec<u32>, Result<u32, Stop>) {
-    let mut machine = Machine { seed, steps, sent: Vec::new() };
+fn run(module: &Module, seed: u64, steps: u32, odds: Option<u32>) -> (Vec<u32>, Result<u32, Stop>) {
+    let mut machine = Machine { seed, steps, sent: Vec::new(), odds };
     let end = machine.call(module.entry_points().next().unwrap().function(), &[]);
     (machine.sent, end)
+}
+
+/// Whether a tangle and its edited clone pass the same values through the same blocks, on walks
+/// that turn aside often and seldom.
+pub fn compare_tangles(before: &Module, after: &Module) -> Result<(), String> {
+    for (odds, seed) in [2, 30, 500, 1_000, 5_000].into_iter().zip(0..) {
+        let [expected, actual] = [before, after].map(|own| run(own, seed, 10_000_000, Some(odds)));
+        if expected != actual {
+            return Err(format!("the walks with odds of one in {odds} differ"));
+        }
+    }
+    Ok(())
 }
 
 /// Whether both send the same values for the same answers, as far as `before` is defined.
 pub fn compare(before: &Module, after: &Module) -> Result<(), String> {
     for seed in 0..6 {
-        let (expected, actual) = (run(before, seed, 100), run(after, seed, 1500));
+        let (expected, actual) = (run(before, seed, 100, None), run(after, seed, 1500, None));
         let is_open = expected.1 == Err(Stop::Open);
         if expected != actual && !(is_open && actual.0.starts_with(&expected.0)) {
             return Err(format!("expected {expected:?}, but got {actual:?}"));

@@ -53,24 +53,18 @@ fn valid_graphs_stay_as_they_are_and_survive_the_loss_of_merges() {
     });
 }
 
-fn structured(words: &[u32]) -> Outcome<Module> {
-    let mut module = Module::from_words(words)?;
-    run(&mut module, "structurize")?;
-    Ok(module)
-}
-
 #[test]
-fn large_tangles_grow_by_a_constant_factor() {
+fn large_tangles_do_the_same_and_grow_by_a_constant_factor() {
     for_each(shapes::UNSTRUCTURED.iter().map(|shape| shape.name), |name| {
         let shape = shapes::UNSTRUCTURED.iter().find(|shape| shape.name == name).unwrap();
         let words = shape.words(4_000);
-        let module = structured(&words)?;
+        let original = Module::from_words(&words)?;
+        let mut module = original.clone();
+        run(&mut module, "structurize")?;
         module.verify()?;
-        let function = module.functions().next().unwrap();
-        let constructs = module.analysis::<spvgen::analysis::Constructs>(function.handle());
-        let depth = function.blocks().map(|block| constructs.depth(block.handle())).max();
+        trace::compare_tangles(&original, &module)?;
         let growth = module.to_words()?.len() as f64 / words.len() as f64;
-        assert!(depth <= Some(1023) && growth < 5.0, "{growth} times the size, {depth:?} deep");
+        assert!(growth < 5.0, "{growth} times the size");
         Ok(())
     });
 }

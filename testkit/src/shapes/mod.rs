@@ -59,6 +59,7 @@ pub const UNSTRUCTURED: &[Shape] = &[
     Shape { name: "chain of cleanups", size: 40_000, write: tangles::cleanups },
     Shape { name: "nest of conditionals", size: 40_000, write: tangles::conditionals },
     Shape { name: "nest of loops with far exits", size: 10_000, write: tangles::loops },
+    Shape { name: "values that leave many loops", size: 10_000, write: tangles::far_uses },
     Shape { name: "row of irreducible loops", size: 10_000, write: tangles::irreducible_row },
     Shape { name: "nest of irreducible loops", size: 10_000, write: tangles::irreducible_nest },
     Shape { name: "random jumps", size: 10_000, write: tangles::random },

@@ -66,6 +66,21 @@ pub fn loops(parts: &mut Parts, size: usize) {
     graph(parts, size, |at| [at + 1, if at < size / 2 { size - at / 2 } else { size - 1 - at }]);
 }
 
+/// The only way out of a nest of loops is from its middle, and leads to a use of every value.
+pub fn far_uses(parts: &mut Parts, size: usize) {
+    let depth = 100;
+    let middle = size - depth - 1;
+    graph(parts, size, |at| match at {
+        _ if at < middle => [at + 1; 2],
+        _ if at == middle => [size, at + 1],
+        _ if at + 1 < size => [at + 1, size - 1 - at],
+        _ => [0; 2],
+    });
+    add!(parts.globals, "%two = OpConstant %uint 2");
+    add!(parts.body, "OpControlBarrier %two %two %zero");
+    (0..middle).for_each(|at| add!(parts.body, "OpStore %word %y{at}"));
+}
+
 pub fn irreducible_row(parts: &mut Parts, size: usize) {
     graph(parts, size, |at| [[at + 1, at + 2], [at + 1, at + 2], [at - at.min(1), at + 1]][at % 3]);
 }
