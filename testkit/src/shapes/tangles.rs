@@ -66,11 +66,13 @@ pub fn loops(parts: &mut Parts, size: usize) {
     graph(parts, size, |at| [at + 1, if at < size / 2 { size - at / 2 } else { size - 1 - at }]);
 }
 
-/// The only way out of a nest of loops is from its middle, and leads to a use of every value.
+/// The only way out of a nest of loops is from a branch in the innermost, and leads to a use of
+/// every value before it.
 pub fn far_uses(parts: &mut Parts, size: usize) {
     let depth = 100;
     let middle = size - depth - 1;
     graph(parts, size, |at| match at {
+        _ if at == depth - 1 => [at + 1, middle + 1],
         _ if at < middle => [at + 1; 2],
         _ if at == middle => [size, at + 1],
         _ if at + 1 < size => [at + 1, size - 1 - at],
