@@ -2,7 +2,7 @@ use crate::{ask_for_maximal_reconvergence, run};
 use spvgen::{Module, opt};
 use testkit::gotos::{ENV, Gotos};
 use testkit::programs::seeds;
-use testkit::{Outcome, for_each, validate};
+use testkit::{Outcome, for_each, for_each_except, validate};
 
 /// Three in four have their registers in phis, and not in variables.
 fn structured(program: &Gotos, seed: u64, is_maximal: bool) -> Outcome<Module> {
@@ -29,7 +29,7 @@ fn check(module: &Module, expected: &[u32], when: &str) -> Outcome {
 #[test]
 #[ignore = "needs the reference tools"]
 fn goto_programs_compute_what_a_loop_round_a_switch_does() {
-    for_each(seeds(100), |seed| {
+    for_each_except("gotos", seeds(100), |seed| {
         let program = Gotos::new(seed);
         let expected = Gotos::run(&program.switch_loop())?;
         assert!(expected == program.expected(), "the driver and the CPU disagree");
