@@ -66,9 +66,12 @@ impl Module {
     /// Makes `from` branch to `new` instead of `old`, and removes the blocks that are then
     /// unreachable. `values` has one value for each phi of `new`.
     ///
-    /// Refuses an edge that breaks the rules of structured control flow, or that lets control reach
-    /// a use without passing its definition. If both ways of a conditional branch would then lead to
-    /// `new`, this is [`Module::fold_branch`]. It takes time proportional to the function.
+    /// Where control can then reach a use without passing its definition, the use gets a phi that is
+    /// undefined on that way, and a pointer or image is computed again. It refuses, and changes
+    /// nothing, if that is impossible or if the edge breaks the rules of structured control flow.
+    ///
+    /// If both ways of a conditional branch would then lead to `new`, this is
+    /// [`Module::fold_branch`]. It takes time proportional to the function.
     pub fn redirect_edge(
         &mut self,
         from: Block,
@@ -210,11 +213,13 @@ impl Module {
 
     /// Makes a variable hold `data`, and gives every pointer derived from it the type that follows.
     ///
-    /// This suits a longer array, a struct with more members, or a twin with another layout. It
-    /// refuses, and changes nothing, if an index no longer fits or if something is loaded or stored
-    /// whose type would change.
+    /// This suits a longer array, a struct with more members, another layout, another image format
+    /// or another type of element. A loaded image takes its new type along to its users. Other data
+    /// is converted where it is loaded or stored: it keeps its bits if its size stays, and otherwise
+    /// its value. It refuses, and changes nothing, if an index no longer fits, if data has no such
+    /// conversion, or if a user cannot take the new type, as an atomic cannot.
     pub fn change_variable_type(&mut self, variable: impl Into<Inst>, data: Type) -> Result<()> {
-        edit::change_variable_type(self, variable.into(), data)
+        crate::build::change_variable_type(self, variable.into(), data)
     }
 
     /// Joins `block` with its only successor, if that has no other predecessor and the structure

@@ -2,7 +2,9 @@
 
 use super::arg::Arg;
 use super::builder::Builder;
-use crate::edit::split_block;
+use super::{dead_code, reach};
+use crate::analysis::Cfg;
+use crate::edit::{remove_unreachable_blocks, split_block};
 use crate::error::{Error, ErrorKind, ErrorSite, Result};
 use crate::ir::{
     Block, BlockPlace, BlockView, Function, Inst, Module, Place, Type, View, operands,
@@ -56,13 +58,12 @@ impl Builder<'_> {
             return module.view(declared).refuse(ErrorKind::Edit, "it is already defined");
         }
         let value = module.value_from(value.into(), Some(ty), "the definition")?;
-        module
-            .drafts
-            .assigned
-            .values_mut()
-            .filter(|old| **old == declared)
-            .for_each(|old| *old = value);
-        module.replace(declared, value)
+        let accesses = module.drafts.accesses.values_mut().flat_map(|all| all.values_mut());
+        accesses
+            .filter(|own| own.written == Some(declared))
+            .for_each(|own| own.written = Some(value));
+        let users: Vec<Inst> = module.view(declared).users().map(View::inst).collect();
+        module.replace(declared, value).map(|()| module.drafts.doubtful.extend(users))
     }
 
     /// A phi in the builder's block, which [`Builder::add_incoming`] fills later.
@@ -81,6 +82,9 @@ impl Builder<'_> {
             return module.view(phi).refuse(ErrorKind::Edit, "it is not a phi");
         }
         let value = module.value_from(value.into(), Some(ty), "the phi's incoming value")?;
+        if module.drafts.doubtful.last() != Some(&phi) && !module.view(value).is_global() {
+            module.drafts.doubtful.push(phi);
+        }
         module.push_operands(phi, operands![value, block])
     }
 
@@ -101,6 +105,7 @@ impl Builder<'_> {
     /// Makes room for a construct: the builder is left at the open end of its block, and what came
     /// after its place is in the returned block, which follows.
     pub(super) fn open_construct(&self) -> Result<Block> {
+        self.with_module(|module| self.pass_exit(module))?;
         let mut head = self.block()?;
         if self.is_terminated() {
             return Err(Error::new(ErrorKind::Edit, "the block has already ended"));
@@ -136,16 +141,22 @@ impl Builder<'_> {
 }
 
 impl Module {
-    /// Resolves the SSA variables and checks the deferred phis, of one function or of all.
+    /// Resolves the SSA variables, checks the deferred phis and that values reach their uses, and
+    /// drops dead code, in one function or in all.
     pub(crate) fn finish_drafts(&mut self, function: Option<Function>) -> Result<()> {
         let is_due = |module: &Module, inst: Inst| {
             let own = module.get(inst).map(|view| view.function().map(Function::from));
             own.is_none_or(|own| own.is_some() && (function.is_none() || own == function))
         };
+        let pruned = dead_code::close(self, function)?;
+        let is_dropped = |block: BlockView| {
+            let home = block.function().map(Function::from).filter(|home| pruned.contains(home));
+            home.is_some_and(|home| !self.analysis::<Cfg>(home).is_reachable(block.handle()))
+        };
         let due = self.drafts.deferred_phis.iter().filter(|phi| is_due(self, **phi));
         let phis = due.filter_map(|phi| self.get(*phi)).filter(|view| view.op() == Op::Phi);
         let faults: Vec<(Inst, String)> =
-            phis.filter_map(|phi| Some((phi.inst(), lack(phi)?))).collect();
+            phis.filter_map(|phi| Some((phi.inst(), lack(phi, is_dropped)?))).collect();
         if let Some((first, _)) = faults.first() {
             let lines: Vec<&str> = faults.iter().map(|(_, text)| text.as_str()).collect();
             return Err(
@@ -154,18 +165,30 @@ impl Module {
         }
         let mut drafts = std::mem::take(&mut self.drafts);
         drafts.deferred_phis.retain(|phi| !is_due(self, *phi));
-        let reads =
-            drafts.reads.extract_if(.., |(_, block, _)| is_due(self, block.inst())).collect();
-        let assigned =
-            drafts.assigned.extract_if(|(_, block), _| is_due(self, block.inst())).collect();
+        let sets = drafts.doubtful_sets.extract_if(.., |(_, block)| is_due(self, block.inst()));
+        let is_read = |value: Inst| self.get(value).is_some_and(|view| !view.is_defined());
+        let sets: Vec<_> = sets.map(|(value, block)| (value, block, is_read(value))).collect();
         self.drafts = drafts;
-        super::ssa::resolve(self, reads, assigned)?;
+        super::resolve::resolve(self, function)?;
+        for (value, block, is_read) in sets {
+            let Some((value, block)) = self.get(value).zip(self.get(block)) else { continue };
+            // The copy that a read became has been bypassed.
+            let source = value.views_of(Op::CopyObject).filter(|_| is_read);
+            reach::check_reaches(source.map_or(value, |[source]| source), block)?;
+        }
+        let (due, rest): (Vec<Inst>, _) =
+            self.drafts.doubtful.iter().partition(|user| is_due(self, **user));
+        reach::settle(self, &due)?;
+        self.drafts.doubtful = rest;
+        let starts = self.drafts.dead_code.iter().copied();
+        self.drafts.dead_code = starts.filter(|start| !is_due(self, start.inst())).collect();
+        pruned.into_iter().try_for_each(|own| remove_unreachable_blocks(self, own).map(drop))?;
         super::structure::structurize_requested(self, function)
     }
 }
 
 /// What is wrong with a phi's blocks, if anything is.
-fn lack(phi: View<'_>) -> Option<String> {
+fn lack(phi: View<'_>, is_dropped: impl Fn(BlockView<'_>) -> bool) -> Option<String> {
     let block = phi.block()?;
     let sources: FxHashSet<Block> = block.predecessors().map(Block::from).collect();
     let mut given = FxHashSet::default();
@@ -180,7 +203,9 @@ fn lack(phi: View<'_>) -> Option<String> {
             format!("has a value for {}, which does not branch there", describe(from))
         }
         None => {
-            let missed = block.predecessors().find(|from| !given.contains(&from.handle()))?;
+            let missed = block
+                .predecessors()
+                .find(|from| !given.contains(&from.handle()) && !is_dropped(*from))?;
             format!("has no value for {}", describe(missed))
         }
     };

@@ -3,7 +3,8 @@
 use super::arg::{Arg, Args};
 use super::builder::Builder;
 use super::rollback::atomically;
-use crate::error::{ErrorKind, Result};
+use crate::analysis::Cfg;
+use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{BlockPlace, Function, Inst, Module, Operand, Place, Type, operands};
 use crate::spv::{ExecutionMode, ExecutionModel, FunctionControl, Op};
 
@@ -84,6 +85,9 @@ impl Module {
         name: &str,
         modes: &[(ExecutionMode, &[u32])],
     ) -> Result<Function> {
+        if modes.iter().any(|(mode, size)| *mode == ExecutionMode::LocalSize && size.contains(&0)) {
+            return Err(Error::new(ErrorKind::Invalid, "a workgroup cannot have a size of 0"));
+        }
         let function = self.declare_entry_point(model, name, &[])?;
         for (mode, literals) in modes {
             let operands: Vec<Operand> = literals.iter().copied().map(Operand::Literal).collect();
@@ -179,7 +183,8 @@ impl Builder<'_> {
     }
 
     /// Completes the function: ends the builder's block if it is open, turns [variables] into
-    /// values and phis, and reports any block or deferred phi that is unfinished.
+    /// values and phis, and reports any block or deferred phi that is unfinished, and any value
+    /// that is used where it may not have been computed.
     ///
     /// [variables]: Builder::declare
     pub fn finish(&self) -> Result<()> {
@@ -189,8 +194,9 @@ impl Builder<'_> {
             Ok(match block.terminator() {
                 Some(_) => None,
                 None if result.op() == Op::TypeVoid => Some(Op::Return),
-                None if module.view(function).entry_block() == Some(block) => Some(Op::Return),
-                None if block.predecessors().next().is_some() => Some(Op::Return),
+                None if module.analysis::<Cfg>(function).is_reachable(block.handle()) => {
+                    Some(Op::Return)
+                }
                 None => Some(Op::Unreachable),
             })
         })?;
@@ -199,6 +205,7 @@ impl Builder<'_> {
             self.step(op, ())?;
         }
         let mut module = self.module()?;
+        super::dead_code::close(&mut module, Some(function))?;
         if let Some(open) = module.view(function).blocks().find(|b| b.terminator().is_none()) {
             let message = format!("{} has no terminator", super::blocks::describe(open));
             return open.refuse(ErrorKind::Undefined, message);

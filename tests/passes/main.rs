@@ -1,13 +1,17 @@
 //! Analyses, edits, pipelines, and the examples that are passes.
 
 mod caching;
+mod claims;
 mod dataflow;
 mod edits;
 mod examples;
 mod graphs;
+mod lanes;
 mod memory;
 mod pipelines;
 mod random_edits;
+mod ranges;
+mod uniformity;
 
 use spvgen::{Block, Function, Inst, Module};
 
