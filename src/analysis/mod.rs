@@ -26,6 +26,7 @@ mod phis;
 mod pointer_uses;
 mod pointers;
 mod ranges;
+mod reconvergence;
 mod solver;
 mod structure_rules;
 mod tree;
@@ -50,4 +51,7 @@ pub use solver::{Domain, Solver};
 pub use uniformity::{Among, Uniformity, Variation};
 
 pub(crate) use cfg::Redirection;
+pub(crate) use graph::{ABSENT, Lists, Visit};
+pub(crate) use reconvergence::{is_idle_choice, stray_joins};
 pub(crate) use structure_rules::structure_faults;
+pub(crate) use tree::DominatorTree;

@@ -182,7 +182,8 @@ impl Module {
         self.drafts.doubtful = rest;
         let starts = self.drafts.dead_code.iter().copied();
         self.drafts.dead_code = starts.filter(|start| !is_due(self, start.inst())).collect();
-        pruned.into_iter().try_for_each(|own| remove_unreachable_blocks(self, own).map(drop))
+        pruned.into_iter().try_for_each(|own| remove_unreachable_blocks(self, own).map(drop))?;
+        super::structure::structurize_requested(self, function)
     }
 }
 

@@ -13,7 +13,9 @@ mod returns;
 mod retype;
 mod split;
 mod ssa;
+mod structurize;
 mod values;
+mod widen;
 mod zero;
 
 pub(crate) use clone::{add_parameter, clone_blocks, clone_function, remove_parameter};
@@ -29,4 +31,5 @@ pub(crate) use returns::merge_returns;
 pub(crate) use retype::{PointerChanges, change_storage_class, move_pointers, variable_to_change};
 pub(crate) use split::split_block;
 pub(crate) use ssa::{PlacedValues, place_fully, repair_ssa};
+pub(crate) use structurize::structurize;
 pub(crate) use values::forward_value;

@@ -35,6 +35,7 @@ mod simplify;
 mod specialize;
 mod split_aggregates;
 mod strip;
+mod structurize;
 mod table;
 mod unroll;
 mod variables;

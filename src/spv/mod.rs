@@ -19,6 +19,7 @@ mod classes;
 mod decoration_role;
 mod environment;
 mod formats;
+pub(crate) mod limits;
 mod modes;
 mod op;
 mod ordering;
