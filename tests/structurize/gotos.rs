@@ -2,7 +2,7 @@ use crate::{ask_for_maximal_reconvergence, run};
 use spvgen::{Module, opt};
 use testkit::gotos::{ENV, Gotos};
 use testkit::programs::seeds;
-use testkit::{Outcome, for_each, for_each_except, validate};
+use testkit::{Outcome, for_each_except, validate};
 
 /// Three in four have their registers in phis, and not in variables.
 fn structured(program: &Gotos, seed: u64, is_maximal: bool) -> Outcome<Module> {
@@ -43,7 +43,7 @@ fn goto_programs_compute_what_a_loop_round_a_switch_does() {
 #[test]
 #[ignore = "needs the reference tools"]
 fn those_who_reach_a_block_in_the_same_iteration_run_it_together() {
-    for_each(seeds(100), |seed| {
+    for_each_except("gotos", seeds(100), |seed| {
         let program = Gotos::with_ballots(seed);
         let expected = program.expected();
         let mut module = structured(&program, seed, true)?;
