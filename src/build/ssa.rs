@@ -41,7 +41,7 @@ impl Builder<'_> {
 
     /// The value of a variable.
     ///
-    /// A read that needs no phi becomes a copy, which [`Module::finalize`] removes unless it has
+    /// A read that needs no phi becomes a copy, which [`Module::finalize`](crate::Module::finalize) removes unless it has
     /// been named, decorated or given a new use.
     pub fn get(&self, variable: Variable) -> Result<Inst> {
         let (block, mut module) = (self.block()?, self.module()?);
