@@ -98,7 +98,7 @@ impl MemoryUse {
     fn summarise(&self, function: FunctionView<'_>) -> FunctionMemoryUse {
         let places: FxHashMap<Inst, usize> =
             function.parameters().map(View::inst).zip(0..).collect();
-        let mut summary = Summariser { places, found: FunctionMemoryUse::default() };
+        let mut summary = Summariser { places, ..Summariser::default() };
         summary.found.parameters.resize(summary.places.len(), Access::default());
         if function.entry_block().is_none() {
             function.parameters().for_each(|parameter| summary.note(parameter, Access::BOTH));
@@ -126,8 +126,11 @@ impl MemoryUse {
     }
 }
 
+#[derive(Default)]
 struct Summariser {
     places: FxHashMap<Inst, usize>,
+    /// Each step is followed once for each kind of access, so that chains of phis take linear time.
+    followed: FxHashSet<(Inst, [bool; 3])>,
     found: FunctionMemoryUse,
 }
 
@@ -166,13 +169,15 @@ impl Summariser {
         {
             return;
         }
-        for root in value.origins() {
+        let is_of_images = holds_images(value) || points_at_images(value);
+        let kind = [access.reads, access.writes, is_of_images];
+        for root in value.new_origins(|step| self.followed.insert((step, kind))) {
             match root.op() {
                 Op::Undef | Op::ConstantNull => {}
                 op if op.is_variable() && root.is_global() => {
                     self.found.globals.entry(root.inst()).or_default().add(access)
                 }
-                op if op.is_variable() && !holds_images(value) && !points_at_images(value) => {}
+                op if op.is_variable() && !is_of_images => {}
                 _ => match self.places.get(&root.inst()) {
                     Some(place) => self.found.parameters[*place].add(access),
                     None => self.found.unknown.add(access),

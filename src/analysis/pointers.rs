@@ -1,6 +1,6 @@
 //! Where a pointer points: its root, its path, the resource behind it, and what it may alias.
 
-use crate::ir::{TypeView, View};
+use crate::ir::{Inst, TypeView, View};
 use crate::spv::{Decoration, Op, StorageClass};
 use rustc_hash::FxHashSet;
 
@@ -110,12 +110,21 @@ impl<'m> View<'m> {
     /// Everything that a pointer or image may come from: the roots behind its phis and selects, and
     /// behind the loads of an image and the arrays that it is taken from.
     pub fn origins(self) -> impl Iterator<Item = View<'m>> {
-        let (mut work, mut seen) = (vec![self], FxHashSet::default());
+        let mut seen = FxHashSet::default();
+        self.new_origins(move |step| seen.insert(step))
+    }
+
+    /// [`View::origins`], going on only from the steps that `is_new` accepts.
+    pub(super) fn new_origins(
+        self,
+        mut is_new: impl FnMut(Inst) -> bool,
+    ) -> impl Iterator<Item = View<'m>> {
+        let mut work = vec![self];
         std::iter::from_fn(move || {
             loop {
                 let root = work.pop()?.pointer_root();
                 match root.op() {
-                    _ if !seen.insert(root.inst()) => {}
+                    _ if !is_new(root.inst()) => {}
                     Op::Phi => work.extend(root.incoming().map(|(value, _)| value)),
                     Op::Select => work.extend(root.args().skip(1)),
                     _ if !holds_images(root) => return Some(root),
