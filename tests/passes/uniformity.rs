@@ -6,6 +6,7 @@ use spvgen::pass::Pipeline;
 use spvgen::spv::Decoration;
 use spvgen::verify::Options;
 use spvgen::{Inst, Module, Result, Target, opt};
+use std::time::{Duration, Instant};
 use testkit::{Outcome, corpus};
 
 const INPUT: &str = "OpDecorate %index BuiltIn LocalInvocationIndex
@@ -89,6 +90,96 @@ fn an_irreducible_cycle_varies_if_a_branch_does() {
     };
     cycle("%differs", 'x');
     cycle("%same", 'u');
+}
+
+#[test]
+fn a_return_leaves_the_loops_around_it() {
+    let returned = |limit: &str, value: &str, mark: char| {
+        check(&format!(
+            "%{mark}1 = OpFunctionCall %u32 %search; %getter = OpTypeFunction %u32
+             %search = OpFunction %u32 None %getter; %first = OpLabel; %own = OpLoad %u32 %index; OpBranch %head
+             %head = OpLabel; %i = OpPhi %u32 %c1 %first %next %latch; OpLoopMerge %never %latch None; OpBranch %body
+             %body = OpLabel; %found = OpIEqual %bool %i {limit}; OpSelectionMerge %on None; OpBranchConditional %found %leave %on
+             %leave = OpLabel; OpReturnValue {value}; %on = OpLabel; OpBranch %latch
+             %latch = OpLabel; %next = OpIAdd %u32 %i %c1; OpBranch %head
+             %never = OpLabel; OpUnreachable; OpFunctionEnd"
+        ))
+    };
+    returned("%own", "%i", 'x');
+    returned("%own", "%c2", 'u');
+    returned("%c2", "%i", 'u');
+}
+
+const BUFFERS: &str = "%Data = OpTypeStruct %u32; %data = OpTypePointer StorageBuffer %Data
+    %word = OpTypePointer StorageBuffer %u32; %a = OpVariable %data StorageBuffer; %b = OpVariable %data StorageBuffer
+    %in_a = OpAccessChain %word %a %c0; %also_in_a = OpAccessChain %word %a %c0; %in_b = OpAccessChain %word %b %c0";
+
+/// How many atomic operations may work on different descriptors.
+fn varying_atomics(module: &Module) -> usize {
+    let uniformity = module.module_analysis::<Uniformity>();
+    let atomics = module.insts().filter(|own| own.op().is_atomic());
+    let descriptors = atomics.filter_map(|own| uniformity.of_descriptor(own, own.arg(0).unwrap()));
+    descriptors.filter(|own| !own.is_uniform(Among::Group)).count()
+}
+
+#[test]
+fn a_choice_between_buffers_is_followed_into_a_call_and_out_of_a_variable() {
+    let count = |lines: &str| varying_atomics(&sketch(&format!("{INPUT}; {BUFFERS}; {lines}")));
+    for (other, expected) in [("%in_b", 1), ("%also_in_a", 0)] {
+        let lines = format!(
+            "%chosen = OpSelect %word %differs %in_a {other}; %call = OpFunctionCall %void %add %chosen
+             %taker = OpTypeFunction %void %word; %add = OpFunction %void None %taker; %given = OpFunctionParameter %word
+             %first = OpLabel; %old = OpAtomicIIncrement %u32 %given %c1 %c0; OpReturn; OpFunctionEnd"
+        );
+        assert_eq!(count(&lines), expected, "{other}");
+    }
+    let kept = "%local = OpTypePointer Function %word; %own = OpVariable %local Function; OpStore %own %in_a
+        OpSelectionMerge %end None; OpBranchConditional %differs %then %end
+        %then = OpLabel; OpStore %own %in_b; OpBranch %end
+        %end = OpLabel; %chosen = OpLoad %word %own; %old = OpAtomicIIncrement %u32 %chosen %c1 %c0";
+    assert_eq!(count(kept), 1);
+}
+
+const MANY: usize = 12_000;
+
+/// Linear work on [`MANY`] things takes a hundredth of the limit, and quadratic work more than it.
+#[track_caller]
+fn quickly<T>(work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    assert!(start.elapsed() < Duration::from_secs(5), "it took {:?}", start.elapsed());
+    result
+}
+
+#[test]
+fn a_long_chain_of_chosen_pointers_is_followed_once() {
+    let mut lines = format!("{INPUT}; {BUFFERS}; %p0 = OpCopyObject %word %in_a\n");
+    for at in 1..=MANY {
+        let other = if at == MANY - 1 { "%in_b" } else { "%also_in_a" };
+        lines += &format!(
+            "%p{at} = OpSelect %word %differs {other} %p{}; %old{at} = OpAtomicIIncrement %u32 %p{at} %c1 %c0\n",
+            at - 1
+        );
+    }
+    let module = sketch(&lines);
+    assert_eq!(quickly(|| varying_atomics(&module)), 2);
+}
+
+#[test]
+fn a_callee_counts_once_for_all_its_calls_between_two_barriers() {
+    let many =
+        |line: &str| String::from_iter((0..MANY).map(|at| line.replace('#', &at.to_string())));
+    let module = sketch(&format!(
+        "%shared = OpTypePointer Workgroup %u32; %order = OpConstant %u32 264; {}
+         %before = OpLoad %u32 %w7; OpControlBarrier %c2 %c2 %order; %after = OpLoad %u32 %w7
+         %fill = OpFunction %void None %fn; %first = OpLabel; {} OpReturn; OpFunctionEnd",
+        many("%w# = OpVariable %shared Workgroup; %call# = OpFunctionCall %void %fill;"),
+        many("OpStore %w# %c1;"),
+    ));
+    let uniformity = quickly(|| module.module_analysis::<Uniformity>());
+    let is_uniform =
+        |name| uniformity.of(module.view(inst(&module, name))).is_uniform(Among::Group);
+    assert_eq!(["before", "after"].map(is_uniform), [false, true]);
 }
 
 #[test]

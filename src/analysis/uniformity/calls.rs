@@ -70,6 +70,9 @@ impl Wiring<'_> {
                 Some(callee) => self.link_call(inst, callee, block),
                 None if op == Op::ReturnValue => {
                     inst.args().for_each(|value| self.link_operand(control, inst, value, outcome));
+                    if let Some(home) = inst.arg(0).and_then(View::block) {
+                        self.cross_to_caller(control, home.handle(), outcome);
+                    }
                     if has_several_returns {
                         let flow = self.network.flow(block);
                         self.network.link(flow, outcome);

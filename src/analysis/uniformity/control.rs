@@ -135,14 +135,15 @@ impl Control {
         self.nodes(block).map_or(Node::UNKNOWN, |nodes| nodes.entry)
     }
 
-    /// What decides whether invocations that are together in `to` were so in `from`.
-    fn left_between(&mut self, from: Block, to: Block) -> Option<Vec<Node>> {
+    /// What decides whether invocations that are together in `to`, or else in the caller, were so
+    /// in `from`.
+    fn left_between(&mut self, from: Block, to: Option<Block>) -> Option<Vec<Node>> {
         let (constructs, mut left) = (&self.constructs, Vec::new());
         // The blocks on the way to a `break` are not in the cycle, but still belong to its round.
         let around = |block| constructs.enclosing_breakable(block);
         let own = constructs.headed_by(from).filter(|own| own.kind == ConstructKind::Loop);
         let nest = std::iter::successors(own.or(around(from)), |inner| around(inner.header));
-        for construct in nest.take_while(|construct| !constructs.contains(*construct, to)) {
+        for construct in nest.take_while(|own| to.is_none_or(|to| !constructs.contains(*own, to))) {
             self.steps = self.steps.checked_sub(1)?;
             let nodes = self.nodes(construct.header)?;
             // Different selectors need not run a case together.
@@ -153,7 +154,9 @@ impl Control {
             });
         }
         let nest = std::iter::successors(self.loops.innermost(from), |inner| inner.parent());
-        for header in nest.take_while(|own| !own.contains(to)).map(|own| own.header()) {
+        for header in
+            nest.take_while(|own| to.is_none_or(|to| !own.contains(to))).map(|own| own.header())
+        {
             self.steps = self.steps.checked_sub(1)?;
             if constructs.headed_by(header).is_none_or(|own| own.kind != ConstructKind::Loop) {
                 left.push(self.nodes(header)?.round);
@@ -171,13 +174,20 @@ impl Wiring<'_> {
             return;
         }
         let crossing = self.crossings.get(&(from, to)).copied().or_else(|| {
-            let left = control.left_between(from, to).unwrap_or_else(|| vec![control.any_choice]);
+            let left =
+                control.left_between(from, Some(to)).unwrap_or_else(|| vec![control.any_choice]);
             let crossing = left.first().map(|_| self.network.junction(None))?;
             left.into_iter().for_each(|each| self.network.link(each, crossing));
             self.crossings.insert((from, to), crossing);
             Some(crossing)
         });
         crossing.into_iter().for_each(|crossing| self.network.link(crossing, node));
+    }
+
+    /// [`Wiring::cross`] for a value that is returned, and so leaves all that is around its block.
+    pub(super) fn cross_to_caller(&mut self, control: &mut Control, from: Block, node: Node) {
+        let left = control.left_between(from, None).unwrap_or_else(|| vec![control.any_choice]);
+        left.into_iter().for_each(|each| self.network.link(each, node));
     }
 
     /// Makes `node` vary as an operand does where its user stands.

@@ -1,7 +1,7 @@
 //! Whether invocations work on the same descriptor.
 
 use super::{Uniformity, Variation};
-use crate::ir::{TypeView, View};
+use crate::ir::{Inst, Module, SideTable, TypeView, View};
 use crate::spv::{Op, StorageClass};
 
 fn is_bound(pointer: View<'_>) -> bool {
@@ -10,7 +10,7 @@ fn is_bound(pointer: View<'_>) -> bool {
 }
 
 /// Whether a variable is an array of descriptors.
-pub(super) fn is_array(variable: View<'_>) -> bool {
+fn is_array(variable: View<'_>) -> bool {
     is_bound(variable) && variable.data_type() != variable.element_type()
 }
 
@@ -25,8 +25,7 @@ impl Uniformity {
         let is_handle = operand.ty().is_some_and(is_handle);
         let is_texel = operand.storage_class() == Some(StorageClass::Image);
         let root = (is_handle || is_texel || is_bound(operand)).then(|| operand.pointer_root())?;
-        let is_chosen = self.has_descriptor_arrays || matches!(root.op(), Op::Phi | Op::Select);
-        if !is_chosen || operand.module().is_kernel() {
+        if !self.choices.has_any || operand.module().is_kernel() {
             return None;
         }
         if is_handle || operand.storage_class() == Some(StorageClass::UniformConstant) {
@@ -37,7 +36,7 @@ impl Uniformity {
         let mut variation = self.variation([]);
         let arrays = root.data_type().filter(|_| root.op().is_variable());
         let mut levels = arrays.map_or(0, |ty| ty.through_arrays().count() - 1);
-        let mut is_dynamic = !root.op().is_variable() && !is_one_buffer(root);
+        let mut is_dynamic = !root.op().is_variable() && !self.choices.is_of_one(root);
         variation.parts.extend(is_dynamic.then(|| self.node(root)));
         while let (Some(pointer), Some(&next)) = (steps.pop(), steps.last()) {
             for (_, index) in pointer.indexed_types().take(levels) {
@@ -50,10 +49,49 @@ impl Uniformity {
     }
 }
 
-/// Whether all that a phi or select chooses among lies in the same buffer.
-fn is_one_buffer(root: View<'_>) -> bool {
-    let mut origins =
-        root.origins().filter(|own| !matches!(own.op(), Op::Undef | Op::ConstantNull));
-    origins.next().is_some_and(|only| only.op().is_variable() && !is_array(only))
-        && origins.next().is_none()
+/// Where a module chooses among descriptors.
+#[derive(Debug)]
+pub(super) struct Choices {
+    has_any: bool,
+    /// For each phi or select of pointers, the one descriptor that they all lie in, if there is one.
+    descriptors: SideTable<Option<Inst>>,
+}
+
+impl Choices {
+    pub(super) fn new(module: &Module) -> Choices {
+        let is_choice = |own: View| matches!(own.op(), Op::Phi | Op::Select);
+        let mut has_any = module.global_variables().any(is_array);
+        let (mut choosers, mut work) = (SideTable::new(), Vec::new());
+        for inst in module.functions().flat_map(|function| function.insts()) {
+            has_any |= match inst.op() {
+                Op::Load | Op::FunctionCall => is_bound(inst),
+                _ => is_choice(inst) && inst.ty().is_some_and(is_handle),
+            };
+            if !is_choice(inst) || !is_bound(inst) {
+                continue;
+            }
+            for root in inst.args().filter(|own| is_bound(*own)).map(View::pointer_root) {
+                if is_choice(root) {
+                    choosers.get_or_insert_with(root, Vec::new).push(inst.inst());
+                } else if !matches!(root.op(), Op::Undef | Op::ConstantNull) {
+                    let is_single = root.op().is_variable() && !is_array(root);
+                    work.push((inst.inst(), is_single.then(|| root.inst())));
+                }
+            }
+        }
+        let mut descriptors = SideTable::new();
+        while let Some((choice, arriving)) = work.pop() {
+            let known = descriptors.get(choice).copied();
+            let joined = arriving.filter(|_| known.is_none_or(|known| known == arriving));
+            if descriptors.insert(choice, joined) != Some(joined) {
+                has_any |= joined.is_none();
+                work.extend(choosers.get(choice).into_iter().flatten().map(|own| (*own, joined)));
+            }
+        }
+        Choices { has_any, descriptors }
+    }
+
+    fn is_of_one(&self, choice: View<'_>) -> bool {
+        self.descriptors.get(choice).is_some_and(Option::is_some)
+    }
 }

@@ -60,7 +60,7 @@ pub struct Uniformity {
     crossings: FxHashMap<(Block, Block), Node>,
     /// The flow at instructions that follow a call in which invocations may end.
     after_calls: SideTable<Node>,
-    has_descriptor_arrays: bool,
+    choices: descriptors::Choices,
 }
 
 /// How one value, or the flow at one place, differs between invocations.
@@ -147,8 +147,7 @@ impl ModuleAnalysis for Uniformity {
         module.global_variables().for_each(|variable| wiring.link_private(variable));
         Solver::default().solve_together(&mut wiring, module, calls.bottom_up());
         let Wiring { network, crossings, after_calls, .. } = wiring;
-        let has_descriptor_arrays = module.global_variables().any(descriptors::is_array);
-        Uniformity { network, crossings, after_calls, has_descriptor_arrays }
+        Uniformity { network, crossings, after_calls, choices: descriptors::Choices::new(module) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Workgroup memory holds still between two barriers if nothing between them writes to it.
 
 use crate::analysis::{Cfg, Memories, Memory, MemoryUse};
-use crate::ir::{FunctionView, Inst, Module, SideTable, View};
+use crate::ir::{Function, FunctionView, Inst, Module, SideTable, View};
 use crate::spv::{MemorySemantics, Op, Scope, StorageClass};
 use disjoint::DisjointSet;
 use rustc_hash::FxHashSet;
@@ -14,9 +14,16 @@ pub(super) fn settled_loads(
 ) -> SideTable<()> {
     let mut settled = SideTable::new();
     for function in module.functions().filter(|own| own.insts().any(is_barrier)) {
-        let phases = Phases::of(function, uses, memories);
+        let phases = Phases::of(function, memories);
         let find = |phase| phases.sets.root_of(phase);
-        let written: FxHashSet<_> = phases.writes.iter().map(|(at, to)| (find(*at), *to)).collect();
+        let mut written =
+            FxHashSet::from_iter(phases.writes.iter().map(|(at, to)| (find(*at), *to)));
+        let calls = FxHashSet::from_iter(phases.calls.iter().map(|(at, own)| (find(*at), *own)));
+        for (phase, inner) in calls.into_iter().filter_map(|(at, own)| Some((at, uses.of(own)?))) {
+            let globals = inner.globals().filter(|(_, access)| access.writes);
+            written.extend(globals.map(|(variable, _)| (phase, Some(variable))));
+            written.extend(inner.unknown().writes.then_some((phase, None)));
+        }
         for (phase, load, variable) in &phases.loads {
             if [None, Some(*variable)].iter().all(|to| !written.contains(&(find(*phase), *to))) {
                 settled.insert(*load, ());
@@ -40,13 +47,14 @@ struct Phases {
     /// With the variable, if that is known.
     writes: Vec<(usize, Option<Inst>)>,
     loads: Vec<(usize, Inst, Inst)>,
+    calls: Vec<(usize, Function)>,
 }
 
 impl Phases {
-    fn of(function: FunctionView<'_>, uses: &MemoryUse, memories: &mut Memories) -> Phases {
+    fn of(function: FunctionView<'_>, memories: &mut Memories) -> Phases {
         let cfg = function.module().analysis::<Cfg>(function.handle());
         let sets = DisjointSet::with_len(cfg.blocks().len());
-        let mut phases = Phases { sets, writes: Vec::new(), loads: Vec::new() };
+        let mut phases = Phases { sets, writes: Vec::new(), loads: Vec::new(), calls: Vec::new() };
         // The first and the last phase go on in the callers.
         let is_called = function.calls().next().is_some() || function.linkage().is_some();
         phases.writes.extend(is_called.then_some((0, None)));
@@ -56,7 +64,7 @@ impl Phases {
                 match inst.op() {
                     _ if is_barrier(inst) => phase = phases.sets.add_singleton(),
                     op if op.is_return() && is_called => phases.writes.push((phase, None)),
-                    _ => phases.note(phase, inst, uses, memories),
+                    _ => phases.note(phase, inst, memories),
                 }
             }
             cfg.successors
@@ -67,7 +75,7 @@ impl Phases {
         phases
     }
 
-    fn note(&mut self, phase: usize, inst: View<'_>, uses: &MemoryUse, memories: &mut Memories) {
+    fn note(&mut self, phase: usize, inst: View<'_>, memories: &mut Memories) {
         let may_be_shared = |pointer: &View| {
             matches!(pointer.storage_class(), Some(StorageClass::Workgroup | StorageClass::Generic))
         };
@@ -86,10 +94,6 @@ impl Phases {
                 _ => {}
             }
         }
-        if let Some(inner) = inst.callee().and_then(|callee| uses.of(callee.handle())) {
-            let globals = inner.globals().filter(|(_, access)| access.writes);
-            self.writes.extend(globals.map(|(variable, _)| (phase, Some(variable))));
-            self.writes.extend(inner.unknown().writes.then_some((phase, None)));
-        }
+        self.calls.extend(inst.callee().map(|callee| (phase, callee.handle())));
     }
 }
