@@ -82,6 +82,26 @@ fn a_condition_holds_only_where_its_edge_is_the_way_in() {
     assert_eq!(guarded("%then", "%here"), ANY);
 }
 
+#[test]
+fn a_relaxed_result_may_lose_its_upper_bits() {
+    let difference = |from: &str| {
+        bounds(&format!(
+            "OpDecorate %value RelaxedPrecision; OpBranch %here; %here = OpLabel
+             %value = OpISub %u32 {from} %c2"
+        ))
+    };
+    assert_eq!(difference("%c3"), (1, 1));
+    assert_eq!(difference("%c1"), ANY);
+}
+
+#[test]
+fn a_shuffle_counts_the_components_of_a_long_vector() {
+    let lines =
+        "%long = OpTypeVector %u32 20; %free = OpUndef %long; OpBranch %here; %here = OpLabel
+        %value = OpVectorShuffle %v2u32 %free %xy 0 1";
+    assert_eq!(bounds(lines), ANY);
+}
+
 const BINARY: &str = "IAdd ISub IMul UDiv SDiv UMod SRem SMod ShiftLeftLogical ShiftRightLogical \
     ShiftRightArithmetic BitwiseAnd BitwiseOr BitwiseXor";
 const TESTS: &str = "IEqual INotEqual ULessThan SLessThan ULessThanEqual SLessThanEqual \

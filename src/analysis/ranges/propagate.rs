@@ -106,6 +106,8 @@ impl<'a> Propagation<'a> {
                 *vector.get_mut(literal(2)?)? = *args[0].first()?;
                 vector
             }
+            // A long vector has no lanes, so those after it could not be counted.
+            Op::VectorShuffle if args.first()?.is_empty() => return None,
             Op::VectorShuffle => {
                 let pick =
                     |at: u32| args.iter().flatten().nth(at as usize).copied().unwrap_or(full[0]);
@@ -142,10 +144,9 @@ impl<'a> Propagation<'a> {
     }
 }
 
-/// With `RelaxedPrecision`, only numbers of 16 bits are certain to be computed exactly.
+/// With `RelaxedPrecision`, only numbers that fit 16 bits with either sign are certain to be exact.
 fn is_exact<'a>(value: View<'_>, mut numbers: impl Iterator<Item = &'a ValueRange>) -> bool {
-    let is_short =
-        |own: &ValueRange| own.bounds(true).iter().all(|end| i16::try_from(*end).is_ok());
+    let is_short = |own: &ValueRange| i16::try_from(*own.unsigned().end()).is_ok();
     !value.has(Decoration::RelaxedPrecision) || numbers.all(is_short)
 }
 
