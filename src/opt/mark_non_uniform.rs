@@ -26,6 +26,9 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
             varying.extend(user.args().filter(varies).map(View::inst));
         }
     }
+    if varying.is_empty() {
+        return Ok(Changed::No);
+    }
     let mut changed = Changed::No;
     for value in varying {
         if !module.view(value).has(Decoration::NonUniform) {
@@ -33,8 +36,10 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
             changed = Changed::Yes;
         }
     }
-    if changed == Changed::Yes {
-        module.declare_requirements()?;
-    }
-    Ok(changed)
+    // A producer may have decorated everything and still left out a capability.
+    let before = Vec::from_iter(module.capabilities());
+    let extensions = module.extensions().count();
+    module.declare_requirements()?;
+    let is_same = module.capabilities().eq(before) && module.extensions().count() == extensions;
+    Ok(changed | Changed::from(!is_same))
 }
