@@ -107,9 +107,12 @@ fn cannot_fail(check: &Check, access: View, ranges: &Ranges) -> Option<bool> {
     let (module, block) = (access.module(), access.block()?.handle());
     let index = module.view(check.index);
     let mut limits = ranges.limits(index, block).map(|limit| module.view(limit));
+    // An index is signed whatever its type, and a narrow one can be negative below a real length.
+    let range =
+        ranges.at(index, block).filter(|own| own.width() >= 32 || *own.signed().start() >= 0)?;
     Some(match &check.length {
         Length::Declared(length) => {
-            let (length, range) = (module.view(*length), ranges.at(index, block)?);
+            let length = module.view(*length);
             length.constant_bits().is_some_and(|length| *range.unsigned().end() < length)
                 || limits.any(|limit| limit == length)
         }
@@ -145,7 +148,8 @@ fn compare_with_length(module: &mut Module, access: Inst, check: &Check) -> Resu
             b.array_length(block, *member)?
         }
     };
-    b.less_than(b.convert(unsigned, check.index)?, b.convert(unsigned, length)?)
+    let index = if width < 32 { b.s_convert(unsigned, check.index)? } else { check.index };
+    b.less_than(b.convert(unsigned, index)?, b.convert(unsigned, length)?)
 }
 
 /// Guards each access to an element of an array in a buffer or in workgroup memory.

@@ -141,6 +141,19 @@ fn bounds_check_leaves_out_the_checks_that_cannot_fail() -> Outcome {
 }
 
 #[test]
+fn bounds_check_reads_a_narrow_index_as_signed() -> Result<()> {
+    let mut module = sketch(
+        "%length = OpConstant %u32 256; %Tile = OpTypeArray %u32 %length; %free = OpUndef %u8
+        %shared = OpTypePointer Workgroup %Tile; %tile = OpVariable %shared Workgroup
+        %word = OpTypePointer Workgroup %u32; %at = OpAccessChain %word %tile %free; OpStore %at %c1",
+    );
+    check_bounds(&mut module)?;
+    let count = |op| module.insts().filter(|own| own.op() == op).count();
+    assert_eq!([Op::SConvert, Op::BranchConditional].map(count), [1, 1]);
+    Ok(())
+}
+
+#[test]
 #[ignore = "needs the reference tools"]
 fn bounds_check_gives_zero_for_types_without_a_null_constant() -> Outcome {
     let source = "#extension GL_EXT_shader_16bit_storage : require
