@@ -2,7 +2,10 @@ use crate::{ask_for_maximal_reconvergence, run};
 use spvgen::{Module, opt};
 use testkit::gotos::{ENV, Gotos};
 use testkit::programs::seeds;
-use testkit::{Outcome, for_each_except, validate};
+use testkit::{Outcome, for_each, validate};
+
+/// Programs that go round their loop again from inside two switches.
+const NESTED_CONTINUES: [u64; 2] = [3691, 4836];
 
 /// Three in four have their registers in phis, and not in variables.
 fn structured(program: &Gotos, seed: u64, is_maximal: bool) -> Outcome<Module> {
@@ -29,7 +32,7 @@ fn check(module: &Module, expected: &[u32], when: &str) -> Outcome {
 #[test]
 #[ignore = "needs the reference tools"]
 fn goto_programs_compute_what_a_loop_round_a_switch_does() {
-    for_each_except("gotos", seeds(100), |seed| {
+    for_each(seeds(100).chain(NESTED_CONTINUES), |seed| {
         let program = Gotos::new(seed);
         let expected = Gotos::run(&program.switch_loop())?;
         assert!(expected == program.expected(), "the driver and the CPU disagree");
@@ -43,7 +46,7 @@ fn goto_programs_compute_what_a_loop_round_a_switch_does() {
 #[test]
 #[ignore = "needs the reference tools"]
 fn those_who_reach_a_block_in_the_same_iteration_run_it_together() {
-    for_each_except("gotos", seeds(100), |seed| {
+    for_each(seeds(100).chain(NESTED_CONTINUES), |seed| {
         let program = Gotos::with_ballots(seed);
         let expected = program.expected();
         let mut module = structured(&program, seed, true)?;

@@ -35,6 +35,8 @@ struct Scope {
     head: Option<usize>,
     /// A switch or a wrapped node inside that loop, and the position at which it ends.
     switch: Option<(usize, u32)>,
+    /// Whether that lies in another.
+    is_nested: bool,
 }
 
 struct Nester<'a> {
@@ -80,10 +82,11 @@ impl Nester<'_> {
     /// The scope of a node's own edges, and the position up to which its children share it.
     fn inner_scope(&self, own: usize, outer: Scope) -> (Scope, u32) {
         let (node, place) = (&self.graph.nodes[own], &self.layout.places[own]);
-        let switch = |end| (Scope { switch: Some((own, end)), ..outer }, end);
+        let is_nested = outer.switch.is_some();
+        let switch = |end| (Scope { switch: Some((own, end)), is_nested, ..outer }, end);
         match place.joins.last() {
             _ if node.role == Role::Head => {
-                (Scope { head: Some(own), switch: None }, place.inside_end)
+                (Scope { head: Some(own), ..Scope::default() }, place.inside_end)
             }
             _ if node.is_switch => switch(place.inside_end),
             Some(last) if place.is_wrapped => switch(self.layout.places[*last].position),
@@ -243,6 +246,8 @@ impl Nester<'_> {
         let left = scope.head.filter(|head| nearest >= places[*head].inside_end);
         let continued = scope.head.and_then(|head| self.graph.nodes[head].continue_target);
         let continued = continued.filter(|to| bundle.only_goal() == Some(places[*to].position));
+        // Mesa takes a continue out of two switches for a break out of the inner one.
+        let continued = continued.filter(|_| !scope.is_nested);
         if left.is_none() && continued.is_none() {
             match scope.switch.filter(|(_, end)| nearest >= *end) {
                 Some((switch, _)) => self.breaks[switch].push(bundle),
