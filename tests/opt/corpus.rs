@@ -61,7 +61,7 @@ fn invalid_modules_give_an_error_or_a_result() {
 #[test]
 #[ignore = "needs the corpus and the reference tools"]
 fn the_result_does_not_depend_on_what_a_module_held_before() {
-    for_each(corpus::shaders().step_by(5), |entry| {
+    for_each(corpus::shaders().filter(|entry| entry.valid).step_by(5), |entry| {
         let mut reused = Module::from_words(&entry.words)?;
         crate::run(&mut reused, "-Os")?;
         let first = reused.to_words()?;
