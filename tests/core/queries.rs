@@ -142,3 +142,16 @@ fn the_preamble_holds_each_thing_once() {
     assert!(module.sources().eq([source]));
     assert!(module.processes().eq(["tidy"]));
 }
+
+#[test]
+fn a_side_table_takes_keys_in_any_order() {
+    let mut module = Module::default();
+    let all = Vec::from_iter((0..3000u32).map(|bits| module.constant(bits)));
+    let mut table = spvgen::ir::SideTable::new();
+    let order = [1500, 1501, 2999, 1200, 700, 0, 2000];
+    for (count, at) in order.into_iter().enumerate() {
+        table.insert(all[at], at);
+        let expected = |own: usize| order[..=count].contains(&own).then_some(own);
+        assert!((0..all.len()).all(|own| table.get(all[own]).copied() == expected(own)));
+    }
+}

@@ -2,8 +2,9 @@
 
 use super::range::ValueRange;
 use crate::analysis::Dominators;
-use crate::ir::{Block, FunctionView, Inst, SideTable, View};
+use crate::ir::{Block, FunctionView, Inst, View};
 use crate::spv::{Decoration, Op};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -140,7 +141,7 @@ struct Guard {
 pub(super) struct Conditions {
     dominators: Arc<Dominators>,
     /// For each value, in the preorder of their branches in the dominator tree.
-    guards: SideTable<Vec<Guard>>,
+    guards: FxHashMap<Inst, Vec<Guard>>,
 }
 
 impl Conditions {
@@ -148,7 +149,7 @@ impl Conditions {
         let module = function.module();
         let dominators = module.analysis::<Dominators>(function.handle());
         let (cfg, tree, mut guards) =
-            (dominators.cfg(), &dominators.tree, SideTable::<Vec<Guard>>::new());
+            (dominators.cfg(), &dominators.tree, FxHashMap::<Inst, Vec<Guard>>::default());
         let mut ways_in = vec![0u32; cfg.blocks().len()];
         for (from, to) in cfg.successors.pairs() {
             ways_in[to as usize] += u32::from(tree.contains(from) && !tree.dominates(to, from));
@@ -167,7 +168,7 @@ impl Conditions {
                 let is_only_way = ways_in[to as usize] == 1 && !tree.dominates(to, from);
                 for comparison in comparisons(condition, holds) {
                     if !module.view(comparison.value).op().is_constant() {
-                        guards.get_or_insert_with(comparison.value, Vec::new).push(Guard {
+                        guards.entry(comparison.value).or_default().push(Guard {
                             comparison,
                             from,
                             to,
@@ -192,7 +193,7 @@ impl Conditions {
             cfg.number(block).filter(|own| tree.contains(*own)),
             next.and_then(|own| cfg.number(own)),
         );
-        let all = self.guards.get(original(value)).map_or(&[][..], Vec::as_slice);
+        let all = self.guards.get(&original(value).inst()).map_or(&[][..], Vec::as_slice);
         block.into_iter().flat_map(move |block| {
             let earlier =
                 all.partition_point(|own| tree.span(own.from).start <= tree.span(block).start);
@@ -214,7 +215,7 @@ impl Conditions {
     /// The first few values that a value is compared with anywhere.
     pub(super) fn others(&self, value: View<'_>) -> impl Iterator<Item = Inst> + use<'_> {
         self.guards
-            .get(original(value))
+            .get(&original(value).inst())
             .into_iter()
             .flatten()
             .take(MOST)

@@ -9,10 +9,11 @@ mod range;
 pub use range::ValueRange;
 
 use super::solver::Solver;
-use crate::ir::{Analysis, Block, Function, Inst, Module, SideTable, View};
+use crate::ir::{Analysis, Block, Function, Inst, Module, View};
 use crate::spv::Op;
 use conditions::{Comparison, Conditions, Relation};
 use propagate::Propagation;
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 /// A range for each component of an integer or a vector of them. For any other value, none.
@@ -39,7 +40,7 @@ type Lanes = SmallVec<[ValueRange; 1]>;
 /// ```
 #[derive(Debug)]
 pub struct Ranges {
-    lanes: SideTable<Lanes>,
+    lanes: FxHashMap<Inst, Lanes>,
     conditions: Conditions,
 }
 
@@ -73,7 +74,7 @@ impl Analysis for Ranges {
 impl Ranges {
     /// The range of an integer, or of all the components of a vector of them.
     pub fn of(&self, value: View<'_>) -> Option<ValueRange> {
-        known(value, self.lanes.get(value)).into_iter().reduce(ValueRange::join)
+        known(value, self.lanes.get(&value.inst())).into_iter().reduce(ValueRange::join)
     }
 
     /// [`Ranges::of`], narrowed by the branches that lead to `block`.

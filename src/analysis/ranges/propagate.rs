@@ -7,7 +7,7 @@ use super::{Lanes, arithmetic, known};
 use crate::analysis::Domain;
 use crate::ir::{Block, BlockView, Inst, SideTable, View};
 use crate::spv::{Decoration, Op, StorageClass};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 /// How often a fact may grow before all is taken to be possible.
@@ -25,7 +25,7 @@ pub(super) struct Fact {
 pub(super) struct Propagation<'a> {
     conditions: &'a Conditions,
     /// The latest range of each value, since an edge is narrowed without the solver's table.
-    pub(super) latest: SideTable<Lanes>,
+    pub(super) latest: FxHashMap<Inst, Lanes>,
     /// How often each phi has grown.
     growths: SideTable<u32>,
     /// For each value, what was narrowed by it without having it as an operand.
@@ -43,7 +43,7 @@ impl<'a> Propagation<'a> {
         if value.block().is_some() && self.watched.insert((value.inst(), watcher.inst())) {
             self.watchers.get_or_insert_with(value, Vec::new).push(watcher.inst());
         }
-        known(value, self.latest.get(value))
+        known(value, self.latest.get(&value.inst()))
     }
 
     /// `None` if no value of `lanes` fulfils the comparisons.
@@ -64,7 +64,8 @@ impl<'a> Propagation<'a> {
     }
 
     fn operand(&mut self, user: View<'_>, operand: View<'_>) -> Lanes {
-        let (lanes, conditions) = (known(operand, self.latest.get(operand)), self.conditions);
+        let (lanes, conditions) =
+            (known(operand, self.latest.get(&operand.inst())), self.conditions);
         let block = user.block().filter(|_| lanes.len() == 1);
         let holding = block.into_iter().flat_map(|own| conditions.on(operand, own.handle(), None));
         self.narrow(lanes.clone(), holding, user).unwrap_or(lanes)
@@ -138,7 +139,7 @@ impl<'a> Propagation<'a> {
     /// The numbers at which the growth of a loop's counter may stop.
     fn stops(&self, phi: View<'_>, next: View<'_>) -> Vec<i128> {
         let others = [phi, next].into_iter().flat_map(|own| self.conditions.others(own));
-        let ranges = others.flat_map(|own| known(phi.module().view(own), self.latest.get(own)));
+        let ranges = others.flat_map(|own| known(phi.module().view(own), self.latest.get(&own)));
         let bounds = ranges.flat_map(|own| [own.bounds(false), own.bounds(true)]).flatten();
         bounds.flat_map(|bound| [bound - 1, bound, bound + 1]).collect()
     }
@@ -185,7 +186,7 @@ impl Domain for Propagation<'_> {
         if let Some(old) = facts.get(value) {
             lanes = if old.growths < MOST_GROWTHS { joined(&old.lanes, &lanes) } else { full };
         }
-        self.latest.insert(value, lanes.clone());
+        self.latest.insert(value.inst(), lanes.clone());
         Fact { of: value.inst(), lanes, growths: 0 }
     }
 
@@ -209,7 +210,7 @@ impl Domain for Propagation<'_> {
         let narrowed = self.narrow(fact.lanes.clone(), holding, branch).unwrap_or(fact.lanes);
         let mut lanes =
             shaped(Some(narrowed).filter(|own| is_exact(phi, own.iter())), full.clone());
-        if let Some(old) = self.latest.get(phi).filter(|old| {
+        if let Some(old) = self.latest.get(&phi.inst()).filter(|old| {
             lanes = joined(old, &lanes);
             lanes != **old
         }) {
@@ -227,7 +228,7 @@ impl Domain for Propagation<'_> {
             }
             self.growths.insert(phi, growths);
         }
-        self.latest.insert(phi, lanes.clone());
+        self.latest.insert(phi.inst(), lanes.clone());
         Fact { of: phi.inst(), lanes, growths: 0 }
     }
 

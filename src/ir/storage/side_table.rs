@@ -5,7 +5,7 @@ use allocator_api2::alloc::{Allocator, Global};
 
 /// A map from instructions, types, blocks or functions of one module to values.
 ///
-/// A look-up is an array access. It grows to the module's size, so keep one for a whole pass and
+/// A look-up is an array access. It may grow to the module's size, so keep one for a whole pass and
 /// [`clear`](SideTable::clear) it between functions, which costs only what it holds.
 ///
 /// ```
@@ -21,6 +21,8 @@ use allocator_api2::alloc::{Allocator, Global};
 pub struct SideTable<T, A: Allocator = Global> {
     /// For each slot, where its entry is if it has one. Stale places are harmless.
     places: allocator_api2::vec::Vec<u32, A>,
+    /// The slot that `places` starts at, so that a table for one function costs only its size.
+    first: usize,
     /// The standard vector lets a table of views outlive the borrow of their module.
     entries: Vec<(Inst, T)>,
 }
@@ -41,12 +43,12 @@ impl<T> SideTable<T> {
 impl<T, A: Allocator> SideTable<T, A> {
     /// An empty table whose index is in an arena, such as a pass's [scratch](crate::pass::Context::scratch).
     pub fn new_in(arena: A) -> SideTable<T, A> {
-        SideTable { places: allocator_api2::vec::Vec::new_in(arena), entries: Vec::new() }
+        SideTable { places: allocator_api2::vec::Vec::new_in(arena), first: 0, entries: Vec::new() }
     }
 
     #[inline]
     fn place(&self, key: Inst) -> Option<usize> {
-        let place = *self.places.get(key.index())? as usize;
+        let place = *self.places.get(key.index().wrapping_sub(self.first))? as usize;
         (self.entries.get(place)?.0 == key).then_some(place)
     }
 
@@ -91,13 +93,30 @@ impl<T, A: Allocator> SideTable<T, A> {
 
     #[inline]
     fn push(&mut self, key: Inst, value: T) -> usize {
-        if self.places.len() <= key.index() {
-            self.places.resize((key.index() + 1).next_power_of_two().max(256), 0);
-            self.entries.reserve(32);
+        if self.places.len() <= key.index().wrapping_sub(self.first) {
+            self.cover(key.index());
         }
-        self.places[key.index()] = self.entries.len() as u32;
+        self.places[key.index() - self.first] = self.entries.len() as u32;
         self.entries.push((key, value));
         self.entries.len() - 1
+    }
+
+    /// Makes room for a slot, at least doubling `places`.
+    fn cover(&mut self, slot: usize) {
+        const STEP: usize = 256;
+        let old = self.places.len();
+        if old == 0 {
+            self.first = slot - slot % STEP;
+        }
+        if slot < self.first {
+            let added = (self.first - slot).max(old).min(self.first);
+            self.places.resize(old + added, 0);
+            self.places.rotate_right(added);
+            self.first -= added;
+        } else {
+            self.places.resize((slot - self.first + 1).max(2 * old).next_multiple_of(STEP), 0);
+        }
+        self.entries.reserve(32);
     }
 
     /// The keys and values in the order of insertion, including any of erased instructions.
