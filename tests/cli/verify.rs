@@ -21,6 +21,16 @@ fn faults_fail_and_warnings_do_not() {
 }
 
 #[test]
+fn json_has_a_line_for_a_file_that_cannot_be_read() {
+    let run = Sandbox::new().run("verify --json missing.spv a.spv");
+    assert_eq!(run.status, Some(1));
+    let lines: Vec<serde_json::Value> =
+        serde_json::Deserializer::from_slice(&run.stdout).into_iter().map(Result::unwrap).collect();
+    let verdicts: Vec<_> = lines.iter().map(|line| (&line["file"], &line["valid"])).collect();
+    assert_eq!(verdicts, [(&"missing.spv".into(), &false.into()), (&"a.spv".into(), &true.into())]);
+}
+
+#[test]
 fn json_gives_the_rule_and_the_source_line() {
     let sandbox = Sandbox::new();
     let text = TEXT.replace("%float = ", "%file = OpString \"a\\\".comp\"\n%float = ");

@@ -7,7 +7,7 @@ use super::{Failure, Work, interrupt, terminal};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use spvgen::grammar::ExtInstSet;
-use spvgen::{Error, ErrorKind, ErrorSite};
+use spvgen::{Error, ErrorSite};
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -70,8 +70,7 @@ pub(super) fn combine(
     work: impl FnOnce(&[Input], &mut Output) -> spvgen::Result<()>,
 ) -> Result<(), Failure> {
     interrupt::watch().map_err(Error::from)?;
-    let read = |task| read(task, grammars).map_err(|error| error.context(input::name(&task.path)));
-    let inputs: Vec<Input> = tasks.iter().map(read).collect::<Result<_, _>>()?;
+    let inputs: Vec<Input> = tasks.iter().map(|task| read(task, grammars)).collect();
     let mut output = Output::new(destination, grammars);
     let outcome = work(&inputs, &mut output);
     let (printed, outcome) = output.finish(outcome);
@@ -79,16 +78,16 @@ pub(super) fn combine(
     Ok(outcome.and(shown)?)
 }
 
-fn read<'a>(task: &'a Task, grammars: &'a [&'static ExtInstSet]) -> spvgen::Result<Input<'a>> {
+fn read<'a>(task: &'a Task, grammars: &'a [&'static ExtInstSet]) -> Input<'a> {
     match &task.fault {
-        Some(fault) => Err(Error::new(ErrorKind::Io, fault)),
+        Some(fault) => Input::unreadable(&task.path, fault),
         None => Input::read(&task.path, grammars),
     }
 }
 
 fn perform(task: Task, grammars: &[&'static ExtInstSet], work: &dyn Work) -> Finished {
     let mut output = Output::new(&task.destination, grammars);
-    let outcome = read(&task, grammars).and_then(|input| work(&input, &mut output));
+    let outcome = work(&read(&task, grammars), &mut output);
     let (printed, outcome) = output.finish(outcome);
     Finished { path: task.path, printed, outcome }
 }

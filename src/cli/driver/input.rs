@@ -31,14 +31,24 @@ impl Form {
 
 pub struct Input<'a> {
     path: &'a Path,
-    bytes: Vec<u8>,
+    /// The content, or why it cannot be read. The work on the input decides how to report that.
+    bytes: std::result::Result<Vec<u8>, String>,
     grammars: &'a [&'static ExtInstSet],
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn read(path: &'a Path, grammars: &'a [&'static ExtInstSet]) -> Result<Input<'a>> {
-        let bytes = read_limited(path).map_err(|error| terminal::cannot("read it", error))?;
-        Ok(Input { path, bytes, grammars })
+    pub(super) fn read(path: &'a Path, grammars: &'a [&'static ExtInstSet]) -> Input<'a> {
+        let bytes =
+            read_limited(path).map_err(|error| terminal::cannot("read it", error).to_string());
+        Input { path, bytes, grammars }
+    }
+
+    pub(super) fn unreadable(path: &'a Path, cause: &str) -> Input<'a> {
+        Input { path, bytes: Err(cause.into()), grammars: &[] }
+    }
+
+    fn bytes(&self) -> Result<&[u8]> {
+        self.bytes.as_deref().map_err(|cause| Error::new(ErrorKind::Io, cause))
     }
 
     /// The name to show in messages.
@@ -66,10 +76,11 @@ impl<'a> Input<'a> {
 
     /// The content in UTF-8 if it has a byte-order mark, and otherwise as it is.
     pub fn text(&self) -> Result<Cow<'_, [u8]>> {
-        let Some((encoding, mark)) = encoding_rs::Encoding::for_bom(&self.bytes) else {
-            return Ok(Cow::Borrowed(&self.bytes));
+        let bytes = self.bytes()?;
+        let Some((encoding, mark)) = encoding_rs::Encoding::for_bom(bytes) else {
+            return Ok(Cow::Borrowed(bytes));
         };
-        match encoding.decode_without_bom_handling_and_without_replacement(&self.bytes[mark..]) {
+        match encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]) {
             Some(text) => Ok(Cow::Owned(text.into_owned().into_bytes())),
             None => {
                 let message =
@@ -81,17 +92,18 @@ impl<'a> Input<'a> {
 
     /// The module's bytes, assembled first if the input is text.
     pub fn binary(&self) -> Result<Cow<'_, [u8]>> {
-        if self.bytes.is_empty() || !self.is_text() {
-            return Ok(Cow::Borrowed(&self.bytes));
+        let bytes = self.bytes()?;
+        if bytes.is_empty() || !self.is_text(bytes) {
+            return Ok(Cow::Borrowed(bytes));
         }
         Ok(Cow::Owned(super::output::to_bytes(&self.assembler().assemble(self.text()?)?)))
     }
 
     /// The name decides. Standard input and other names are text if they hold the one instruction
     /// that every module has, spelt out.
-    fn is_text(&self) -> bool {
+    fn is_text(&self, bytes: &[u8]) -> bool {
         const MAGIC: u32 = spvgen::spirv::MAGIC_NUMBER;
-        let starts_with = |magic: [u8; 4]| self.bytes.starts_with(&magic);
+        let starts_with = |magic: [u8; 4]| bytes.starts_with(&magic);
         let spells_module =
             |text: Cow<[u8]>| String::from_utf8_lossy(&text).contains("OpMemoryModel");
         match Form::of(self.path) {

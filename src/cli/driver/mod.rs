@@ -81,7 +81,7 @@ impl Files {
     /// Reads a module that a flag names.
     pub fn other_module(&self, path: &Path) -> Result<spvgen::Module, Failure> {
         let grammars = self.inputs.load_grammars()?;
-        let module = Input::read(path, &grammars).and_then(|input| input.module());
+        let module = Input::read(path, &grammars).module();
         Ok(module.map_err(|error| error.context(input::name(path)))?)
     }
 }
@@ -112,8 +112,10 @@ impl Inputs {
 
     fn load_grammars(&self) -> Result<Vec<&'static ExtInstSet>, Failure> {
         let load = |(name, path): &(String, PathBuf)| {
-            let set = Input::read(path, &[])
-                .and_then(|file| ExtInstSet::load(name, &String::from_utf8_lossy(&file.text()?)));
+            let file = Input::read(path, &[]);
+            let set = file
+                .text()
+                .and_then(|text| ExtInstSet::load(name, &String::from_utf8_lossy(&text)));
             set.map_err(|error| error.context(terminal::path(path)).into())
         };
         self.grammars.iter().map(load).collect()
