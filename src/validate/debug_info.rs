@@ -4,9 +4,8 @@ use super::Verifier;
 use super::extended::{is_unsigned_word, version_of};
 use crate::binary::Import;
 use crate::grammar::{Quantifier, SetFamily};
-use crate::ir::{Slot, View};
+use crate::ir::View;
 use crate::spv::{DebugOp as D, Op};
-use rustc_hash::FxHashMap;
 
 rules! {
     Core PLACE "debug-place":
@@ -14,25 +13,6 @@ rules! {
     Core OPERAND "debug-operand": "an operand of debug information must name what its set says";
     Core POSITION "debug-position": "lines and columns must be in order, and within the text of their source";
     Core VERSION "debug-version": "a debug instruction must be of its import's version";
-}
-
-/// The length of each line of each source with a text.
-#[derive(Default)]
-pub(super) struct Sources(FxHashMap<Slot, Vec<usize>>);
-
-fn lines_of(source: View<'_>) -> Vec<usize> {
-    let Some(first) = source.arg(3).and_then(|text| text.string_bytes(0)) else {
-        return Vec::new();
-    };
-    let rest = std::iter::successors(source.next(), |own| own.next());
-    let rest = rest.take_while(|own| own.debug_op() == Some(D::DebugSourceContinued));
-    let text: Vec<u8> =
-        first.chain(rest.filter_map(|own| own.arg(2)?.string_bytes(0)).flatten()).collect();
-    // An empty text stands for none.
-    if text.is_empty() {
-        return Vec::new();
-    }
-    text.split(|byte| *byte == b'\n').map(<[u8]>::len).collect()
 }
 
 fn is_scope(op: D) -> bool {
@@ -223,14 +203,8 @@ impl<'m> Verifier<'m> {
         if let (Some(source), [Some(first), Some(last)]) = (source, lines) {
             let is_ordered =
                 op != D::DebugLine || (first > 0 && (first, columns[0]) <= (last, columns[1]));
-            let lengths = self.sources.0.entry(source.slot).or_insert_with(|| lines_of(source));
-            let is_within = |(line, column): (u64, Option<u64>)| {
-                let length = line.checked_sub(1).map(|at| lengths.get(at as usize));
-                length
-                    .is_none_or(|length| length.is_some_and(|own| column <= Some(*own as u64 + 1)))
-            };
-            let fits = lengths.is_empty()
-                || [(first, columns[0]), (last, columns[1])].into_iter().all(is_within);
+            let fits = self.sources.has(source, first, columns[0])
+                && self.sources.has(source, last, columns[1]);
             self.require(is_ordered && fits, view, POSITION);
         }
     }

@@ -7,6 +7,7 @@ mod built_in_rules;
 mod holds;
 mod options;
 mod report;
+mod sources;
 mod stated;
 
 macro_rules! areas {
@@ -168,6 +169,8 @@ struct Verifier<'m> {
     notes: Vec<Note>,
     /// The first is that of everything without a decoration.
     stated: Vec<Stated>,
+    /// The decorations that `stated` has no bit for, with their targets and members.
+    rare_decorations: FxHashSet<(Slot, Option<u32>, Decoration)>,
     /// What any type of the module holds.
     held: Holds,
     /// The entry points that reach the function that is being checked.
@@ -182,7 +185,7 @@ struct Verifier<'m> {
     variable_pointers: Vec<View<'m>>,
     layouts: layout::Layouts,
     locations: Option<Locations>,
-    sources: debug_info::Sources,
+    sources: sources::Sources,
     /// The graph that each instruction is in.
     graphs: Option<SideTable<Slot>>,
 }
@@ -210,6 +213,7 @@ impl<'m> Verifier<'m> {
             has_vulkan_memory: memory == Some(MemoryModel::Vulkan),
             notes: vec![Note::default(); module.index_bound()],
             stated: Vec::new(),
+            rare_decorations: FxHashSet::default(),
             held: Holds::empty(),
             reach: Reach::default(),
 
@@ -219,7 +223,7 @@ impl<'m> Verifier<'m> {
             variable_pointers: Vec::new(),
             layouts: layout::Layouts::default(),
             locations: None,
-            sources: debug_info::Sources::default(),
+            sources: sources::Sources::default(),
             graphs: None,
         }
     }

@@ -108,6 +108,19 @@ fn rival(kind: Decoration) -> Option<Decoration> {
     PAIRS.iter().find_map(|(a, b)| (*a == kind).then_some(*b).or((*b == kind).then_some(*a)))
 }
 
+/// Whether its specification lets a target have it more than once.
+fn may_repeat(kind: Decoration) -> bool {
+    use Decoration as D;
+    matches!(
+        kind,
+        D::FuncParamAttr
+            | D::UserSemantic
+            | D::UserTypeGOOGLE
+            | D::CacheControlLoadINTEL
+            | D::CacheControlStoreINTEL
+    ) || crate::grammar::kind::DECORATION.enumerant(kind.0).is_none()
+}
+
 /// Whether it has the opcode for a string and no string. Such a decoration does not count.
 #[inline]
 pub(super) fn is_stringless(view: View<'_>) -> bool {
@@ -200,8 +213,14 @@ impl<'m> Verifier<'m> {
         }
         record.is_grouped |= self.is_advising;
         let is_grouped = record.is_grouped;
-        if before.meets(bit) && kind != Decoration::FuncParamAttr {
-            self.advising(is_grouped, |verifier| verifier.fault(found.source(), REPEATED));
+        let is_rare = bit == Kinds::default();
+        let is_repeated = before.meets(bit)
+            || (is_rare && !self.rare_decorations.insert((target.slot, member, kind)));
+        if is_repeated && !may_repeat(kind) {
+            let is_plain = matches!(found.source().op(), Op::Decorate | Op::MemberDecorate);
+            self.advising(is_grouped || (is_rare && !is_plain), |verifier| {
+                verifier.fault(found.source(), REPEATED)
+            });
         } else if before != Kinds::default()
             && let Some(rival) = rival(kind).filter(|rival| before.has(*rival))
         {
