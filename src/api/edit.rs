@@ -248,6 +248,12 @@ impl Module {
         edit::structurize(self, function)
     }
 
+    /// [`Module::structurize`] on each function, up to the first that it refuses. Returns whether
+    /// anything changed.
+    pub fn structurize_all(&mut self) -> Result<bool> {
+        edit::structurize_all(self)
+    }
+
     /// Rewrites a function so that it returns in one place, outside every construct.
     ///
     /// Refuses if the result, or a value that must be carried past a merge block, cannot pass

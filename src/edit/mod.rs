@@ -31,5 +31,5 @@ pub(crate) use returns::merge_returns;
 pub(crate) use retype::{PointerChanges, change_storage_class, move_pointers, variable_to_change};
 pub(crate) use split::split_block;
 pub(crate) use ssa::{PlacedValues, place_fully, repair_ssa};
-pub(crate) use structurize::structurize;
+pub(crate) use structurize::{structurize, structurize_all};
 pub(crate) use values::forward_value;

@@ -5,5 +5,5 @@ use spvgen::Result;
 use spvgen::pass::{Changed, Context};
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    cx.each_function(|module, function| module.structurize(function).map(drop))
+    cx.module_mut().structurize_all().map(Changed::from)
 }

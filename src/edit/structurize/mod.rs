@@ -32,12 +32,25 @@ use crate::spv::limits::MOST_CASES;
 use graph::Graph;
 
 pub(crate) fn structurize(module: &mut Module, function: Function) -> Result<bool> {
-    let view = module.try_view(function)?;
+    let is_maximal = settled::reconverges_maximally(module.try_view(function)?);
+    structurize_under(module, function, is_maximal)
+}
+
+pub(crate) fn structurize_all(module: &mut Module) -> Result<bool> {
+    let maximal = settled::reconverging_maximally(module);
+    let functions: Vec<Function> = module.functions().map(|function| function.handle()).collect();
+    functions.into_iter().try_fold(false, |changed, function| {
+        Ok(structurize_under(module, function, maximal.contains(&function))? || changed)
+    })
+}
+
+fn structurize_under(module: &mut Module, function: Function, is_maximal: bool) -> Result<bool> {
+    let view = module.view(function);
     if view.entry_block().is_none() {
         return Ok(false);
     }
     read::check_branches(view)?;
-    let is_maximal = settled::reconverges_maximally(view);
+
     if settled::is_structured(view, is_maximal) {
         let before = module.revision;
         return sort_blocks(module, function).map(|()| module.revision != before);

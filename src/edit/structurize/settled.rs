@@ -1,22 +1,34 @@
 //! Whether a function is structured already.
 
-use crate::analysis::{Cfg, is_idle_choice, stray_joins, structure_faults};
-use crate::ir::{BlockView, FunctionView, View};
+use crate::analysis::{CallGraph, Cfg, is_idle_choice, stray_joins, structure_faults};
+use crate::ir::{BlockView, Function, FunctionView, Module, View};
 use crate::spv::{ExecutionMode, Op, Section};
 use rustc_hash::FxHashSet;
 
-/// Whether an entry point with `MaximallyReconvergesKHR` runs the function.
+fn is_maximal_mode(view: View<'_>) -> bool {
+    view.op() == Op::ExecutionMode
+        && view.enumerant(1) == Some(ExecutionMode::MaximallyReconvergesKHR)
+}
+
+/// The functions that the entry points with `MaximallyReconvergesKHR` run.
+pub(super) fn reconverging_maximally(module: &Module) -> FxHashSet<Function> {
+    let modes = module.section(Section::ExecutionModes).filter(|mode| is_maximal_mode(*mode));
+    let roots: Vec<Function> =
+        modes.filter_map(|mode| Some(mode.arg(0)?.as_function()?.handle())).collect();
+    if roots.is_empty() {
+        return FxHashSet::default();
+    }
+    module.module_analysis::<CallGraph>().reachable_functions(roots).into_iter().collect()
+}
+
+/// Whether it is one of those. This costs its callers, and not the whole module.
 pub(super) fn reconverges_maximally(function: FunctionView<'_>) -> bool {
-    let is_mode = |view: View| {
-        view.op() == Op::ExecutionMode
-            && view.enumerant(1) == Some(ExecutionMode::MaximallyReconvergesKHR)
-    };
-    if !function.module().section(Section::ExecutionModes).any(is_mode) {
+    if !function.module().section(Section::ExecutionModes).any(is_maximal_mode) {
         return false;
     }
     let (mut seen, mut work) = (FxHashSet::default(), vec![function]);
     while let Some(callee) = work.pop() {
-        if callee.users().any(is_mode) {
+        if callee.users().any(is_maximal_mode) {
             return true;
         }
         let callers = callee.calls().filter_map(View::function);
