@@ -4,8 +4,8 @@
 //! read reaches become phis, so the work follows the variable's live range.
 
 use super::dominators::{DominanceFrontiers, Dominators};
-use super::graph::ABSENT;
-use crate::ir::{Block, Function, Module};
+use super::graph::{ABSENT, Visit};
+use crate::ir::{Analysis, Block, Function, Invalidation, Module};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -73,11 +73,16 @@ impl Placement {
                 .for_each(|own| sites.entry(own).or_default().write = Some(index));
         }
         let frontiers = module.analysis::<DominanceFrontiers>(function);
+        let earliest = module.analysis::<Earliest>(function);
+        let last_read = readers.iter().filter_map(reachable).map(|own| tree.span(own).start).max();
+        let matters = |join: &&u32| {
+            Some(earliest.0[**join as usize]) <= last_read
+                && first.is_none_or(|first| is_below(first, **join))
+        };
         while let Some(block) = work.pop() {
             let joins = frontiers.lists.of(block);
             *steps = steps.checked_sub(joins.len())?;
-            for &join in joins.iter().filter(|own| first.is_none_or(|first| is_below(first, **own)))
-            {
+            for &join in joins.iter().filter(matters) {
                 let site = sites.entry(join).or_default();
                 if !std::mem::replace(&mut site.is_join, true) && site.write.is_none() {
                     work.push(join);
@@ -96,6 +101,25 @@ impl Placement {
             next += 1;
         }
         Some(Placement { reads, phis: placer.phis })
+    }
+}
+
+/// For each block, the first place in the dominator tree's preorder that control can reach from it.
+struct Earliest(Vec<u32>);
+
+impl Analysis for Earliest {
+    const INVALIDATED_BY: Invalidation = Invalidation::FlowEdit;
+
+    fn compute(module: &Module, function: Function) -> Earliest {
+        let dominators = module.analysis::<Dominators>(function);
+        let (cfg, tree) = (dominators.cfg(), &dominators.tree);
+        let mut places = vec![ABSENT; cfg.blocks().len()];
+        cfg.predecessors.search(tree.preorder().iter().copied(), |visit| match visit {
+            Visit::Enter { node, parent: ABSENT } => places[node as usize] = tree.span(node).start,
+            Visit::Enter { node, parent } => places[node as usize] = places[parent as usize],
+            Visit::Leave(_) => {}
+        });
+        Earliest(places)
     }
 }
 

@@ -150,10 +150,24 @@ fn a_call_stays_where_its_returns_would_need_too_many_phi_entries() {
 #[test]
 fn a_variable_stays_where_finding_its_phis_would_take_too_long() {
     for (size, is_complete) in [(100, true), (1000, false)] {
-        let mut module = shape("cases that fall through", size);
+        let mut module = shape("cases that fall through in a loop", size);
         crate::run(&mut module, "promote").unwrap();
         assert_eq!(count(&module, Op::Variable) == 1, is_complete);
     }
+}
+
+#[test]
+fn joins_after_the_last_read_do_not_count_against_a_variable() {
+    let mut module = shape("cases that fall through", 2000);
+    crate::run(&mut module, "promote").unwrap();
+    assert_eq!(count(&module, Op::Variable), 1);
+}
+
+#[test]
+fn every_element_of_a_long_array_is_found_in_one_walk() {
+    let mut module = shape("array filled by element", 2000);
+    crate::run(&mut module, "promote,combine-composites").unwrap();
+    assert_eq!(count(&module, Op::CompositeExtract), 0);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use spvgen::spv::Decoration;
 use spvgen::{Op, Operand, View};
 
 /// How many inserts are looked through, which keeps a long chain of them linear.
-const MOST_STEPS: usize = 64;
+pub(super) const MOST_STEPS: usize = 64;
 const MOST_INDICES: usize = 255;
 
 type Path = SmallVec<[u32; 4]>;
@@ -42,7 +42,11 @@ pub(super) fn rule(inst: View<'_>) -> Option<Rewrite> {
     }
 }
 
-fn with_path<const N: usize>(op: Op, args: [View<'_>; N], path: &[u32]) -> Option<Rewrite> {
+pub(super) fn with_path<const N: usize>(
+    op: Op,
+    args: [View<'_>; N],
+    path: &[u32],
+) -> Option<Rewrite> {
     let operands = args
         .into_iter()
         .map(Operand::from)

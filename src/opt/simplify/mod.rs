@@ -6,11 +6,13 @@
 mod algebra;
 mod composite;
 mod forwarding;
+mod long_chains;
 mod numbering;
 mod vector;
 
 use super::Options;
 use forwarding::Forwarding;
+use long_chains::LongChains;
 use numbering::Numbering;
 use smallvec::SmallVec;
 use spvgen::analysis::{Dominators, Memories, Memory};
@@ -91,6 +93,7 @@ fn run(cx: &mut Context<'_>, rules: Rules) -> Result<Changed> {
         flushes_denormals: cx.module().declares_capability(Capability::DenormFlushToZero),
         memories: Memories::new(cx.module()),
         numbering: Numbering::default(),
+        long_chains: LongChains::default(),
         forwarding: Forwarding::new(cx),
     };
     cx.each_function(|module, function| walk.function(module, function))
@@ -129,6 +132,7 @@ struct Walk<'s> {
     flushes_denormals: bool,
     memories: Memories,
     numbering: Numbering,
+    long_chains: LongChains,
     forwarding: Forwarding<'s>,
 }
 
@@ -136,6 +140,7 @@ impl Walk<'_> {
     fn function(&mut self, module: &mut Module, function: Function) -> Result<()> {
         let dominators = module.analysis::<Dominators>(function);
         self.numbering.clear();
+        self.long_chains = LongChains::default();
         if self.rules.forwarding {
             self.forwarding.begin_function(module, &dominators, &mut self.memories);
         }
@@ -199,6 +204,8 @@ impl Walk<'_> {
         {
             module.replace_uses(inst, earlier)?;
             module.erase(inst)?;
+        } else if self.rules.composites && module.view(inst).op() == Op::CompositeInsert {
+            self.long_chains.add(module.view(inst));
         }
         Ok(())
     }
@@ -240,9 +247,8 @@ impl Walk<'_> {
             .algebra
             .then(|| algebra::rule(view, self.flushes_denormals, dominators))
             .flatten();
-        let value = match by_algebra
-            .or_else(|| self.rules.composites.then(|| composite::rule(view))?)
-        {
+        let by_members = || self.long_chains.rule(view).or_else(|| composite::rule(view));
+        let value = match by_algebra.or_else(|| self.rules.composites.then(by_members)?) {
             None => return Ok(false),
             Some(Rewrite::Value(value)) => value,
             Some(Rewrite::Splat(bits)) => module.constant_splat_from_bits(ty, bits)?,

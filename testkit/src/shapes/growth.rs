@@ -147,6 +147,17 @@ pub fn passing_values(parts: &mut Parts, size: usize) {
 
 /// Each case changes a variable of its own and falls into the next.
 pub fn falling_cases(parts: &mut Parts, size: usize) {
+    switch_that_falls(parts, size);
+    finish(parts);
+}
+
+/// The same in a loop, so that every variable is live at every case.
+pub fn falling_cases_in_loop(parts: &mut Parts, size: usize) {
+    counted(parts, 0, "%v0", "None", |parts| switch_that_falls(parts, size));
+    finish(parts);
+}
+
+fn switch_that_falls(parts: &mut Parts, size: usize) {
     let cases: Vec<String> = (0..size).map(|i| format!("{i} %case{i}")).collect();
     add!(
         parts.body,
@@ -159,7 +170,6 @@ pub fn falling_cases(parts: &mut Parts, size: usize) {
         add!(parts.body, "OpStore %x{i} %b{i}\nOpStore %word %b{i}\nOpBranch %case{}", i + 1);
     }
     add!(parts.body, "%case{size} = OpLabel");
-    finish(parts);
 }
 
 /// Values that share a decoration group, of which every other one is redundant.

@@ -46,6 +46,11 @@ pub const ALL: &[Shape] = &[
     Shape { name: "row of loops that return", size: 8_000, write: growth::returning_loops },
     Shape { name: "values that pass many returns", size: 2_000, write: growth::passing_values },
     Shape { name: "cases that fall through", size: 4_000, write: growth::falling_cases },
+    Shape {
+        name: "cases that fall through in a loop",
+        size: 4_000,
+        write: growth::falling_cases_in_loop,
+    },
     Shape { name: "decoration group", size: 6_000, write: growth::grouped },
 ];
 
