@@ -8,11 +8,15 @@ use super::composites::{is_leaf, unlike};
 use super::misuse;
 use crate::edit::PointerChanges;
 use crate::error::{ErrorKind, Result};
+use crate::grammar::kind;
 use crate::ir::{Inst, Module, Operand, Type, TypeView, View, operands};
 use crate::semantics::typing::Numeric;
 use crate::spv::{MemoryAccess, Op};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// The most members that are taken out of an initialiser that a specialisation computes.
+const MOST_EXTRACTS: u32 = 65_000;
 
 pub(crate) fn change_variable_type(module: &mut Module, variable: Inst, data: Type) -> Result<()> {
     crate::edit::variable_to_change(module, variable)?;
@@ -68,24 +72,48 @@ fn mend_access(module: &mut Module, access: Inst, images: &mut Vec<(Inst, Type)>
             }
         }
         (Op::Store, _, Some(value)) => {
+            let stored = module.view(value);
+            if stored.is_only_for_storing() && stored.type_handle() != Some(data) {
+                return stored.refuse(ErrorKind::Edit, "with FPRoundingMode it can only be stored");
+            }
             let value = module.before(access).reinterpret(data, value)?;
             module.set_operand(access, 1, value)?;
         }
         (Op::CopyMemory, _, Some(source)) if view.check_types().is_err() => {
-            let mask = view.enumerant(2).unwrap_or(MemoryAccess::None);
-            let rest: Vec<Operand> = view.operands().skip(2).collect();
-            if rest.len() > 1 + usize::from(mask.contains(MemoryAccess::Aligned)) {
-                return view.check_types();
-            }
+            let [writing, reading] = memory_operands(view);
             let b = module.before(access);
-            let value = b.reinterpret(data, b.emit(Op::Load, (source, &rest))?)?;
-            b.emit(Op::Store, (pointer, value, &rest))?;
+            let value = b.reinterpret(data, b.emit(Op::Load, (source, &reading))?)?;
+            b.emit(Op::Store, (pointer, value, &writing))?;
             drop(b);
             module.erase(access)?;
         }
         _ => view.check_types().and_then(|()| misuse::check(view))?,
     }
     Ok(())
+}
+
+/// The memory operands of a copy: those of its target, and those of its source.
+fn memory_operands(copy: View<'_>) -> [Vec<Operand>; 2] {
+    let all: Vec<Operand> = copy.operands().skip(2).collect();
+    let kinds = copy.operand_kinds();
+    if let Some(second) = kinds.iter().skip(3).position(|own| *own == Some(&kind::MEMORY_ACCESS)) {
+        return [all[..=second].to_vec(), all[second + 1..].to_vec()];
+    }
+    // One mask is for both, except that only a write is made available, and only a read visible.
+    let mask = copy.enumerant(2).unwrap_or(MemoryAccess::None);
+    let [available, visible] =
+        [MemoryAccess::MakePointerAvailable, MemoryAccess::MakePointerVisible];
+    let first = 1 + usize::from(mask.contains(MemoryAccess::Aligned));
+    [(visible, first + usize::from(mask.contains(available))), (available, first)].map(
+        |(other, scope)| {
+            let mut own = all.clone();
+            if mask.contains(other) && scope < own.len() {
+                own.remove(scope);
+                own[0] = mask.without(other).into();
+            }
+            own
+        },
+    )
 }
 
 /// Gives images their new types, and what is made from them the types that follow.
@@ -100,8 +128,11 @@ fn follow_images(module: &mut Module, mut work: Vec<(Inst, Type)>) -> Result<()>
         touched.insert(value);
         let view = module.view(value);
         let users: Vec<_> = view.uses().map(|own| (own.user().inst(), own.operand())).collect();
-        if let Some(function) = view.function().filter(|_| view.op() == Op::FunctionParameter) {
-            touched.extend(function.calls().map(View::inst));
+        let is_signature = matches!(view.op(), Op::Function | Op::FunctionParameter);
+        if let Some(function) = view.function().filter(|_| is_signature) {
+            let returns = function.blocks().filter_map(|block| block.terminator());
+            let returns = returns.filter(|last| last.op() == Op::ReturnValue);
+            touched.extend(function.calls().chain(returns).map(View::inst));
             module.update_function_type(function.handle())?;
         }
         for (user, at) in users {
@@ -116,6 +147,8 @@ fn follow_images(module: &mut Module, mut work: Vec<(Inst, Type)>) -> Result<()>
                 Op::SampledImage if at == Some(0) => {
                     Some((user, module.checked_type(Op::TypeSampledImage, ty)?))
                 }
+                Op::ReturnValue => view.function().map(|function| (function.inst(), ty)),
+                Op::FunctionCall if at == Some(0) => Some((user, ty)),
                 Op::FunctionCall => {
                     let callee = view.callee().filter(|own| own.entry_block().is_some());
                     let parameter = callee
@@ -141,35 +174,72 @@ fn mend_initialiser(
     let Some(whole) = view.arg(1).map(View::inst).zip(view.pointee().map(TypeView::handle)) else {
         return Ok(());
     };
-    let mut work = vec![whole];
-    while let Some(&own @ (constant, ty)) = work.last() {
-        let (old, new) = (module.view(constant), module.view(ty));
-        let is_composite = matches!(old.op(), Op::ConstantComposite | Op::SpecConstantComposite);
-        let result = match old.op() {
-            _ if old.ty() == Some(new) => constant,
-            op @ (Op::ConstantNull | Op::Undef) => module.intern(op, Some(ty), &[], &[])?,
-            op if is_composite && new.member_count() == Some(old.operand_count() as u32) => {
-                let parts = (0..).zip(old.args());
-                let parts =
-                    parts.filter_map(|(at, part)| Some((part.inst(), new.member(at)?.handle())));
-                let (parts, waiting) = (parts.collect::<Vec<_>>(), work.len());
-                work.extend(parts.iter().filter(|part| !made.contains_key(part)));
-                if work.len() > waiting {
-                    continue;
-                }
+    // Each with its members, once those are being made.
+    let (mut work, mut budget) = (vec![(whole, None::<Vec<(Inst, Type)>>)], MOST_EXTRACTS);
+    while let Some((own @ (constant, ty), parts)) = work.pop() {
+        let old = module.view(constant);
+        let result = match (old.op(), parts) {
+            _ if made.contains_key(&own) => continue,
+            _ if old.type_handle() == Some(ty) => constant,
+            (op @ (Op::ConstantNull | Op::Undef), _) => module.intern(op, Some(ty), &[], &[])?,
+            (op, Some(parts)) => {
+                let op = if op == Op::SpecConstantOp { Op::SpecConstantComposite } else { op };
                 let parts: Vec<_> = parts.iter().map(|part| made[part].into()).collect();
                 module.build_global(op, Some(ty), &parts)?
             }
-            _ => {
-                return module
-                    .view(variable)
-                    .refuse(ErrorKind::Edit, "its initialiser has the old type");
+            (_, None) => {
+                let Some(parts) = members_of(module, constant, ty, &mut budget)? else {
+                    let cause = "its initialiser has the old type";
+                    return module.view(variable).refuse(ErrorKind::Edit, cause);
+                };
+                work.push((own, Some(parts.clone())));
+                work.extend(parts.into_iter().map(|part| (part, None)));
+                continue;
             }
         };
         made.insert(own, result);
-        work.pop();
     }
     module.splice_operands(variable, 1..2, operands![made[&whole]])
+}
+
+/// What a constant is made of, each part with the type that it needs in a constant of `ty`.
+fn members_of(
+    module: &mut Module,
+    constant: Inst,
+    ty: Type,
+    budget: &mut u32,
+) -> Result<Option<Vec<(Inst, Type)>>> {
+    let (view, new) = (module.view(constant), module.view(ty));
+    let is_as_long = |old: &TypeView| match old.member_count() {
+        None => [old.op(), new.op()] == [Op::TypeArray; 2] && old.arg(1) == new.arg(1),
+        count => count == new.member_count(),
+    };
+    let Some(old) = view.ty().filter(is_as_long) else { return Ok(None) };
+    let parts: Vec<Inst> = match view.op() {
+        Op::ConstantComposite
+        | Op::SpecConstantComposite
+        | Op::ConstantCompositeReplicateEXT
+        | Op::SpecConstantCompositeReplicateEXT => view.args().map(View::inst).collect(),
+        Op::SpecConstantOp => {
+            let Some(count) = old.member_count().filter(|count| count <= budget) else {
+                return Ok(None);
+            };
+            *budget -= count;
+            let types: Vec<_> = (0..count).map(|at| old.member(at).map(TypeView::handle)).collect();
+            let extract = |(member, at): (Option<Type>, u32)| {
+                let operands = operands![Op::CompositeExtract, constant, at];
+                module.add_global(Op::SpecConstantOp, member, operands)
+            };
+            types.into_iter().zip(0..).map(extract).collect::<Result<_>>()?
+        }
+        _ => return Ok(None),
+    };
+    let new = module.view(ty);
+    Ok(parts
+        .into_iter()
+        .zip(0..)
+        .map(|(part, at)| Some((part, new.member(at)?.handle())))
+        .collect())
 }
 
 impl Builder<'_> {

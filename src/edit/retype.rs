@@ -5,6 +5,7 @@ use crate::ir::{
     Annotation, DecorationView, Function, FunctionView, Inst, Module, Operand, Place, Type,
     TypeView, Use, UseKind, View, operands,
 };
+use crate::semantics::typing::Numeric;
 use crate::spv::{Decoration, DecorationRole, Op, Section, StorageClass};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -14,13 +15,27 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 struct Pointing {
     class: StorageClass,
     data: Option<Type>,
+    /// How far `OpPtrAccessChain` steps from it.
+    stride: Option<u32>,
 }
 
 impl Pointing {
     fn of(pointer: View<'_>) -> Option<Pointing> {
         let ty = pointer.ty()?;
-        Some(Pointing { class: ty.storage_class()?, data: ty.pointee().map(TypeView::handle) })
+        let data = ty.pointee().map(TypeView::handle);
+        Some(Pointing { class: ty.storage_class()?, data, stride: stride_of(ty) })
     }
+}
+
+fn stride_of(ty: TypeView<'_>) -> Option<u32> {
+    ty.decoration(Decoration::ArrayStride)?.value()
+}
+
+/// Whether two vectors hold the same bits in different numbers of components.
+fn is_regrouped(old: TypeView<'_>, new: TypeView<'_>) -> bool {
+    let [old, new] = [old, new].map(Numeric::of);
+    let size = |own: Numeric| own.width.saturating_mul(own.lanes);
+    old.lanes != new.lanes && size(old) != 0 && size(old) == size(new)
 }
 
 /// The pointers that change, found without editing. A function stands for the pointer it returns.
@@ -121,14 +136,14 @@ impl<'m> Search<'m> {
         let keeps_data = Pointing::of(pointer).is_some_and(|old| old.data == new.data);
         match user.op() {
             Op::CopyObject | Op::Phi | Op::Select => self.change(user, new),
-            op if op.is_access_chain() && user.pointee().is_some() && !keeps_data => {
-                let data = self.reached_by(user, new.data);
-                let data =
-                    data.ok_or_else(|| refuse(user, "its indices do not fit the new type"))?;
-                self.change(user, Pointing { data: Some(data), ..new })
-            }
             op if op.is_access_chain() || op == Op::RawAccessChainNV => {
-                self.change(user, Pointing { data: user.pointee().map(TypeView::handle), ..new })
+                let old = Pointing::of(user).filter(|_| op.is_access_chain());
+                let reached = match old.filter(|old| old.data.is_some() && new.data.is_some()) {
+                    Some(old) => self.reached_by(user, old, new),
+                    None => Pointing::of(user).map(|old| Pointing { class: new.class, ..old }),
+                };
+                let why = "its indices do not fit the new type";
+                self.change(user, reached.ok_or_else(|| refuse(user, why))?)
             }
             Op::FunctionCall => {
                 let parameter = user.callee().and_then(|f| f.parameters().nth(at.checked_sub(1)?));
@@ -168,17 +183,30 @@ impl<'m> Search<'m> {
         }
     }
 
-    /// The type that an access chain arrives at from `base`.
-    fn reached_by(&self, chain: View<'m>, base: Option<Type>) -> Option<Type> {
+    /// What an access chain that gave `old` gives from `base`. A pointer that stepped by the
+    /// stride of its array, or of its base, still does.
+    fn reached_by(&self, chain: View<'m>, old: Pointing, base: Pointing) -> Option<Pointing> {
         let has_element = matches!(chain.op(), Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
-        let mut indices = chain.args().skip(1 + usize::from(has_element));
-        let step =
-            |ty: TypeView<'m>, index: View<'m>| match (index.constant_bits(), ty.member_count()) {
-                (Some(index), Some(count)) if index >= count.into() => None,
-                (None, _) if ty.op() == Op::TypeStruct => None,
-                (index, _) => ty.member(index.unwrap_or(0) as u32),
+        let old_base = Pointing::of(chain.arg(0)?)?;
+        let (mut from, mut to) = (self.module.view(old_base.data?), self.module.view(base.data?));
+        let mut strides = (old_base.stride, base.stride);
+        for index in chain.args().skip(1 + usize::from(has_element)) {
+            let index = index.constant_bits();
+            let fits = match (index, to.member_count()) {
+                _ if from == to => true,
+                (Some(index), Some(count)) => index < count.into(),
+                _ => index.is_some() || to.op() != Op::TypeStruct,
             };
-        indices.try_fold(self.module.view(base?), step).map(TypeView::handle)
+            if !fits || is_regrouped(from, to) {
+                return None;
+            }
+            let index = index.unwrap_or(0) as u32;
+            strides = (stride_of(from), stride_of(to));
+            (from, to) = (from.member(index)?, to.member(index)?);
+        }
+        let stride =
+            if old.stride.is_some() && old.stride == strides.0 { strides.1 } else { old.stride };
+        Some(Pointing { data: Some(to.handle()), stride, ..base })
     }
 }
 
@@ -257,7 +285,7 @@ impl PointerChanges {
         let roots = roots.iter().map(|(root, data)| {
             let (root, data) = (module.view(*root), Some(*data));
             match Pointing::of(root) {
-                Some(Pointing { class, data: Some(_) }) => Ok((root, Pointing { class, data })),
+                Some(old) if old.data.is_some() => Ok((root, Pointing { data, ..old })),
                 _ => Err(refuse(root, "it is not a typed pointer")),
             }
         });
@@ -306,8 +334,10 @@ pub(crate) fn move_pointers(
     class: StorageClass,
 ) -> Result<()> {
     let roots = roots.iter().map(|root| module.view(*root));
-    let roots =
-        roots.map(|root| (root, Pointing { class, data: Pointing::of(root).and_then(|p| p.data) }));
+    let roots = roots.map(|root| {
+        let (data, stride) = Pointing::of(root).map_or((None, None), |old| (old.data, old.stride));
+        (root, Pointing { class, data, stride })
+    });
     let changes = Search::run(module, roots)?;
     apply_pointer_changes(module, changes)
 }
@@ -320,12 +350,14 @@ fn apply_pointer_changes(module: &mut Module, changes: PointerChanges) -> Result
         if matches!(op, Op::Function | Op::FunctionParameter) {
             functions.extend(view.function().map(FunctionView::handle));
         }
-        // A stride belongs to the data, so it survives only a change of class.
+        // The other decorations belong to the data, so they survive only if it stays.
         let old = view.ty().filter(|old| old.pointee().map(TypeView::handle) == new.data);
         let decorations: Vec<Annotation> = old
             .iter()
             .flat_map(|old| old.decorations())
+            .filter(|old| old.kind() != Decoration::ArrayStride)
             .map(DecorationView::to_annotation)
+            .chain(new.stride.map(|own| Annotation::new(Decoration::ArrayStride, operands![own])))
             .collect();
         let mut operands: Vec<Operand> = vec![new.class.into()];
         operands.extend(new.data.map(Operand::from));

@@ -6,8 +6,8 @@ use spvgen::build::{Image, Vector};
 use spvgen::semantics::LayoutRule;
 use spvgen::spv::{Decoration, Dim, ImageFormat, MemorySemantics, Scope, StorageClass};
 use spvgen::{Binding, Inst, Module, Op, Result, Target, Type};
-use testkit::Outcome;
 use testkit::vulkan::{Descriptor, Job};
+use testkit::{Outcome, sketch};
 
 /// Gives the variable `name` the type that a new storage buffer of `data` has.
 fn change_buffer(module: &mut Module, name: &str, data: Type) -> Result<()> {
@@ -82,6 +82,101 @@ fn an_image_takes_its_new_type_along() -> Outcome {
     let image_of = |op| m.insts().find(|own| own.op() == op)?.arg(0)?.type_handle();
     assert_eq!([Op::ImageWrite, Op::ImageFetch].map(image_of), [Some(formatted), Some(depth)]);
     Ok(())
+}
+
+/// The module of a sketch, in which `%v` has been given the type `%New`.
+fn changed(text: &str) -> Result<Module> {
+    let text = format!(
+        "OpName %v \"v\"; OpName %New \"New\"
+        OpDecorate %v DescriptorSet 0; OpDecorate %v Binding 0; {text}"
+    );
+    let mut module = sketch::module("vulkan1.1", &text);
+    module.finalize().unwrap();
+    let [variable, new] = ["v", "New"].map(|name| module.by_name(name).unwrap());
+    let (variable, new) = (variable.inst(), new.as_type().unwrap().handle());
+    module.change_variable_type(variable, new).map(|()| module)
+}
+
+/// Changes the elements of a buffer, each given with its stride. `%first` points at one.
+fn changed_elements(old: (&str, u32), new: (&str, u32), code: &str) -> Result<Module> {
+    let block = |name: &str, (element, stride): (&str, u32)| {
+        format!(
+            "%{name}s = OpTypeRuntimeArray {element}; OpDecorate %{name}s ArrayStride {stride}
+            %{name} = OpTypeStruct %{name}s; OpDecorate %{name} Block
+            OpMemberDecorate %{name} 0 Offset 0"
+        )
+    };
+    changed(&format!(
+        "%v4f16 = OpTypeVector %f16 4; {}; {}; %whole = OpTypePointer StorageBuffer %Old
+        %element = OpTypePointer StorageBuffer {}; %v = OpVariable %whole StorageBuffer
+        %first = OpAccessChain %element %v %c0 %c0; {code}",
+        block("Old", old),
+        block("New", new),
+        old.0
+    ))
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn a_pointer_steps_by_the_new_stride_of_its_array() -> Outcome {
+    let code = "OpCapability VariablePointers; OpDecorate %element ArrayStride 4
+        %second = OpPtrAccessChain %element %first %c1; %copy = OpCopyObject %element %second
+        %third = OpPtrAccessChain %element %copy %c1; OpStore %third %c4";
+    for new in [("%f32", 4), ("%u32", 16), ("%u64", 8)] {
+        let mut module = changed_elements(("%u32", 4), new, code)?;
+        finish(&mut module, "vulkan1.1")?;
+        for step in module.insts().filter(|own| own.op() == Op::PtrAccessChain) {
+            let stride =
+                step.arg(0).and_then(|base| base.ty()?.decoration(Decoration::ArrayStride));
+            assert_eq!(stride.and_then(|own| own.value()), Some(new.1), "{new:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn a_copy_gives_each_of_its_scopes_to_one_side() -> Outcome {
+    let code = "OpCapability VulkanMemoryModel; OpExtension \"SPV_KHR_vulkan_memory_model\"
+        OpMemoryModel Logical Vulkan; %shared = OpTypePointer Workgroup %u32
+        %w = OpVariable %shared Workgroup; %queue = OpConstant %u32 5
+        OpCopyMemory %first %w Aligned|MakePointerAvailable|MakePointerVisible|NonPrivatePointer \
+            4 %queue %c2";
+    let mut module = changed_elements(("%u32", 4), ("%f32", 4), code)?;
+    finish(&mut module, "vulkan1.1")?;
+    let scope = |op| module.insts().find(|own| own.op() == op)?.args().last()?.constant_bits();
+    assert_eq!([Op::Store, Op::Load].map(scope), [Some(5), Some(2)]);
+    Ok(())
+}
+
+#[test]
+fn a_vector_that_keeps_its_bits_in_other_components_cannot_be_indexed() {
+    let change = |code| changed_elements(("%v2f32", 8), ("%v4f16", 8), code);
+    assert!(change("OpStore %first %uv").is_ok());
+    let indexed = "%lane = OpTypePointer StorageBuffer %f32
+        %y = OpAccessChain %lane %first %c1; OpStore %y %one";
+    assert!(change(indexed).is_err());
+}
+
+#[test]
+fn a_value_that_is_rounded_for_its_store_cannot_be_converted() {
+    let code =
+        "%half = OpFConvert %f16 %one; OpDecorate %half FPRoundingMode RTZ; OpStore %first %half";
+    assert!(changed_elements(("%f16", 2), ("%f16", 4), code).is_ok());
+    assert!(changed_elements(("%f16", 2), ("%u16", 2), code).is_err());
+}
+
+#[test]
+#[ignore = "needs the reference tools"]
+fn a_returned_image_takes_its_new_type_along() -> Outcome {
+    let mut module = changed(
+        "%Old = OpTypeImage %f32 2D 0 0 0 2 Unknown; %New = OpTypeImage %f32 2D 0 0 0 2 Rgba8
+        %bound = OpTypePointer UniformConstant %Old; %v = OpVariable %bound UniformConstant
+        %getter = OpTypeFunction %Old; %got = OpFunctionCall %Old %get; OpImageWrite %got %xy %rgba
+        %get = OpFunction %Old None %getter; %body = OpLabel; %image = OpLoad %Old %v
+        OpReturnValue %image; OpFunctionEnd",
+    )?;
+    finish(&mut module, "vulkan1.1").map(drop)
 }
 
 /// Computes `10 * x + 7` through a local, a private variable and a parameter with a layout.
