@@ -91,6 +91,8 @@ fn inherited_decorations(
     let may_differ = |each: &Annotation| match each.kind {
         Decoration::LinkageAttributes => false,
         Decoration::Invariant | Decoration::Volatile => true,
+        // Both have it, with different operands, and one variable can have only one.
+        kind if lost.has(kind) && kept.has(kind) => false,
         _ => lost.built_in().is_some() && ![lost, kept].into_iter().any(serves_another_stage),
     };
     match differing.find(|each| !may_differ(each)) {
