@@ -20,7 +20,7 @@
 //! | Generate code | [`build`], [`Module::finalize`], [`Module::verify`] |
 //! | Write a pass | [`pass`], [`analysis`], [`semantics`], [`transform`] |
 //! | Optimise | [`opt`] |
-//! | Work across modules | [`link`], [`reflect`] |
+//! | Work across modules | [`link`], [`reflect`], [`diff`] |
 //! | Read and write assembly | [`text`] |
 
 #![warn(missing_debug_implementations)]
@@ -30,6 +30,7 @@ extern crate self as spvgen;
 
 pub mod analysis;
 pub mod build;
+pub mod diff;
 pub mod grammar;
 pub mod ir;
 pub mod link;

@@ -20,7 +20,7 @@ const LAYERS: &[&[&str]] = &[
     &["build"],
     &["target"],
     &["validate"],
-    &["link", "reflect"],
+    &["link", "reflect", "diff"],
     &["pass"],
     &["rewrite"],
     &["api"],

@@ -53,6 +53,12 @@ impl Module {
         target::update_memory_model(self)
     }
 
+    /// Makes the built-ins that can change while an invocation runs volatile, as Vulkan demands.
+    /// Returns whether any was not. [`Module::finalize`] does this for the ones that were added.
+    pub fn mark_changing_built_ins(&mut self) -> Result<bool> {
+        target::mark_changing_built_ins(self)
+    }
+
     /// Declares the capabilities and extensions that are missing, in the module's present version.
     ///
     /// It removes only what is unneeded and is not supported by the target either.

@@ -21,7 +21,12 @@ impl Module {
     /// and `Linkage` in a library. Of a module that was built and not finalized, or has no memory
     /// model, it checks what [finalizing](Module::finalize) would make.
     pub fn verify_result(&self) -> Result<()> {
-        validate::verify_result(self)
+        self.verify_result_with(&Options::any_device())
+    }
+
+    /// [`Module::verify_result`] with other options, such as those for code that awaits legalisation.
+    pub fn verify_result_with(&self, options: &Options) -> Result<()> {
+        validate::verify_result(self, options)
     }
 
     /// Checks the module for `target`, and gives each fault and warning by itself.

@@ -2,6 +2,7 @@
 
 use super::check::Check;
 use super::driver::{Failure, Input, Inputs};
+use super::peers::Manner;
 use spvgen::link::Linker;
 use spvgen::{Error, ErrorKind, Module, Result, Target};
 use std::path::PathBuf;
@@ -19,6 +20,15 @@ pub struct Args {
     /// Keep the imports that nothing exports
     #[arg(long)]
     allow_partial_linkage: bool,
+    /// Let an imported function's parameters point at other types than the export's
+    #[arg(long)]
+    allow_pointer_mismatch: bool,
+    /// Move every module to the newest version among them, which is the default but for spirv-link
+    #[arg(long)]
+    use_highest_version: bool,
+    /// Always done: every id is defined once
+    #[arg(long)]
+    verify_ids: bool,
     /// Move every module to ENV, such as vulkan1.2 [default: the newest version among them]
     #[arg(long, value_name = "ENV")]
     target_env: Option<Target>,
@@ -30,14 +40,17 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(self, manner: Manner) -> Result<(), Failure> {
         self.inputs.combine(&self.output, |inputs, output| {
             let read = |input: &Input| input.module().map_err(|error| error.context(input.name()));
             let modules: Vec<Module> = inputs.iter().map(read).collect::<Result<_>>()?;
             let mut linker = Linker::new()
                 .create_library(self.create_library)
-                .allow_partial_linkage(self.allow_partial_linkage);
-            if let Some(target) = &self.target_env {
+                .allow_partial_linkage(self.allow_partial_linkage)
+                .allow_pointer_mismatch(self.allow_pointer_mismatch);
+            if manner == Manner::Peer {
+                self.check_versions(inputs, &modules)?;
+            } else if let Some(target) = &self.target_env {
                 linker = linker.target(target.clone());
             }
             for (input, module) in inputs.iter().zip(&modules) {
@@ -49,11 +62,39 @@ impl Args {
             }
             let suspicion = (inputs.len() > 1)
                 .then_some("its modules do not fit together, or the fault is spvgen's");
-            self.validation.run(&linked, suspicion, || {
-                inputs.iter().map(|input| (input.name(), input.module()))
-            })?;
+            let sources = || inputs.iter().map(|input| (input.name(), input.module()));
+            // `spirv-link` joins invalid modules too, so only a fault of the joining counts there.
+            let was_invalid = || modules.iter().any(|own| own.verify_result().is_err());
+            match self.validation.run(&linked, suspicion, sources) {
+                Err(_) if manner == Manner::Peer && was_invalid() => {}
+                verdict => verdict?,
+            }
             output.write_binary(&linked.to_bytes()?)
         })
+    }
+
+    /// For `spirv-link`, an environment moves no module, and versions differ only by leave.
+    fn check_versions(&self, inputs: &[Input], modules: &[Module]) -> Result<()> {
+        for (input, module) in inputs.iter().zip(modules) {
+            let (name, version, first) = (input.name(), module.version(), modules[0].version());
+            let why = match &self.target_env {
+                Some(target) if version > target.version() => {
+                    format!("which is too new for {target}")
+                }
+                _ if version != first && !self.use_highest_version => {
+                    format!(
+                        "and {} is {first}; --use-highest-version allows that",
+                        inputs[0].name()
+                    )
+                }
+                _ => continue,
+            };
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                format!("{name} is SPIR-V {version}, {why}"),
+            ));
+        }
+        Ok(())
     }
 }
 

@@ -1,25 +1,32 @@
 //! The subcommands, one file each, over a driver that handles files, threads and messages.
 
+mod arguments;
 mod assemble;
 mod cfg;
 mod check;
 mod completions;
+mod diff;
 mod disassemble;
 mod dot;
 mod driver;
 mod finalize;
+mod install_links;
 mod link;
 mod opt;
-mod opt_rewrites;
-mod opt_steps;
+mod opt_flags;
+mod peers;
+mod pipeline;
 mod reflect;
 mod requirements;
 mod roundtrip;
+mod table;
 mod verify;
 mod verify_options;
 
-use clap::{Parser, Subcommand};
-use driver::{Failure, terminal};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use driver::Failure;
+use peers::{Manner, Peer};
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
@@ -55,36 +62,67 @@ enum Command {
     Link(link::Args),
     /// List a module's entry points, bindings, block layouts and constants
     Reflect(reflect::Args),
+    /// Check that stages fit together and give their layout; optimise them as one
+    Pipeline(Box<pipeline::Args>),
+    /// Show what differs between two modules, whatever their ids
+    Diff(diff::Args),
     /// Optimise a module
     Opt(Box<opt::Args>),
     /// Draw control flow, calls, dominators or data flow as Graphviz dot
     Cfg(cfg::Args),
+    /// Make links named spirv-opt, spirv-val and so on, through which this is those programs
+    InstallLinks(install_links::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
 
 impl Command {
-    fn run(self) -> Result<(), Failure> {
+    fn run(self, manner: Manner) -> Result<(), Failure> {
         match self {
             Command::Roundtrip(args) => args.run(),
-            Command::Dis(args) => args.run(),
+            Command::Dis(args) => args.run(manner),
             Command::As(args) => args.run(),
             Command::Requirements(args) => args.run(),
             Command::Finalize(args) => args.run(),
-            Command::Verify(args) => args.run(),
-            Command::Link(args) => args.run(),
+            Command::Verify(args) => args.run(manner),
+            Command::Link(args) => args.run(manner),
+            Command::Pipeline(args) => args.run(),
+            Command::Diff(args) => args.run(manner),
             Command::Reflect(args) => args.run(),
-            Command::Opt(args) => args.run(),
+            Command::Opt(args) => args.run(manner),
+            Command::InstallLinks(args) => args.run(),
             Command::Cfg(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }
 }
 
+static PEER_VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("from spvgen {}, in place of {}", *VERSION, peers::RELEASE));
+
+fn parse(peer: Option<Peer>, mut arguments: Vec<OsString>) -> Result<Command, Failure> {
+    let mut parser = Cli::command();
+    if let Some(peer) = peer {
+        arguments.insert(0, peer.subcommand.into());
+        parser = parser
+            .mut_subcommand(peer.subcommand, |own| peer.adapt(own).version(PEER_VERSION.as_str()));
+    }
+    if let Some(subcommand) = arguments.first().and_then(|name| parser.find_subcommand(name)) {
+        arguments = arguments::respell(subcommand, arguments)?;
+    }
+    let matches = parser.try_get_matches_from(std::iter::once("spvgen".into()).chain(arguments));
+    Ok(matches.and_then(|own| Cli::from_arg_matches(&own)).map_err(Failure::Arguments)?.command)
+}
+
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
-        Err(error) => return terminal::report_arguments(&error),
-    };
-    cli.command.run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    driver::warnings::show();
+    let mut arguments = std::env::args_os();
+    let peer = arguments.next().and_then(|program| Peer::called(&program));
+    let manner = if peer.is_some() { Manner::Peer } else { Manner::Own };
+    match parse(peer, arguments.collect()).and_then(|command| command.run(manner)) {
+        Err(failure) if failure.report() => {
+            ExitCode::from(if failure.is_of_usage() && manner == Manner::Own { 2 } else { 1 })
+        }
+        _ => ExitCode::SUCCESS,
+    }
 }

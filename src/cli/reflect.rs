@@ -1,6 +1,7 @@
 //! `spvgen reflect`.
 
 use super::driver::{Failure, Inputs};
+use super::table::Table;
 use spvgen::reflect::{Binding, EntryPoint, InterfaceVariable, Member, Reflection};
 use std::io::{self, Write};
 
@@ -34,31 +35,7 @@ impl Args {
     }
 }
 
-struct Table {
-    title: String,
-    /// The first is the heading. A table with no other is only its title.
-    rows: Vec<Vec<String>>,
-}
-
 impl Table {
-    fn new(title: impl Into<String>, heading: &[&str]) -> Table {
-        Table { title: title.into(), rows: vec![heading.iter().map(|&cell| cell.into()).collect()] }
-    }
-
-    fn write(&self, output: &mut impl Write) -> io::Result<()> {
-        // One long name should not widen every row.
-        const WIDEST: usize = 48;
-        writeln!(output, "\n{}", self.title)?;
-        let width = |at: usize| self.rows.iter().map(|row| row[at].chars().count()).max();
-        let widths: Vec<usize> =
-            (0..self.rows[0].len()).map(|at| width(at).unwrap_or(0).min(WIDEST)).collect();
-        for row in self.rows.iter().filter(|_| self.rows.len() > 1) {
-            let cells = row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}"));
-            writeln!(output, "{}", cells.collect::<String>().trim_end())?;
-        }
-        Ok(())
-    }
-
     fn add_members(&mut self, members: &[Member], depth: usize) {
         for member in members {
             let pointee = member.ty.pointee.map(|index| format!(" to reference {index}"));
@@ -105,6 +82,15 @@ fn block_table(title: String, members: &[Member]) -> Table {
     table
 }
 
+fn with_users<'a>(
+    title: String,
+    uses: impl Iterator<Item = (&'a EntryPoint, &'a Vec<u32>)>,
+) -> String {
+    uses.fold(title, |title, (entry, members)| {
+        title + &format!("\n  {:?} uses the members {members:?}", entry.name)
+    })
+}
+
 fn entry_table(entry: &EntryPoint) -> Table {
     let mut title = format!("Entry point {:?}: {}", entry.name, entry.stage);
     if let Some([x, y, z]) = entry.workgroup_size {
@@ -113,6 +99,11 @@ fn entry_table(entry: &EntryPoint) -> Table {
     if !entry.bindings.is_empty() {
         let used = entry.bindings.iter().map(|used| format!(" {}:{}", used.set, used.binding));
         title += &format!(", uses{}", used.collect::<String>());
+    }
+    for mode in &entry.execution_modes {
+        let operands =
+            mode.operands.iter().map(|own| own.map_or(" ?".into(), |own| format!(" {own}")));
+        title += &format!("\n  {}{}", mode.mode, operands.collect::<String>());
     }
     let mut table = Table::new(title, &["", "location", "built-in", "type", "name"]);
     table.add_variables("in", &entry.inputs, 0);
@@ -128,13 +119,16 @@ fn binding_row(found: &Binding) -> Vec<String> {
         _ if found.used => "queried",
         _ => "unused",
     };
+    let qualifiers = [(found.non_writable, ", NonWritable"), (found.non_readable, ", NonReadable")];
+    let qualifiers: String =
+        qualifiers.iter().filter(|(has, _)| *has).map(|(_, text)| *text).collect();
     let block = found.block.as_ref().filter(|_| found.name.is_empty());
     vec![
         found.set.to_string(),
         found.binding.to_string(),
         found.descriptor_type.to_string(),
         if found.count == 0 { "runtime".into() } else { found.count.to_string() },
-        access.into(),
+        format!("{access}{qualifiers}"),
         indented(block.map_or(&found.name, |block| &block.name), 0),
     ]
 }
@@ -145,15 +139,29 @@ fn tables(found: &Reflection) -> Vec<Table> {
         Table::new("Bindings", &["set", "binding", "type", "count", "access", "name"]);
     bindings.rows.extend(found.bindings.iter().map(binding_row));
     tables.extend((!found.bindings.is_empty()).then_some(bindings));
-    tables.extend(found.bindings.iter().filter_map(|found| {
-        let Binding { set, binding, block: Some(block), .. } = found else { return None };
-        let title = format!("Block {:?} at {set}:{binding}: {} bytes", block.name, block.size);
-        Some(block_table(title, &block.members))
+    tables.extend(found.bindings.iter().enumerate().filter_map(|(at, own)| {
+        let Binding { set, binding, block: Some(block), .. } = own else { return None };
+        let mut title = format!("Block {:?} at {set}:{binding}: {} bytes", block.name, block.size);
+        title.extend(own.user_type.iter().map(|name| format!(", a {name:?}")));
+        let counter = own.counter.map(|at| &found.bindings[at]);
+        title.extend(counter.map(|own| format!(", with a counter at {}:{}", own.set, own.binding)));
+        let uses = found.entry_points.iter().filter_map(|entry| {
+            Some((
+                entry,
+                &entry.bindings[entry.bindings.binary_search_by_key(&at, |own| own.index).ok()?]
+                    .members,
+            ))
+        });
+        Some(block_table(with_users(title, uses), &block.members))
     }));
-    tables.extend(found.push_constants.iter().map(|found| {
-        let (name, size, offset) = (&found.name, found.size, found.offset);
+    tables.extend(found.push_constants.iter().enumerate().map(|(at, own)| {
+        let (name, size, offset) = (&own.name, own.size, own.offset);
         let title = format!("Push constants {name:?}: {size} bytes from offset {offset}");
-        block_table(title, &found.block.members)
+        let users = found.entry_points.iter().filter(|entry| entry.push_constants == Some(at));
+        block_table(
+            with_users(title, users.map(|entry| (entry, &entry.push_constant_members))),
+            &own.block.members,
+        )
     }));
     tables.extend(found.buffer_references.iter().enumerate().map(|(index, block)| {
         let title = format!("Reference {index}, {:?}: {} bytes", block.name, block.size);

@@ -1,6 +1,7 @@
 //! `spvgen verify`.
 
-use super::driver::{Failure, Inputs, terminal};
+use super::driver::{Failure, Form, Inputs, terminal};
+use super::peers::Manner;
 use super::verify_options::Flags;
 use serde_json::{Value, json};
 use spvgen::spv::Environment;
@@ -29,13 +30,18 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(self, manner: Manner) -> Result<(), Failure> {
         if self.list_rules {
             let lines: String = verify::rules().map(listing).collect();
             return Ok(terminal::print(lines.as_bytes()).map_err(Error::from)?);
         }
         let options = self.flags.options().lint(self.lint);
-        self.inputs.run(|input, output| {
+        // `spirv-val` takes only the binaries of a folder, and has no warnings.
+        let (form, warns) = match manner {
+            Manner::Own => (None, true),
+            Manner::Peer => (Some(Form::Binary), self.lint),
+        };
+        self.inputs.run_on(form, |input, output| {
             let name = input.name();
             let module = match input.module() {
                 Err(error) if self.json => {
@@ -57,6 +63,7 @@ impl Args {
             } else {
                 warnings
                     .iter()
+                    .filter(|_| warns)
                     .for_each(|each| output.say(format_args!("warning: {name}: {each}")));
                 // The driver starts the first line in this way.
                 let lines: Vec<String> = faults.iter().map(Error::to_string).collect();

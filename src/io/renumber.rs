@@ -1,7 +1,8 @@
 //! Giving out ids afresh.
 
 use crate::error::Result;
-use crate::ir::{Flags, Module, NONE, SENTINELS, Slot};
+use crate::ir::{Flags, Module, NONE, SENTINELS, Slot, View};
+use rustc_hash::FxHashSet;
 
 impl Module {
     /// Numbers every result densely from 1 in binary order, and sets the bound. No handle changes.
@@ -31,6 +32,38 @@ impl Module {
             slot = self.number(slot, &mut next_id);
         }
         self.header.bound = next_id;
+        Ok(())
+    }
+
+    /// Gives each result the id that `wanted` names for it, and sets the bound.
+    ///
+    /// It asks in binary order. A result that wants none, 0, or one that an earlier result has,
+    /// gets one above all that are wanted. Refuses as [`Module::assign_ids`] does.
+    pub fn assign_ids_with(
+        &mut self,
+        mut wanted: impl FnMut(View<'_>) -> Option<u32>,
+    ) -> Result<()> {
+        self.assign_ids()?;
+        let mut slots = vec![NONE; self.header.bound as usize];
+        for slot in self
+            .insts()
+            .map(|own| own.index() as Slot)
+            .chain(self.positions.markers.iter().copied())
+        {
+            slots[self.store.ids[slot as usize] as usize] = slot;
+        }
+        let (slots, mut taken) = (&slots[1..], FxHashSet::from_iter([0]));
+        let most = u32::MAX - self.header.bound;
+        let claim =
+            |slot: &Slot| wanted(self.at(*slot)).filter(|id| *id <= most && taken.insert(*id));
+        let ids: Vec<Option<u32>> = slots.iter().map(claim).collect();
+        let mut highest = ids.iter().flatten().copied().max().unwrap_or(0);
+        for (slot, id) in slots.iter().zip(ids) {
+            highest += u32::from(id.is_none());
+            self.store.ids[*slot as usize] = id.unwrap_or(highest);
+        }
+        self.header.bound = highest + 1;
+        self.by_id.take();
         Ok(())
     }
 

@@ -19,6 +19,7 @@ pub struct Linker<'m> {
     inputs: Vec<(String, &'m Module)>,
     creates_library: bool,
     allows_partial_linkage: bool,
+    allows_pointer_mismatch: bool,
     target: Option<Target>,
 }
 
@@ -43,6 +44,13 @@ impl<'m> Linker<'m> {
     /// Keeps the imports that nothing exports, which are otherwise errors.
     pub fn allow_partial_linkage(mut self, allows: bool) -> Linker<'m> {
         self.allows_partial_linkage = allows;
+        self
+    }
+
+    /// Lets an imported function's parameters point at other types than the export's, as those from
+    /// LLVM's opaque pointers do. Each call then casts its arguments.
+    pub fn allow_pointer_mismatch(mut self, allows: bool) -> Linker<'m> {
+        self.allows_pointer_mismatch = allows;
         self
     }
 
@@ -78,7 +86,7 @@ impl<'m> Linker<'m> {
             symbols.add(name, &importer);
             origins.add(name, &importer);
         }
-        symbols.resolve(&mut linked, self.allows_partial_linkage)?;
+        symbols.resolve(&mut linked, self.allows_partial_linkage, self.allows_pointer_mismatch)?;
         if !self.creates_library {
             drop_exports(&mut linked)?;
         }

@@ -3,9 +3,9 @@
 use super::import::Importer;
 use super::merge::merge_types;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::{Inst, Module, UseKind, View};
+use crate::ir::{Inst, Module, Place, UseKind, View};
 use crate::semantics::{Classes, Strictness, match_types};
-use crate::spv::{Capability, Decoration, LinkageType};
+use crate::spv::{Capability, Decoration, LinkageType, Op};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -36,12 +36,23 @@ impl<'n> Symbols<'n> {
     }
 
     /// Leaves one function or variable for each name. All faults are reported together.
-    pub(super) fn resolve(&self, module: &mut Module, allows_unresolved: bool) -> Result<()> {
+    pub(super) fn resolve(
+        &self,
+        module: &mut Module,
+        allows_unresolved: bool,
+        casts_pointers: bool,
+    ) -> Result<()> {
         let (mut faults, mut merged, mut replaced) = (Vec::new(), Classes::new(), Vec::new());
         for (name, symbols) in &self.0 {
             let kept = choose(module, name, symbols, allows_unresolved, &mut faults);
             for other in symbols.iter().filter(|other| other.inst != kept.inst) {
-                match pair_types(module, name, *other, kept) {
+                let with_casts = || {
+                    pair_signatures(module.view(other.inst), module.view(kept.inst))
+                        .filter(|_| casts_pointers)
+                };
+                match pair_types(module, name, *other, kept)
+                    .or_else(|fault| with_casts().ok_or(fault))
+                {
                     Ok(pairs) => {
                         pairs.into_iter().for_each(|(lost, kept)| _ = merged.join(kept, lost))
                     }
@@ -60,6 +71,9 @@ impl<'n> Symbols<'n> {
             module.replace_uses_where(*lost, *kept, |found| {
                 is_variable || found.kind() != UseKind::Debug
             })?;
+        }
+        if casts_pointers {
+            replaced.iter().try_for_each(|(_, kept)| cast_arguments(module, *kept))?;
         }
         module.erase_all(&Vec::from_iter(replaced.into_iter().map(|(lost, _)| lost)))
     }
@@ -111,6 +125,36 @@ fn pair_types(
     }
     match_types(*left, *right, Strictness::Decorations, |_| None)
         .map_err(|mismatch| refuse(mismatch.to_string()))
+}
+
+/// [`pair_types`] for two functions that differ only in what parameters point at.
+fn pair_signatures(lost: View<'_>, kept: View<'_>) -> Option<Vec<(Inst, Inst)>> {
+    let (lost, kept) = (lost.as_function()?.function_type()?, kept.as_function()?.function_type()?);
+    let mut pairs = (lost.operand_count() == kept.operand_count()).then(Vec::new)?;
+    for (at, (left, right)) in lost.args().zip(kept.args()).enumerate() {
+        let [from, to] = [left, right].map(|own| own.as_type()?.storage_class());
+        match match_types(left, right, Strictness::Decorations, |_| None) {
+            Ok(own) => pairs.extend(own),
+            Err(_) => (at > 0 && from.is_some() && from == to).then_some(())?,
+        }
+    }
+    Some(pairs)
+}
+
+fn cast_arguments(module: &mut Module, function: Inst) -> Result<()> {
+    let Some(function) = module.view(function).as_function() else { return Ok(()) };
+    let mut casts = Vec::new();
+    for call in function.calls() {
+        let pairs = call.args().enumerate().skip(1).zip(function.parameters());
+        let unlike = pairs.filter(|((_, argument), parameter)| argument.ty() != parameter.ty());
+        casts.extend(unlike.map(|((at, argument), parameter)| {
+            (call.inst(), at, argument.inst(), parameter.type_handle())
+        }));
+    }
+    casts.into_iter().try_for_each(|(call, at, argument, ty)| {
+        let cast = module.insert(Place::Before(call), Op::Bitcast, ty, &[argument.into()])?;
+        module.set_operand(call, at, cast)
+    })
 }
 
 /// One error of the first one's kind, with a line for each.

@@ -15,32 +15,47 @@
 //! # Ok::<(), spvgen::Error>(())
 //! ```
 
+mod canonical;
 mod copy_arrays;
 mod dead_branches;
 mod dead_code;
 mod dead_components;
 mod dead_globals;
 mod dead_members;
+mod descriptors;
+mod device;
 mod duplicates;
+mod emit;
+mod flags;
+mod hoist;
 mod if_convert;
 mod inline;
+mod legalize;
 mod mark_non_uniform;
+mod masks;
 mod merge_blocks;
+mod narrow_loads;
 mod options;
 mod private_to_local;
 mod promote;
 mod propagate_constants;
+mod recipe;
 mod rewrites;
 mod simplify;
 mod specialize;
 mod split_aggregates;
+mod stages;
 mod strip;
 mod structurize;
 mod table;
 mod unroll;
 mod variables;
 
+pub use device::packing::Packing;
+pub use flags::{Flag, Takes, flags};
 pub use options::{Goal, Options};
+pub use recipe::Recipe;
+pub use stages::optimize_stages;
 pub use table::{PassInfo, pass, passes, pipeline};
 
 use spvgen::{Module, Result};
@@ -52,7 +67,7 @@ use spvgen::{Module, Result};
 pub fn optimize(module: &mut Module, options: &Options) -> Result<()> {
     match module.refuse_opaque("optimise") {
         Ok(()) => {}
-        Err(refusal) if options.requested_passes().is_empty() => {
+        Err(refusal) if options.requested_passes().is_empty() && !options.legalize_hlsl => {
             log::warn!("{refusal}");
             return Ok(());
         }

@@ -21,6 +21,8 @@ pub struct Options {
     pub(super) preserve_bindings: bool,
     pub(super) preserve_interface: bool,
     pub(super) skip_validation: bool,
+    pub(super) legalize_hlsl: bool,
+    pub(super) load_share: Option<f64>,
     pub(super) inline_budget: Option<usize>,
     pub(super) spec_constants: BTreeMap<u32, String>,
     pub(super) rewrites: super::rewrites::Rewrites,
@@ -54,6 +56,18 @@ impl Options {
     /// Makes [`optimize`](super::optimize) leave its result unchecked.
     pub fn skip_validation(mut self, skip: bool) -> Options {
         self.skip_validation = skip;
+        self
+    }
+
+    /// Has the standard pipeline make valid whatever an HLSL front end emits, or say what prevents it.
+    pub fn legalize_hlsl(mut self, legalize: bool) -> Options {
+        self.legalize_hlsl = legalize;
+        self
+    }
+
+    /// Has `narrow-loads` split a load of which less than this share is used. The default is 0.9.
+    pub fn load_share(mut self, share: f64) -> Options {
+        self.load_share = Some(share);
         self
     }
 

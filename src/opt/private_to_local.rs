@@ -1,7 +1,8 @@
-//! A private variable that only one entry point's own body uses lives as long as a local does.
+//! A private variable that only the entry points' own bodies use lives as long as a local does.
 
 use super::Options;
-use super::variables::{is_plain_variable, only_user};
+use super::variables::is_plain_variable;
+use indexmap::IndexSet;
 use spvgen::analysis::PointerUseKind;
 use spvgen::pass::{Changed, Context};
 use spvgen::spv::StorageClass;
@@ -17,16 +18,18 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let candidates = module.global_variables().filter(|variable| {
         variable.storage_class() == Some(StorageClass::Private) && is_plain_variable(*variable)
     });
-    let moves: Vec<(Inst, Function, Vec<Inst>)> = candidates
+    let moves: Vec<(Inst, IndexSet<Function, rustc_hash::FxBuildHasher>, Vec<Inst>)> = candidates
         .filter_map(|variable| {
-            let function = only_user(variable)?.handle();
-            runs_once
-                .contains(&function)
-                .then(|| Some((variable.inst(), function, derived_pointers(variable)?)))?
+            let home =
+                |user: View| Some(user.function()?.handle()).filter(|own| runs_once.contains(own));
+            let homes: IndexSet<_, _> = variable.users().map(home).collect::<Option<_>>()?;
+            (!homes.is_empty())
+                .then(|| Some((variable.inst(), homes, derived_pointers(variable)?)))?
         })
         .collect();
-    for (variable, function, chains) in &moves {
-        make_local(module, *variable, *function, chains)?;
+    for (variable, homes, chains) in &moves {
+        homes.iter().try_for_each(|function| make_local(module, *variable, *function))?;
+        chains.iter().try_for_each(|chain| point_at_local(module, *chain))?;
     }
     // Erasing them together rewrites each entry point's interface once.
     module.erase_all(&moves.iter().map(|(variable, ..)| *variable).collect::<Vec<_>>())?;
@@ -47,12 +50,7 @@ fn derived_pointers(variable: View<'_>) -> Option<Vec<Inst>> {
     Some(chains)
 }
 
-fn make_local(
-    module: &mut Module,
-    variable: Inst,
-    function: Function,
-    chains: &[Inst],
-) -> Result<()> {
+fn make_local(module: &mut Module, variable: Inst, function: Function) -> Result<()> {
     let Some(entry) = module.view(function).entry_block().map(|block| block.handle()) else {
         return Ok(());
     };
@@ -62,12 +60,14 @@ fn make_local(
     if let Some(name) = module.view(variable).name() {
         module.set_name(local, &name)?;
     }
-    module.replace_uses_where(variable, local, |found| found.user().block().is_some())?;
-    for pointer in [local].iter().chain(chains) {
-        if let Some(pointee) = module.view(*pointer).pointee() {
-            let ty = module.pointer_type(StorageClass::Function, pointee.handle())?;
-            module.set_type(*pointer, ty)?;
-        }
-    }
-    Ok(())
+    module.replace_uses_where(variable, local, |found| {
+        found.user().function().is_some_and(|own| own.handle() == function)
+    })?;
+    point_at_local(module, local)
+}
+
+fn point_at_local(module: &mut Module, pointer: Inst) -> Result<()> {
+    let Some(pointee) = module.view(pointer).pointee() else { return Ok(()) };
+    let ty = module.pointer_type(StorageClass::Function, pointee.handle())?;
+    module.set_type(pointer, ty)
 }

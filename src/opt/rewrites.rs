@@ -1,11 +1,12 @@
 //! Passes that change what a module binds and exchanges, and their settings.
 
+use super::Packing;
 use super::options::Options;
 use spvgen::ir::EntryPoint;
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::{ExecutionModel, StorageClass};
+use spvgen::spv::StorageClass;
 use spvgen::{Error, ErrorKind, Inst, Module, Result, View};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
@@ -17,6 +18,8 @@ pub(super) struct Rewrites {
     names: BTreeMap<String, String>,
     sampler_offset: Option<u32>,
     next_stage: Option<Arc<Module>>,
+    pub(super) combined: BTreeSet<(u32, u32)>,
+    pub(super) packings: Vec<(String, Packing)>,
 }
 
 impl Options {
@@ -29,6 +32,8 @@ impl Options {
             ("remove-unread-outputs", self.rewrites.next_stage.is_some()),
             ("remap-locations", inputs.len() + outputs.len() > 0),
             ("split-combined-samplers", self.rewrites.sampler_offset.is_some()),
+            ("combine-samplers", !self.rewrites.combined.is_empty()),
+            ("pack-structs", !self.rewrites.packings.is_empty()),
             ("remap-bindings", sets.len() + bindings.len() > 0),
             ("rename-entry-points", !names.is_empty()),
         ];
@@ -68,6 +73,20 @@ impl Options {
     /// Has `split-combined-samplers` put each sampler this many bindings after its image.
     pub fn sampler_binding_offset(mut self, offset: u32) -> Options {
         self.rewrites.sampler_offset = Some(offset);
+        self
+    }
+
+    /// Has `combine-samplers` take the image at this set and binding. Without any, it takes those
+    /// that share theirs with a sampler.
+    pub fn combine_sampler(mut self, set: u32, binding: u32) -> Options {
+        self.rewrites.combined.insert((set, binding));
+        self
+    }
+
+    /// Has `pack-structs` place the members of the structs with this name. It is an error if there
+    /// is none.
+    pub fn pack_struct(mut self, name: &str, packing: Packing) -> Options {
+        self.rewrites.packings.push((name.into(), packing));
         self
     }
 
@@ -121,21 +140,13 @@ pub(super) fn split_samplers(cx: &mut Context<'_>, options: &Options) -> Result<
     cx.module_mut().split_combined_samplers(place).map(Changed::from)
 }
 
-/// Where a stage comes in a graphics pipeline.
 fn rank(entry: &EntryPoint<'_>) -> Option<u32> {
-    match entry.model() {
-        ExecutionModel::Vertex | ExecutionModel::MeshEXT | ExecutionModel::MeshNV => Some(0),
-        ExecutionModel::TessellationControl => Some(1),
-        ExecutionModel::TessellationEvaluation => Some(2),
-        ExecutionModel::Geometry => Some(3),
-        ExecutionModel::Fragment => Some(4),
-        _ => None,
-    }
+    entry.model().graphics_rank()
 }
 
 pub(super) fn remove_unread_outputs(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let Some(next) = &options.rewrites.next_stage else {
-        log::warn!("remove-unread-outputs: no next stage was given, so every output stays");
+        log::warn!("remove-unread-outputs does nothing without --next-stage");
         return Ok(Changed::No);
     };
     let module = cx.module_mut();

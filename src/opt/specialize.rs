@@ -4,7 +4,7 @@ use super::Options;
 use spvgen::ir::{TypeKind, TypeView};
 use spvgen::pass::{Changed, Context};
 use spvgen::spv::{Decoration, DecorationRole};
-use spvgen::{Error, ErrorKind, Inst, Op, Operand, Result, Section, View};
+use spvgen::{Error, ErrorKind, Inst, Module, Op, Operand, Result, Section, View};
 
 pub fn set(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let module = cx.module_mut();
@@ -30,7 +30,7 @@ pub fn set(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
         edits.push((constant.inst(), *id, op, ty.handle(), literal));
     }
     for id in options.spec_constants.keys().filter(|id| edits.iter().all(|edit| edit.1 != **id)) {
-        log::warn!("the module has no specialisation constant {id}");
+        log::warn!("there is no specialisation constant {id}");
     }
     for (constant, _, op, ty, literal) in &edits {
         module.redefine(*constant, *op, Some(*ty), literal.as_slice())?;
@@ -88,7 +88,15 @@ fn parse_float(text: &str, width: u32) -> Result<u64, Fault> {
 }
 
 pub fn freeze(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let module = cx.module_mut();
+    make_plain(cx.module_mut(), true)
+}
+
+pub fn fold(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    make_plain(cx.module_mut(), false)
+}
+
+/// Makes plain the constants that are computed from plain ones, and with `freezes` the others too.
+fn make_plain(module: &mut Module, freezes: bool) -> Result<Changed> {
     let constants: Vec<Inst> = module
         .section(Section::Globals)
         .filter(|inst| inst.op().is_spec_constant())
@@ -100,9 +108,9 @@ pub fn freeze(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
         let is_fixed =
             view.args().all(|arg| !arg.op().is_spec_constant() && !arg.op().is_variable());
         let op = match view.op() {
-            Op::SpecConstant => Op::Constant,
-            Op::SpecConstantTrue => Op::ConstantTrue,
-            Op::SpecConstantFalse => Op::ConstantFalse,
+            Op::SpecConstant if freezes => Op::Constant,
+            Op::SpecConstantTrue if freezes => Op::ConstantTrue,
+            Op::SpecConstantFalse if freezes => Op::ConstantFalse,
             Op::SpecConstantComposite if is_fixed => Op::ConstantComposite,
             Op::SpecConstantCompositeReplicateEXT if is_fixed => Op::ConstantCompositeReplicateEXT,
             Op::SpecConstantOp => {

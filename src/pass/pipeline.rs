@@ -7,7 +7,7 @@ use super::{Changed, Pass};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::Module;
 use crate::target::finalize;
-use crate::validate::verify_on_any_device as verify;
+use crate::validate::{Options, verify_as_library_or_program};
 use bumpalo::Bump;
 use std::io::Write;
 use std::time::Instant;
@@ -32,6 +32,7 @@ struct Driver<'a> {
     scratch: Bump,
     budget: Budget,
     verifies: bool,
+    rules: Option<Options>,
     measures: bool,
     print_before: Option<Box<dyn Write + 'a>>,
     print_after: Option<Box<dyn Write + 'a>>,
@@ -98,6 +99,12 @@ impl<'a> Pipeline<'a> {
     /// A pass whose code needs new capabilities or interface entries ends with `finalize`.
     pub fn verify_each(mut self, verifies: bool) -> Pipeline<'a> {
         self.driver.verifies = verifies;
+        self
+    }
+
+    /// Has [`Pipeline::verify_each`] follow these options, and not [`Options::any_device`].
+    pub fn verify_options(mut self, options: Options) -> Pipeline<'a> {
+        self.driver.rules = Some(options);
         self
     }
 
@@ -220,9 +227,13 @@ impl Driver<'_> {
     }
 
     fn verify(&self, module: &Module) -> Result<()> {
+        const ANY_DEVICE: Options = Options::any_device();
+        let verify =
+            |own| verify_as_library_or_program(own, self.rules.as_ref().unwrap_or(&ANY_DEVICE));
         let Some(Err(error)) = self.verifies.then(|| verify(module)) else { return Ok(()) };
         let mut mended = module.clone();
-        match finalize(&mut mended).and_then(|()| verify(&mended)) {
+        let finalized = finalize(&mut mended);
+        match finalized.and_then(|()| verify(&mended)) {
             Ok(()) => Err(error.context("it needs to be finalized")),
             Err(_) => Err(error),
         }

@@ -1,9 +1,10 @@
 //! Descriptors and push constants.
 
-use super::data::{Block, DataType, Describer, Dimension};
+use super::data::{Block, DataType, Describer, Dimension, Member};
 use crate::error::Result;
 use crate::ir::{Inst, Module, View};
 use crate::spv::{Capability, Decoration, Dim, Environment, ImageFormat, Op, StorageClass};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::fmt;
 
@@ -149,6 +150,14 @@ pub struct Binding {
     pub read: bool,
     /// Whether its content may be written.
     pub written: bool,
+    /// Whether it, or every member of its block, is decorated `NonWritable`.
+    pub non_writable: bool,
+    /// Whether it, or every member of its block, is decorated `NonReadable`.
+    pub non_readable: bool,
+    /// For an HLSL buffer with a counter, the counter's place in [`bindings`](super::Reflection).
+    pub counter: Option<usize>,
+    /// Its type in HLSL, such as `rwstructuredbuffer:<float>`, if the module says.
+    pub user_type: Option<String>,
     /// For an image or texel buffer, its type.
     pub image: Option<Image>,
     /// For an input attachment, its index.
@@ -224,6 +233,13 @@ pub(super) fn descriptors<'m>(
                 format: image.format,
             }),
         };
+        let block = is_buffer.then(|| describer.block(ty)).transpose()?;
+        let all_are = |is: fn(&Member) -> bool| {
+            block.as_ref().is_some_and(|own| !own.members.is_empty() && own.members.iter().all(is))
+        };
+        let user_type =
+            variable.decoration(Decoration::UserTypeGOOGLE).and_then(|own| own.string());
+        describer.spend(variable, user_type.as_ref().map_or(0, String::len))?;
         all.push(Binding {
             variable: variable.inst(),
             set: variable.decoration_value(Decoration::DescriptorSet).unwrap_or(0),
@@ -235,13 +251,41 @@ pub(super) fn descriptors<'m>(
             used: false,
             read: false,
             written: false,
+            non_writable: variable.has(Decoration::NonWritable) || all_are(|own| own.non_writable),
+            non_readable: variable.has(Decoration::NonReadable) || all_are(|own| own.non_readable),
+            counter: None,
+            user_type,
             image,
             input_attachment_index: variable.decoration_value(Decoration::InputAttachmentIndex),
-            block: is_buffer.then(|| describer.block(ty)).transpose()?,
+            block,
         });
     }
     all.sort_by_key(|found| (found.set, found.binding));
+    pair_counters(module, &mut all);
     Ok(all)
+}
+
+/// Without the decoration, DXC and glslang each give the counter a name made from its buffer's.
+fn pair_counters(module: &Module, all: &mut [Binding]) {
+    let buffers = || {
+        all.iter()
+            .enumerate()
+            .filter(|(_, own)| own.descriptor_type == DescriptorType::StorageBuffer)
+    };
+    let by_variable: FxHashMap<Inst, usize> =
+        buffers().map(|(at, own)| (own.variable, at)).collect();
+    let named = buffers().filter_map(|(at, own)| {
+        Some((own.name.strip_prefix("counter.var.").or(own.name.strip_suffix("@count"))?, at))
+    });
+    let by_name: FxHashMap<&str, usize> = named.collect();
+    let counter =
+        |own: &Binding| match module.view(own.variable).decoration(Decoration::CounterBuffer) {
+            Some(stated) => by_variable.get(&stated.operands().next()?.id()?).copied(),
+            None => by_name.get(own.name.as_str()).copied(),
+        };
+    for (at, counter) in Vec::from_iter(buffers().map(|(at, own)| (at, counter(own)))) {
+        all[at].counter = counter;
+    }
 }
 
 /// Each is given as unused.

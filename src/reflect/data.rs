@@ -98,6 +98,10 @@ pub struct Member {
     pub matrix_stride: Option<u32>,
     /// Whether its matrices are row-major.
     pub row_major: bool,
+    /// Whether it is decorated `NonWritable`, as by GLSL's `readonly`.
+    pub non_writable: bool,
+    /// Whether it is decorated `NonReadable`, as by GLSL's `writeonly`.
+    pub non_readable: bool,
     /// The members of a struct, or of the elements of an array of structs.
     pub members: Vec<Member>,
 }
@@ -233,6 +237,12 @@ impl<'m> Describer<'m> {
         for ((name, ty), layout) in names.into_iter().zip(members.iter()).zip(layouts) {
             described.push(self.member(name, ty, layout, depth)?);
         }
+        for found in ty.decorations() {
+            if let Some(member) = found.member().and_then(|at| described.get_mut(at as usize)) {
+                member.non_writable |= found.kind() == Decoration::NonWritable;
+                member.non_readable |= found.kind() == Decoration::NonReadable;
+            }
+        }
         Ok(described)
     }
 
@@ -247,7 +257,19 @@ impl<'m> Describer<'m> {
         let (ty, inner) = self.data_type(ty)?;
         let members = self.members(inner, depth + 1)?;
         let row_major = is_row_major && ty.columns > 1;
-        Ok(Member { name, ty, offset, size, array_stride, matrix_stride, row_major, members })
+        let (non_writable, non_readable) = (false, false);
+        Ok(Member {
+            name,
+            ty,
+            offset,
+            size,
+            array_stride,
+            matrix_stride,
+            row_major,
+            non_writable,
+            non_readable,
+            members,
+        })
     }
 
     /// What the pointers met so far point at, and what is reached from there.

@@ -29,7 +29,11 @@ use serde::Serialize;
 mod bindings;
 mod constants;
 mod data;
+mod matching;
+mod members;
+mod pipeline;
 mod stages;
+mod vertex_inputs;
 
 pub(crate) use bindings::binds_kinds_apart;
 pub use bindings::{Binding, DescriptorType, Image, PushConstants};
@@ -38,7 +42,13 @@ pub use constants::{SpecConstant, SpecValue};
 
 pub use data::{BaseType, Block, DataType, Dimension, Member};
 
-pub use stages::{BindingUse, EntryPoint, InterfaceVariable};
+pub use pipeline::{
+    LayoutBinding, Pipeline, Problem, PushConstantRange, SetLayout, Stage, StageFlags,
+};
+
+pub use stages::{BindingUse, EntryPoint, InterfaceVariable, Mode};
+
+pub use vertex_inputs::VertexInput;
 
 /// All that [`Module::reflect`] finds.
 #[derive(Clone, Debug, PartialEq, Serialize)]

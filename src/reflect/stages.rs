@@ -1,7 +1,8 @@
 //! Entry points: their inputs, outputs and workgroups, and what they use.
 
 use super::bindings::{Binding, PushConstants};
-use super::data::{DataType, Describer};
+use super::data::{Block, DataType, Describer};
+use super::members::MemberUses;
 use crate::analysis::{Access, CallGraph, Locations, MemoryUse, Span};
 use crate::error::Result;
 use crate::ir::{self, DecorationView, Function, Inst, Module, SideTable, TypeView, View};
@@ -32,6 +33,20 @@ pub struct EntryPoint {
     pub bindings: Vec<BindingUse>,
     /// The place in [`push_constants`](super::Reflection) of the block that it uses.
     pub push_constants: Option<usize>,
+    /// The indices of the members of that block that it uses.
+    pub push_constant_members: Vec<u32>,
+    /// Its execution modes.
+    pub execution_modes: Vec<Mode>,
+}
+
+/// An execution mode.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Mode {
+    /// Which it is.
+    pub mode: ExecutionMode,
+    /// Each literal, or the value of each constant. `None` for any other operand, such as a type.
+    pub operands: Vec<Option<u64>>,
 }
 
 /// How one entry point uses a descriptor.
@@ -50,6 +65,8 @@ pub struct BindingUse {
     pub read: bool,
     /// Whether the entry point may write its content.
     pub written: bool,
+    /// For a buffer, the indices of the members of its block that the entry point uses.
+    pub members: Vec<u32>,
 }
 
 /// An input or output, or a member of one.
@@ -80,6 +97,8 @@ pub struct InterfaceVariable {
     pub flat: bool,
     /// Whether there is one for each patch.
     pub patch: bool,
+    /// Whether a mesh shader gives one for each primitive.
+    pub per_primitive: bool,
     /// Whether its outermost array is over vertices or primitives, which share its locations.
     pub per_vertex: bool,
     /// Whether the entry point's call tree names the variable.
@@ -96,6 +115,7 @@ impl InterfaceVariable {
             Decoration::UserSemantic => self.semantic = decoration.string(),
             Decoration::Flat => self.flat = true,
             Decoration::Patch => self.patch = true,
+            Decoration::PerPrimitiveEXT => self.per_primitive = true,
             _ => {}
         }
     }
@@ -104,11 +124,13 @@ impl InterfaceVariable {
     fn share_qualifiers(&mut self) {
         for member in &mut self.members {
             (member.flat, member.patch) = (member.flat || self.flat, member.patch || self.patch);
+            member.per_primitive |= self.per_primitive;
             member.share_qualifiers();
         }
         if !self.members.is_empty() {
             self.flat = self.members.iter().all(|member| member.flat);
             self.patch = self.members.iter().all(|member| member.patch);
+            self.per_primitive = self.members.iter().all(|member| member.per_primitive);
         }
     }
 
@@ -191,6 +213,7 @@ impl<'m> Interfaces<'_, 'm> {
             semantic: None,
             flat: false,
             patch: false,
+            per_primitive: false,
             per_vertex: false,
             used,
             members,
@@ -220,6 +243,18 @@ fn workgroups(module: &Module, defaults: &Defaults) -> (SideTable<Workgroup>, Op
     }
     let constant = module.workgroup_constants().next();
     (declared, constant.map(|constant| workgroup(constant, 0, defaults)))
+}
+
+fn modes(module: &Module, defaults: &Defaults) -> SideTable<Vec<Mode>> {
+    let mut all = SideTable::new();
+    for stated in module.section(Section::ExecutionModes) {
+        let Some((function, mode)) = stated.arg(0).zip(stated.enumerant(1)) else { continue };
+        let value =
+            |at| stated.literal(at).map(u64::from).or_else(|| defaults.bits(stated.arg(at)?));
+        let operands = (2..stated.operand_count()).map(value).collect();
+        all.get_or_insert_with(function, Vec::new).push(Mode { mode, operands });
+    }
+    all
 }
 
 /// Finds what call trees use, and notes it in the module's descriptors and push constants.
@@ -292,7 +327,15 @@ impl<'a> Uses<'a> {
                 (access.reads, access.writes && own.descriptor_type.is_writable());
             (own.used, own.read, own.written) = (true, own.read || read, own.written || written);
             let (set, binding, name) = (own.set, own.binding, own.name.clone());
-            found.push(BindingUse { index, set, binding, name, read, written });
+            found.push(BindingUse {
+                index,
+                set,
+                binding,
+                name,
+                read,
+                written,
+                members: Vec::new(),
+            });
         }
         found.sort_by_key(|found| found.index);
         (found, pushed)
@@ -309,13 +352,43 @@ pub(super) fn entry_points<'m>(
     let (declared, overriding) = workgroups(module, describer.defaults);
     let locations = Locations::of(module, describer.defaults);
     let mut interfaces = Interfaces { describer, locations };
+    let buffers = bindings.iter().filter(|own| own.block.is_some()).map(|own| own.variable);
+    let members =
+        MemberUses::of(module, buffers.chain(push_constants.iter().map(|own| own.variable)));
+    let (calls, modes) =
+        (module.module_analysis::<CallGraph>(), modes(module, interfaces.describer.defaults));
     let mut uses = Uses::new(module, bindings, push_constants);
     let mut all = Vec::new();
     for entry in module.entry_points() {
-        let (bindings, push_constants) =
+        let (mut bindings, push_constants) =
             uses.of(&[entry.function().handle()], &Vec::from_iter(entry.interface()));
-        let bytes = bindings.iter().map(|found| size_of::<BindingUse>() + found.name.len());
-        interfaces.describer.spend(entry.view(), bytes.sum())?;
+        let members = members.by(&calls.reachable_functions([entry.function().handle()]));
+        let members_of =
+            |variable: Inst, block: Option<&Block>| match members.get(&variable).zip(block) {
+                Some((used, block)) if used.contains(&None) => {
+                    (0..block.members.len() as u32).collect()
+                }
+                used => Vec::from_iter(
+                    used.into_iter().flat_map(|(used, _)| used.iter().flatten().copied()),
+                ),
+            };
+        for found in &mut bindings {
+            let own = &uses.bindings[found.index];
+            found.members = members_of(own.variable, own.block.as_ref());
+        }
+        let pushed = push_constants.map(|at| &uses.push_constants[at]);
+        let push_constant_members =
+            pushed.map_or(Vec::new(), |own| members_of(own.variable, Some(&own.block)));
+        let execution_modes: Vec<Mode> = modes.get(entry.function()).cloned().unwrap_or_default();
+        let bytes = bindings
+            .iter()
+            .map(|found| size_of::<BindingUse>() + found.name.len() + 4 * found.members.len());
+        let of_modes =
+            execution_modes.iter().map(|own| size_of::<Mode>() + 16 * own.operands.len());
+        interfaces.describer.spend(
+            entry.view(),
+            bytes.chain(of_modes).sum::<usize>() + 4 * push_constant_members.len(),
+        )?;
         let workgroup = overriding.or(declared.get(entry.function()).copied());
         let (workgroup_size, workgroup_size_spec_ids) =
             workgroup.filter(|_| entry.has_workgroups()).unwrap_or_default();
@@ -329,6 +402,8 @@ pub(super) fn entry_points<'m>(
             outputs: interfaces.of(entry, StorageClass::Output, &uses.used)?,
             bindings,
             push_constants,
+            push_constant_members,
+            execution_modes,
         });
     }
     if all.is_empty() && !uses.places.is_empty() {

@@ -95,24 +95,28 @@ classes! { Op:
         ConvertUToPtr..=GenericCastToPtr, Bitcast, FNegate, FAdd, FSub, FMul, FDiv, FRem, FMod,
         AccessChain..=PtrAccessChain, InBoundsPtrAccessChain;
     pub(crate) is_composite_operation = VectorShuffle..=CompositeInsert;
-    pub(crate) is_plain_arithmetic = SNegate..=OuterProduct;
+    /// Whether it is arithmetic with one result, on scalars, vectors or matrices.
+    pub is_plain_arithmetic = SNegate..=OuterProduct;
     pub(crate) is_numeric_conversion = ConvertFToU..=FConvert;
     pub(crate) is_pointer_conversion = ConvertPtrToU, ConvertUToPtr..=GenericCastToPtrExplicit;
     pub(crate) is_integer_comparison = IEqual..=SLessThanEqual;
-    pub(crate) is_float_test = IsNan..=Unordered, FOrdEqual..=FUnordGreaterThanEqual;
+    /// Whether it compares or classifies floats.
+    pub is_float_test = IsNan..=Unordered, FOrdEqual..=FUnordGreaterThanEqual;
     pub(crate) is_integer_dot = SDot..=SUDotAccSat;
     pub(crate) is_core_atomic = AtomicLoad..=AtomicXor;
 
-    /// It reads an image, or asks about one, at a level of detail found from derivatives.
-    pub(crate) has_implicit_lod = ImageSampleImplicitLod, ImageSampleDrefImplicitLod,
+    /// Whether it reads an image, or asks about one, at a level of detail found from derivatives.
+    pub has_implicit_lod = ImageSampleImplicitLod, ImageSampleDrefImplicitLod,
         ImageSampleProjImplicitLod, ImageSampleProjDrefImplicitLod, ImageSparseSampleImplicitLod,
         ImageSparseSampleDrefImplicitLod, ImageSparseSampleProjImplicitLod,
         ImageSparseSampleProjDrefImplicitLod, ImageQueryLod;
-    pub(crate) reads_texels = ImageSampleImplicitLod..=ImageRead,
+    /// Whether it samples, fetches, gathers or reads texels.
+    pub reads_texels = ImageSampleImplicitLod..=ImageRead,
         ImageSparseSampleImplicitLod..=ImageSparseDrefGather, ImageSparseRead, ImageGatherQCOM;
     pub(crate) is_sample = ImageSampleImplicitLod..=ImageSampleProjDrefExplicitLod,
         ImageSparseSampleImplicitLod..=ImageSparseSampleProjDrefExplicitLod;
-    pub(crate) is_gather = ImageGather, ImageDrefGather, ImageSparseGather, ImageSparseDrefGather,
+    /// Whether it gathers one component of four texels.
+    pub is_gather = ImageGather, ImageDrefGather, ImageSparseGather, ImageSparseDrefGather,
         ImageGatherQCOM;
     pub(crate) is_sparse = ImageSparseSampleImplicitLod..=ImageSparseDrefGather, ImageSparseRead;
     pub(crate) is_projective = ImageSampleProjImplicitLod..=ImageSampleProjDrefExplicitLod,
@@ -156,7 +160,8 @@ classes! { Op:
         SubgroupReadInvocationKHR;
     pub(crate) is_shuffle = GroupNonUniformShuffle..=GroupNonUniformShuffleDown;
     pub(crate) is_subgroup_reduction = GroupNonUniformIAdd..=GroupNonUniformLogicalXor;
-    pub(crate) is_group_reduction = GroupIAdd..=GroupSMax, GroupIMulKHR..=GroupLogicalXorKHR,
+    /// Whether it is a reduction or scan of the capability `Groups`.
+    pub is_group_reduction = GroupIAdd..=GroupSMax, GroupIMulKHR..=GroupLogicalXorKHR,
         GroupIAddNonUniformAMD..=GroupSMaxNonUniformAMD;
     pub(crate) reduces_booleans = GroupNonUniformLogicalAnd..=GroupNonUniformLogicalXor,
         GroupLogicalAndKHR..=GroupLogicalXorKHR;

@@ -83,3 +83,17 @@ impl fmt::Display for Stages {
         Ok(())
     }
 }
+
+impl ExecutionModel {
+    /// Where it comes among the stages that pass outputs to the next one's inputs.
+    pub fn graphics_rank(self) -> Option<u32> {
+        match self {
+            ExecutionModel::Vertex | ExecutionModel::MeshEXT | ExecutionModel::MeshNV => Some(0),
+            ExecutionModel::TessellationControl => Some(1),
+            ExecutionModel::TessellationEvaluation => Some(2),
+            ExecutionModel::Geometry => Some(3),
+            ExecutionModel::Fragment => Some(4),
+            _ => None,
+        }
+    }
+}

@@ -57,7 +57,7 @@ pub(crate) fn finalize(module: &mut Module) -> Result<()> {
         declarations.apply(module)?;
         module.set_header_version(version);
     }
-    changing.into_iter().try_for_each(|own| volatile::mark(module, own, memory_model))?;
+    changing.into_iter().try_for_each(|own| volatile::mark(module, own, memory_model).map(drop))?;
     module.awaits_finalize = false;
     if module.first_opaque().is_none() { module.assign_ids() } else { Ok(()) }
 }

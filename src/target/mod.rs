@@ -16,3 +16,4 @@ pub(crate) use declare::{
 pub(crate) use finalize::finalize;
 pub(crate) use requirements::requirements_for;
 pub(crate) use retarget::retarget;
+pub(crate) use volatile::mark_changing_built_ins;

@@ -33,9 +33,26 @@ pub struct Disassembler {
     header: bool,
     pub(super) indent: bool,
     pub(super) offsets: bool,
+    pub(super) comments: bool,
+    pub(super) nested_indent: bool,
+    pub(super) reorder_blocks: bool,
+    pub(super) unknown_words: UnknownWords,
     pub(super) color: bool,
     pub(super) escape_controls: bool,
     pub(super) grammars: Vec<&'static ExtInstSet>,
+}
+
+/// What to do with an instruction that the grammar does not fully know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum UnknownWords {
+    /// Print what is known of it, and the module without friendly names, so that it assembles back.
+    Spell,
+    /// Print it as `OpUnknown` with a note, as `spirv-dis --handle-unknown-opcodes` does. Friendly
+    /// names stay, so the ids among its words mean nothing to an assembler.
+    Note,
+    /// Stop with an error, as `spirv-dis` does.
+    Refuse,
 }
 
 impl Default for Disassembler {
@@ -52,6 +69,10 @@ impl Disassembler {
             header: true,
             indent: true,
             offsets: false,
+            comments: false,
+            nested_indent: false,
+            reorder_blocks: false,
+            unknown_words: UnknownWords::Spell,
             color: false,
             escape_controls: false,
             grammars: Vec::new(),
@@ -76,6 +97,26 @@ impl Disassembler {
     /// Ends each line with the instruction's byte offset, as a comment.
     pub fn offsets(self, offsets: bool) -> Self {
         Self { offsets, ..self }
+    }
+
+    /// Adds headings, and comments that give each id's decorations and each name's id.
+    pub fn comments(self, comments: bool) -> Self {
+        Self { comments, ..self }
+    }
+
+    /// Indents blocks as deep as their constructs nest.
+    pub fn nested_indent(self, nested_indent: bool) -> Self {
+        Self { nested_indent, ..self }
+    }
+
+    /// Prints each construct's blocks together, and before its merge block.
+    pub fn reorder_blocks(self, reorder_blocks: bool) -> Self {
+        Self { reorder_blocks, ..self }
+    }
+
+    /// Chooses what becomes of words that the grammar does not know.
+    pub fn unknown_words(self, unknown_words: UnknownWords) -> Self {
+        Self { unknown_words, ..self }
     }
 
     /// Colours ids, numbers and strings with ANSI codes.
@@ -131,6 +172,23 @@ impl Disassembler {
         Err(damage)
     }
 
+    /// The text of the header, if it is printed, and of each instruction, without the last line end.
+    pub(crate) fn lines(&self, words: &[u32]) -> Result<(String, Vec<String>)> {
+        let take = |text: &mut Vec<u8>| {
+            let line =
+                String::from_utf8_lossy(text.strip_suffix(b"\n").unwrap_or(text)).into_owned();
+            text.clear();
+            line
+        };
+        let mut printer = self.start(words, true)?;
+        let (header, mut lines) = (take(&mut printer.out), Vec::new());
+        print_all(&mut printer, words, |text| {
+            lines.push(take(text));
+            Ok(())
+        })?;
+        Ok((header, lines))
+    }
+
     /// A printer for single instructions, which knows only what it is taught.
     pub(crate) fn excerpt(&self) -> Printer<'_> {
         Printer::new(self, 0, true)
@@ -146,11 +204,12 @@ impl Disassembler {
         }
         if !self.raw_ids {
             for instruction in instructions(words) {
-                if may_hide_ids(instruction, &printer.facts) {
+                if !may_hide_ids(instruction, &printer.facts) {
+                    printer.learn(instruction);
+                } else if self.unknown_words == UnknownWords::Spell {
                     printer.names = Names::new(dense_limit);
                     break;
                 }
-                printer.learn(instruction);
             }
             // The assembler knows only what comes before an instruction, so the printer must too.
             printer.facts = Facts::new(dense_limit, &self.grammars);
@@ -170,6 +229,11 @@ fn print_all(
     words: &[u32],
     mut after_line: impl FnMut(&mut Vec<u8>) -> Result<()>,
 ) -> Result<()> {
+    let Disassembler { comments, nested_indent, reorder_blocks, unknown_words, .. } =
+        *printer.options;
+    if comments || nested_indent || reorder_blocks || unknown_words != UnknownWords::Spell {
+        return super::readable::print_all(printer, words, after_line);
+    }
     let mut offset = HEADER_WORDS;
     while offset < words.len() {
         let instruction = binary::instruction_at(words, offset)?;

@@ -23,12 +23,14 @@ mod id_map;
 mod lex;
 mod microscaling;
 mod names;
+mod nesting;
 mod number;
 mod numbering;
 mod print;
+mod readable;
 
 pub use assemble::Assembler;
-pub use disassemble::Disassembler;
+pub use disassemble::{Disassembler, UnknownWords};
 
 use crate::error::Result;
 

@@ -29,7 +29,7 @@ enum Color {
 }
 
 pub(crate) struct Printer<'a> {
-    options: &'a Disassembler,
+    pub(super) options: &'a Disassembler,
     pub(super) facts: Facts<'a>,
     pub(super) names: Names,
     pub(super) out: Vec<u8>,
@@ -38,6 +38,10 @@ pub(crate) struct Printer<'a> {
     /// The bytes of the current line that are colour codes.
     unseen: usize,
     comment_column: usize,
+    /// The spaces before the opcode, beyond the usual ones.
+    pub(super) nesting: usize,
+    /// The decorations of each id so far, for the comment on its definition.
+    decorations: rustc_hash::FxHashMap<u32, Vec<u8>>,
 }
 
 impl<'a> Printer<'a> {
@@ -50,6 +54,8 @@ impl<'a> Printer<'a> {
             needs_utf8,
             unseen: 0,
             comment_column: COMMENT_COLUMN,
+            nesting: 0,
+            decorations: Default::default(),
         }
     }
 
@@ -74,11 +80,26 @@ impl<'a> Printer<'a> {
             }
             None => self.unknown(words),
         }
-        if self.options.offsets {
-            self.offset_comment(start, offset);
+        if self.options.offsets || self.options.comments {
+            self.comment(words, start, offset);
         }
         self.out.push(b'\n');
         Ok(())
+    }
+
+    /// Prints an empty line and a comment.
+    pub(super) fn heading(&mut self, text: &str, id: Option<u32>) {
+        self.out.push(b'\n');
+        self.indent();
+        self.out.extend("; ".bytes().chain(text.bytes()));
+        id.into_iter().for_each(|id| self.names.write(id, &mut self.out));
+        self.out.push(b'\n');
+    }
+
+    pub(super) fn noted_unknown(&mut self, words: &[u32]) {
+        self.unknown(words);
+        self.out.extend_from_slice(b"  ; note: ID bound may be incorrect after reassembly\n");
+        self.comment_column = COMMENT_COLUMN;
     }
 
     /// Prints a line even for an instruction that does not fit the grammar.
@@ -103,6 +124,9 @@ impl<'a> Printer<'a> {
         match words.get(head - 1) {
             Some(result) if shape.has_result => self.result(*result),
             _ => self.indent(),
+        }
+        if self.nesting > 0 {
+            self.out.resize(self.out.len() + self.nesting, b' ');
         }
         self.out.extend_from_slice(info.name.as_bytes());
         let (start, unseen) = (self.out.len(), self.unseen);
@@ -324,16 +348,51 @@ impl<'a> Printer<'a> {
         self.color(Color::Plain);
     }
 
-    fn offset_comment(&mut self, line_start: usize, offset: usize) {
+    /// What `--comment` says of an instruction whose line starts at `line_start`.
+    fn remark(&mut self, words: &[u32], line_start: usize) -> Option<Vec<u8>> {
+        let op = binary::opcode(words[0]);
+        let shape = Shape::of(op);
+        match op {
+            Op::Name => Some(format!("id %{}", words.get(1)?).into_bytes()),
+            Op::Decorate => {
+                let stated = self.out[line_start..]
+                    .trim_ascii_start()
+                    .splitn(3, |own| *own == b' ')
+                    .nth(2)?;
+                let all = self.decorations.entry(*words.get(1)?).or_default();
+                all.extend_from_slice(if all.is_empty() { b"" } else { b", " });
+                // A string must not end the comment.
+                all.extend(
+                    stated.iter().map(|own| if b"\r\n".contains(own) { b' ' } else { *own }),
+                );
+                None
+            }
+            _ if shape.has_result => {
+                self.decorations.remove(words.get(usize::from(shape.head) - 1)?)
+            }
+            _ => None,
+        }
+    }
+
+    fn comment(&mut self, words: &[u32], line_start: usize, offset: usize) {
+        let remark = self.options.comments.then(|| self.remark(words, line_start)).flatten();
+        if remark.is_none() && !self.options.offsets {
+            self.comment_column = COMMENT_COLUMN;
+            return;
+        }
         let len = self.out.len() - line_start - self.unseen;
         let column = (len + 2).max(self.comment_column).next_multiple_of(4);
         self.comment_column = column.min(LAST_COMMENT_COLUMN);
         self.out.resize(self.out.len() + column - len, b' ');
         self.out.extend_from_slice(b"; ");
-        self.color(Color::Offset);
-        self.out.extend_from_slice(b"0x");
-        write_hex(offset as u64 * 4, 8, &mut self.out);
-        self.color(Color::Plain);
+        if self.options.offsets {
+            self.color(Color::Offset);
+            self.out.extend_from_slice(b"0x");
+            write_hex(offset as u64 * 4, 8, &mut self.out);
+            self.color(Color::Plain);
+            self.out.extend_from_slice(if remark.is_some() { b", " } else { b"" });
+        }
+        self.out.extend(remark.into_iter().flatten());
     }
 
     #[inline]

@@ -110,23 +110,22 @@ pub(crate) fn verify_with(module: &Module, target: &Target, options: &Options) -
 }
 
 /// What a job checks before it hands a module on.
-pub(crate) fn verify_result(module: &Module) -> Result<()> {
+pub(crate) fn verify_result(module: &Module, options: &Options) -> Result<()> {
     if module.awaits_finalize || module.memory_model().is_none() {
         let mut finished = module.clone();
         crate::target::finalize(&mut finished)?;
-        return verify_on_any_device(&finished);
+        return verify_as_library_or_program(&finished, options);
     }
-    verify_on_any_device(module)
+    verify_as_library_or_program(module, options)
 }
 
-pub(crate) fn verify_on_any_device(module: &Module) -> Result<()> {
+pub(crate) fn verify_as_library_or_program(module: &Module, options: &Options) -> Result<()> {
     let is_library = module.declares_capability(Capability::Linkage) && {
         let mut decorations = module.section(Section::Annotations).filter_map(View::as_decoration);
         module.entry_points().next().is_none()
             || decorations.any(|own| own.kind() == Decoration::LinkageAttributes)
     };
-    verify_with(module, module.target(), &Options::any_device().allow_linkage(is_library))
-        .into_result()
+    verify_with(module, module.target(), &options.clone().allow_linkage(is_library)).into_result()
 }
 
 const AHEAD: Slot = NONE;

@@ -87,6 +87,7 @@ fn read<'a>(task: &'a Task, grammars: &'a [&'static ExtInstSet]) -> Input<'a> {
 
 fn perform(task: Task, grammars: &[&'static ExtInstSet], work: &dyn Work) -> Finished {
     let mut output = Output::new(&task.destination, grammars);
+    super::warnings::set_subject(&input::name(&task.path));
     let outcome = work(&read(&task, grammars), &mut output);
     let (printed, outcome) = output.finish(outcome);
     Finished { path: task.path, printed, outcome }

@@ -94,7 +94,9 @@ impl<'a> Input<'a> {
     pub fn binary(&self) -> Result<Cow<'_, [u8]>> {
         let bytes = self.bytes()?;
         if bytes.is_empty() || !self.is_text(bytes) {
-            return Ok(Cow::Borrowed(bytes));
+            let spelt =
+                (!has_magic(bytes)).then(|| super::hex::decode(&self.text().ok()?)).flatten();
+            return spelt.map_or(Ok(Cow::Borrowed(bytes)), |own| own.map(Cow::Owned));
         }
         Ok(Cow::Owned(super::output::to_bytes(&self.assembler().assemble(self.text()?)?)))
     }
@@ -102,16 +104,19 @@ impl<'a> Input<'a> {
     /// The name decides. Standard input and other names are text if they hold the one instruction
     /// that every module has, spelt out.
     fn is_text(&self, bytes: &[u8]) -> bool {
-        const MAGIC: u32 = spvgen::spirv::MAGIC_NUMBER;
-        let starts_with = |magic: [u8; 4]| bytes.starts_with(&magic);
         let spells_module =
             |text: Cow<[u8]>| String::from_utf8_lossy(&text).contains("OpMemoryModel");
         match Form::of(self.path) {
             Some(form) => form == Form::Text,
-            None if starts_with(MAGIC.to_le_bytes()) || starts_with(MAGIC.to_be_bytes()) => false,
+            None if has_magic(bytes) => false,
             None => self.text().is_ok_and(spells_module),
         }
     }
+}
+
+fn has_magic(bytes: &[u8]) -> bool {
+    const MAGIC: u32 = spvgen::spirv::MAGIC_NUMBER;
+    bytes.starts_with(&MAGIC.to_le_bytes()) || bytes.starts_with(&MAGIC.to_be_bytes())
 }
 
 pub(super) fn name(path: &Path) -> String {

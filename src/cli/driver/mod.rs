@@ -13,11 +13,13 @@
 //! ```
 
 mod batch;
+mod hex;
 mod input;
 mod interrupt;
 mod output;
 mod plan;
 pub mod terminal;
+pub mod warnings;
 
 pub use input::{Form, Input};
 pub use output::{Output, to_bytes};
@@ -27,7 +29,6 @@ use output::Destination;
 use spvgen::grammar::ExtInstSet;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 /// The modules to read.
 #[derive(clap::Args)]
@@ -68,6 +69,13 @@ pub trait Work: Fn(&Input, &mut Output) -> spvgen::Result<()> + Sync {}
 
 impl<F: Fn(&Input, &mut Output) -> spvgen::Result<()> + Sync> Work for F {}
 
+/// The content of a text file that a flag names.
+pub fn read_text(path: &Path) -> spvgen::Result<String> {
+    let text =
+        Input::read(path, &[]).text().map(|text| String::from_utf8_lossy(&text).into_owned());
+    text.map_err(|error| error.context(terminal::path(path)))
+}
+
 impl Files {
     /// Runs `work` on every input. One that fails does not stop the others.
     pub fn run(
@@ -92,7 +100,39 @@ impl Inputs {
         &self,
         work: impl Fn(&Input, &mut Output) -> spvgen::Result<()> + Sync,
     ) -> Result<(), Failure> {
-        self.run_to(&Outputs::default(), Product::text("txt"), &work)
+        self.run_on(None, work)
+    }
+
+    /// [`Inputs::run`], on the files of only one form in a folder.
+    pub fn run_on(
+        &self,
+        form: Option<Form>,
+        work: impl Fn(&Input, &mut Output) -> spvgen::Result<()> + Sync,
+    ) -> Result<(), Failure> {
+        let product = form.into_iter().fold(Product::text("txt"), Product::made_from);
+        self.run_to(&Outputs::default(), product, &work)
+    }
+
+    /// Gives `work` all the inputs at once. It prints, and returns a binary for each if `out_dir`
+    /// has a place for them.
+    pub fn run_together(
+        &self,
+        out_dir: Option<PathBuf>,
+        work: impl FnOnce(&[Input], &mut Output) -> spvgen::Result<Vec<Vec<u8>>>,
+    ) -> Result<(), Failure> {
+        let tasks = plan::tasks(
+            &self.paths,
+            &Outputs { output: None, out_dir },
+            Product::binary().optional(),
+        )?;
+        let grammars = self.load_grammars()?;
+        batch::combine(&tasks, &grammars, &Destination::Stdout, |inputs, printed| {
+            tasks.iter().zip(work(inputs, printed)?).try_for_each(|(task, binary)| {
+                let mut output = Output::new(&task.destination, &grammars);
+                let outcome = output.write_binary(&binary);
+                output.finish(outcome).1
+            })
+        })
     }
 
     /// Gives `work` all the inputs at once, to make one result in `path`.
@@ -112,10 +152,7 @@ impl Inputs {
 
     fn load_grammars(&self) -> Result<Vec<&'static ExtInstSet>, Failure> {
         let load = |(name, path): &(String, PathBuf)| {
-            let file = Input::read(path, &[]);
-            let set = file
-                .text()
-                .and_then(|text| ExtInstSet::load(name, &String::from_utf8_lossy(&text)));
+            let set = ExtInstSet::load(name, &read_text(path)?);
             set.map_err(|error| error.context(terminal::path(path)).into())
         };
         self.grammars.iter().map(load).collect()
@@ -133,6 +170,8 @@ fn name_and_file(argument: &str) -> Result<(String, PathBuf), &'static str> {
 
 /// Why a subcommand did not succeed.
 pub enum Failure {
+    /// The arguments cannot be parsed, or ask only for help or the version.
+    Arguments(clap::Error),
     /// The arguments make no sense together.
     Usage(String),
     /// Something that the whole run needs is bad.
@@ -148,13 +187,24 @@ impl From<spvgen::Error> for Failure {
 }
 
 impl Failure {
-    /// Prints the message, and gives the exit status.
-    pub fn report(self) -> ExitCode {
-        match &self {
+    pub fn is_of_usage(&self) -> bool {
+        match self {
+            Failure::Arguments(error) => error.use_stderr(),
+            other => matches!(other, Failure::Usage(_)),
+        }
+    }
+
+    /// Prints the message. Returns false for help and the version, which are no failures.
+    pub fn report(&self) -> bool {
+        match self {
+            Failure::Arguments(error) => {
+                terminal::report_arguments(error);
+                return error.use_stderr();
+            }
             Failure::Usage(message) => terminal::message(format_args!("error: {message}")),
             Failure::Input(error) => terminal::message(format_args!("error: {error}")),
             Failure::Reported => {}
         }
-        ExitCode::from(if matches!(self, Failure::Usage(_)) { 2 } else { 1 })
+        true
     }
 }

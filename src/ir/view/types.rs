@@ -311,7 +311,7 @@ impl<'m> TypeView<'m> {
 
     /// Whether its values are images, samplers or acceleration structures.
     #[inline]
-    pub(crate) fn is_descriptor(self) -> bool {
+    pub fn is_descriptor(self) -> bool {
         matches!(
             self.op(),
             Op::TypeImage

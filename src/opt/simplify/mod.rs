@@ -171,6 +171,10 @@ impl Walk<'_> {
             if view.op() == Op::BranchConditional && self.rules.algebra {
                 return algebra::straighten_branch(module, inst);
             }
+            if view.op().reads_texels() && self.rules.fold {
+                super::masks::fix_offset(module, inst)?;
+            }
+            let view = module.view(inst);
             let is_fixed = match view.op() {
                 Op::Load => {
                     !effects.writes()

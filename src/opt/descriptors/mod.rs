@@ -1,0 +1,31 @@
+//! Passes that change how descriptors are declared and reached.
+
+pub mod combine;
+pub mod conflicts;
+pub mod flatten;
+mod parts;
+pub mod split;
+pub mod switch;
+
+use super::inline;
+use spvgen::ir::SideTable;
+use spvgen::spv::Decoration;
+use spvgen::{Inst, Module, Result, View};
+
+/// The set and binding of a variable that has them.
+fn slot_of(variable: View<'_>) -> Option<(u32, u32)> {
+    let set = variable.decoration_value(Decoration::DescriptorSet)?;
+    Some((set, variable.decoration_value(Decoration::Binding)?))
+}
+
+/// Inlines the calls that are given a pointer into one of `variables` that `matters`.
+fn inline_where_passed(
+    module: &mut Module,
+    variables: &[Inst],
+    matters: impl Fn(View<'_>) -> bool,
+) -> Result<()> {
+    let mut chosen = SideTable::new();
+    variables.iter().for_each(|variable| _ = chosen.insert(*variable, ()));
+    let is_passed = |argument: View| chosen.contains(argument.pointer_root()) && matters(argument);
+    inline::force(module, |call| call.args().any(is_passed)).map(drop)
+}

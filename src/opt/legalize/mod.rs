@@ -1,0 +1,107 @@
+//! Making valid what HLSL front ends emit.
+//!
+//! HLSL lets a texture or a buffer be held in a variable, and SPIR-V wants each use to name its
+//! descriptor. So such resources become [handles](handles), which are plain numbers. The ordinary
+//! passes then bring each handle to its uses, with whatever inlining and unrolling that
+//! [demands](demands), and there it becomes [the descriptor](resolve) again.
+
+pub mod arguments;
+mod demands;
+pub mod forward_references;
+mod handles;
+mod holders;
+pub mod interlocks;
+pub mod interpolants;
+pub mod pointers;
+mod resolve;
+mod sites;
+
+use super::{Options, emit, inline, masks, table, unroll};
+use demands::Demands;
+use holders::Holders;
+use sites::Sites;
+use spvgen::pass::{Changed, Context};
+use spvgen::spv::{Capability, ImageOperands};
+use spvgen::{Inst, Module, Result, View};
+
+/// Each round can unroll only the loops whose bounds the last made known.
+const MOST_ROUNDS: usize = 32;
+
+pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
+    let module = cx.module_mut();
+    legalize(module, Holders::of(module), options).map(Changed::from)
+}
+
+/// Does nothing unless resources are held in variables, or if one of them cannot be resolved.
+pub fn where_possible(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
+    let module = cx.module_mut();
+    let Some(holders) = Holders::may_be_in(module).then(|| Holders::of(module)).flatten() else {
+        return Ok(Changed::No);
+    };
+    let mut trial = module.clone();
+    match legalize(&mut trial, Some(holders), options) {
+        Ok(changed) => {
+            *module = trial;
+            Ok(changed.into())
+        }
+        Err(error) => {
+            log::warn!("cannot legalise the module: {error}");
+            Ok(Changed::No)
+        }
+    }
+}
+
+fn legalize(module: &mut Module, holders: Option<Holders>, options: &Options) -> Result<bool> {
+    if !module.has_capability(Capability::Shader) {
+        return Ok(false);
+    }
+    let mut changed = interpolants::load_copies(module)? || holders.is_some();
+    let sites = holders.map_or(Ok(Sites::default()), |own| handles::introduce(module, &own))?;
+    let mut unrolling_left = unroll::MOST_FORCED;
+    if changed || !open_questions(module, &sites).is_empty() {
+        for _ in 0..MOST_ROUNDS {
+            changed |= table::settle(module, options)?;
+            let demands = Demands::of(module, &open_questions(module, &sites));
+            let is_needed =
+                |call: View| call.callee().is_some_and(|own| demands.functions.contains(own));
+            // Inlining copies loops, so they wait for the next round.
+            if !inline::force(module, is_needed)?
+                && !unroll::force(module, &demands.loops, &mut unrolling_left)?
+            {
+                break;
+            }
+            changed = true;
+        }
+    }
+    if resolve::run(module, sites)? {
+        // A local's type may say less of an image than its descriptor's does.
+        pointers::mend_all(module)?;
+    }
+    changed |= interpolants::restore_pointers(module)?;
+    if changed {
+        table::settle(module, options)?;
+    }
+    for inst in emit::find(module, |inst| inst.op().reads_texels()) {
+        let before = module.view(inst).literals().next();
+        masks::fix_offset(module, inst)?;
+        changed |= module.view(inst).literals().next() != before;
+    }
+    Ok(changed)
+}
+
+/// The values that must become known, or better known, for the module to be valid.
+fn open_questions(module: &Module, sites: &Sites) -> Vec<Inst> {
+    let mut open = resolve::undecided(module, sites);
+    for inst in module.section(spvgen::Section::Functions) {
+        if inst.op().reads_texels() {
+            // Only a gather may compute its offset.
+            let bits =
+                [ImageOperands::ConstOffset, ImageOperands::ConstOffsets, ImageOperands::Offset];
+            let fixed = bits.iter().take(if inst.op().is_gather() { 2 } else { 3 });
+            let offsets = fixed.filter_map(|bit| masks::parameter(inst, *bit));
+            open.extend(offsets.filter(|own| !own.is_global()).map(View::inst));
+        }
+        open.extend(interpolants::untraced(inst).map(View::inst));
+    }
+    open
+}
