@@ -16,7 +16,7 @@ impl ModuleAnalysis for Fingerprints {
         let sections = [Section::Imports, Section::Sources, Section::Annotations, Section::Globals];
         let globals = sections.into_iter().flat_map(|section| module.section(section));
         for global in globals.filter(|own| own.op().has_result()) {
-            let hash = Fingerprints::mix(all.shape(global), all.decorations(global));
+            let hash = Fingerprints::mix(all.shape(global), Fingerprints::of_decorations(global));
             all.0.insert(global, hash);
         }
         // Each sees only the types of its callees, so that their order does not matter.
@@ -39,9 +39,8 @@ impl Fingerprints {
         self.0.get(inst).copied()
     }
 
-    /// The hash of any instruction's opcode, type, literals and global operands. Its other operands
-    /// all count as the same.
-    pub fn shape(&self, inst: View<'_>) -> u64 {
+    /// The operands that are not global all count as the same.
+    fn shape(&self, inst: View<'_>) -> u64 {
         let global = |own: View| match own.op() {
             Op::Function => own.arg(1).and_then(|ty| self.of(ty)),
             _ => self.of(own),
@@ -65,7 +64,8 @@ impl Fingerprints {
         })
     }
 
-    fn decorations(&self, inst: View<'_>) -> u64 {
+    /// The hash of an instruction's decorations, in any order.
+    pub fn of_decorations(inst: View<'_>) -> u64 {
         let each = inst.decorations().map(|own| Fingerprints::with(own.source(), |_| 0));
         each.fold(0, u64::wrapping_add)
     }
@@ -74,6 +74,6 @@ impl Fingerprints {
         function
             .insts()
             .map(|inst| self.shape(inst))
-            .fold(self.decorations(*function), Fingerprints::mix)
+            .fold(Fingerprints::of_decorations(*function), Fingerprints::mix)
     }
 }

@@ -96,8 +96,17 @@ impl Split {
                 Op::ConstantComposite | Op::ConstantNull | Op::SpecConstantComposite
             )
         };
-        let uses = Uses::of(variable, count)
-            .filter(|uses| !uses.chains.is_empty() && variable.arg(1).is_none_or(is_expandable))?;
+        // A struct with a texture cannot pass through a phi, though its other members can.
+        let is_stuck = |uses: &Uses| {
+            uses.stores.len() > 1
+                && !uses.loads.is_empty()
+                && variable
+                    .pointee()
+                    .is_some_and(|ty| ty.op() == Op::TypeStruct && !ty.allows_phi())
+        };
+        let uses = Uses::of(variable, count).filter(|uses| {
+            (!uses.chains.is_empty() || is_stuck(uses)) && variable.arg(1).is_none_or(is_expandable)
+        })?;
         let parts = match uses.loads[..] {
             [] => uses.chains.iter().map(|(_, index)| index).collect::<FxHashSet<_>>().len(),
             _ => Some(count).filter(|count| *count <= MOST_MEMBERS)? as usize,

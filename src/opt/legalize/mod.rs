@@ -22,33 +22,46 @@ use holders::Holders;
 use sites::Sites;
 use spvgen::pass::{Changed, Context};
 use spvgen::spv::{Capability, ImageOperands};
-use spvgen::{Inst, Module, Result, View};
+use spvgen::{Inst, Module, Op, Result, View};
 
 /// Each round can unroll only the loops whose bounds the last made known.
 const MOST_ROUNDS: usize = 32;
 
 pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let module = cx.module_mut();
-    legalize(module, Holders::of(module), options).map(Changed::from)
+    Ok((legalize(module, Holders::of(module), options)? | forget_lost_values(module)?).into())
 }
 
 /// Does nothing unless resources are held in variables, or if one of them cannot be resolved.
 pub fn where_possible(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let module = cx.module_mut();
-    let Some(holders) = Holders::may_be_in(module).then(|| Holders::of(module)).flatten() else {
+    if !Holders::may_be_in(module) {
         return Ok(Changed::No);
-    };
-    let mut trial = module.clone();
-    match legalize(&mut trial, Some(holders), options) {
-        Ok(changed) => {
-            *module = trial;
-            Ok(changed.into())
-        }
-        Err(error) => {
-            log::warn!("cannot legalise the module: {error}");
-            Ok(Changed::No)
+    }
+    let mut changed = false;
+    if let Some(holders) = Holders::of(module) {
+        let mut trial = module.clone();
+        match legalize(&mut trial, Some(holders), options) {
+            Ok(_) => (*module, changed) = (trial, true),
+            Err(error) => log::warn!("cannot legalise the module: {error}"),
         }
     }
+    Ok((forget_lost_values(module)? || changed).into())
+}
+
+/// Erases the debug information that says that a struct with resources has no value, since Vulkan
+/// forbids even the type.
+fn forget_lost_values(module: &mut Module) -> Result<bool> {
+    let is_lost = |own: &View| own.op() == Op::Undef && own.ty().is_some_and(|ty| !ty.allows_phi());
+    let users = module
+        .section(spvgen::Section::Globals)
+        .filter(is_lost)
+        .flat_map(View::uses)
+        .map(|own| own.user());
+    let doomed = Vec::from_iter(
+        users.filter(|own| own.debug_op().is_some() && own.block().is_some()).map(View::inst),
+    );
+    module.erase_all(&doomed).map(|()| !doomed.is_empty())
 }
 
 fn legalize(module: &mut Module, holders: Option<Holders>, options: &Options) -> Result<bool> {
