@@ -41,6 +41,24 @@ pub const ALL: &[Job] = &[
         },
     },
     Job {
+        name: "diff",
+        run: |words, _| {
+            drop(spvgen::diff::Differ::new().compare(&read(words), &read(words)).unwrap())
+        },
+    },
+    Job {
+        name: "requested passes",
+        run: |words, _| {
+            let flags = "--skip-validation --graphics-robust-access --loop-invariant-code-motion --reduce-load-size \
+                --relax-float-ops --convert-relaxed-to-half --upgrade-memory-model --wrap-opkill --workaround-1209 \
+                --replace-desc-array-access-using-var-index --descriptor-scalar-replacement --resolve-binding-conflicts \
+                --flatten-decorations --fix-storage-class --canonicalize-ids";
+            edited(words, |module| {
+                opt::Recipe::parse(flags.split_whitespace())?.run(module).map(drop)
+            })
+        },
+    },
+    Job {
         name: "opt",
         run: |words, _| {
             edited(words, |module| {

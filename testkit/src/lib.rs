@@ -8,6 +8,7 @@ mod exceptions;
 pub mod flow;
 pub mod gotos;
 pub mod kernels;
+pub mod links;
 pub mod mutants;
 pub mod named;
 pub mod native;

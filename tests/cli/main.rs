@@ -2,9 +2,12 @@
 
 mod batches;
 mod cfg;
+mod diff;
 mod linking;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod peers;
+mod pipeline;
 mod requirements;
 mod roundtrip;
 mod text;

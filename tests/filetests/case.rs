@@ -42,7 +42,7 @@ impl Case {
         }
     }
 
-    fn directives<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+    pub fn directives<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
         let rests =
             self.text.lines().filter_map(move |line| line.strip_prefix("; ")?.strip_prefix(name));
         rests.filter_map(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_prefix(": ") })
@@ -52,7 +52,7 @@ impl Case {
         self.directives(name).next()
     }
 
-    fn env(&self) -> &str {
+    pub fn env(&self) -> &str {
         self.directive("target-env").unwrap_or("vulkan1.1")
     }
 
@@ -61,7 +61,7 @@ impl Case {
     }
 
     /// The module, in which every `%name` has an `OpName`.
-    fn input(&self) -> Vec<u32> {
+    pub fn input(&self) -> Vec<u32> {
         let mut module = named::module(&module_text(&self.text));
         module.set_version(self.env().parse::<Target>().unwrap().version());
         module.to_words().unwrap()

@@ -2,6 +2,7 @@
 //! `docs/testing.md` describes the directives.
 
 mod case;
+mod peer_flags;
 mod verdicts;
 
 use case::Case;
@@ -30,6 +31,8 @@ fn main() {
     trials.extend([
         trial("every_pass_is_seen_to_act_and_to_stop", Box::new(covers_every_pass)),
         trial("spirv_val_accepts_every_input_and_result", Box::new(validate_all))
+            .with_ignored_flag(true),
+        trial("every_flag_of_spirv_opt_acts_as_there", Box::new(peer_flags::check))
             .with_ignored_flag(true),
     ]);
     trials.extend(verdicts::trials(of_rules.iter().map(|file| file.path())));

@@ -20,6 +20,13 @@ fn the_standard_pipelines_leave_every_module_valid() {
     });
 }
 
+/// What a pass that runs on request may refuse a valid module for.
+const REFUSALS: &[(&str, &str)] = &[
+    ("robust-access", "a pointer has no bounds"),
+    ("robust-access", "cannot bound it"),
+    ("split-descriptor", "whose index is not a constant"),
+];
+
 /// Each pass meets the module as it came, and again once inlining and promotion have given the
 /// later passes something to do.
 #[test]
@@ -38,8 +45,22 @@ fn each_pass_alone_leaves_every_module_valid() {
                 let outcome = crate::run(&mut module, name)
                     .and_then(|()| module.to_words())
                     .map_err(|error| error.to_string());
-                let checked = outcome
-                    .and_then(|words| if words == input { Ok(()) } else { entry.validate(&words) });
+                let checked = match outcome {
+                    Err(why)
+                        if REFUSALS
+                            .iter()
+                            .any(|(pass, own)| name.starts_with(pass) && why.contains(own)) =>
+                    {
+                        Ok(())
+                    }
+                    Ok(words) if words == input => Ok(()),
+                    // These may need a newer version than the module's environment takes.
+                    Ok(words) if words[1] != input[1] => testkit::validate(
+                        &words,
+                        if entry.env().starts_with("vulkan") { "vulkan1.1" } else { "spv1.3" },
+                    ),
+                    outcome => outcome.and_then(|words| entry.validate(&words)),
+                };
                 checked.map_err(|error| format!("{stage}{name}: {error}"))?;
             }
         }

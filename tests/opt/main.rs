@@ -1,5 +1,6 @@
 //! The optimiser, judged by the reference tools and by execution.
 
+mod canonical;
 mod corpus;
 mod corpus_execution;
 mod execution;
@@ -9,6 +10,7 @@ mod library;
 mod random_flow;
 mod random_kernels;
 mod random_programs;
+mod requested;
 
 use spvgen::opt::{self, Goal, Options};
 use spvgen::pass::Pipeline;
@@ -18,6 +20,12 @@ use spvgen::{Module, Result};
 fn optimised(words: &[u32], steps: &str) -> Result<Vec<u32>> {
     let mut module = Module::from_words(words)?;
     run(&mut module, steps)?;
+    module.to_words()
+}
+
+fn with_flags(words: &[u32], flags: &[&str]) -> Result<Vec<u32>> {
+    let mut module = Module::from_words(words)?;
+    opt::Recipe::parse(flags)?.run(&mut module)?;
     module.to_words()
 }
 

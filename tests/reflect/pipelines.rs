@@ -95,3 +95,49 @@ fn a_block_and_its_members_are_per_patch_together() {
         assert!(parts.iter().all(|part| part.patch), "{decorations}");
     }
 }
+
+#[test]
+fn each_entry_point_lists_the_members_that_it_uses() {
+    let found = reflect(&format!(
+        "OpEntryPoint GLCompute %main \"main\" %v; OpEntryPoint GLCompute %other \"other\" %v; {BOUND}
+        OpExecutionModeId %main LocalSizeId %c2 %c1 %c1; OpDecorate %s Block; OpMemberDecorate %s 1 NonWritable
+        %s = OpTypeStruct %u32 %u32 %u32; %a = OpTypeArray %s %c2; %p = OpTypePointer StorageBuffer %a
+        %ps = OpTypePointer StorageBuffer %s; %pu = OpTypePointer StorageBuffer %u32; %v = OpVariable %p StorageBuffer
+        %at = OpAccessChain %pu %v %c0 %c2; %other = OpFunction %void None %fn; %top = OpLabel
+        %block = OpAccessChain %ps %v %c1; %all = OpLoad %s %block; %x = OpCompositeExtract %u32 %all 1; OpReturn; OpFunctionEnd"
+    ));
+    assert_eq!(
+        Vec::from_iter(found.entry_points.iter().map(|own| &own.bindings[0].members)),
+        [&[2], &[1]]
+    );
+    let mode = &found.entry_points[0].execution_modes[0];
+    assert_eq!(
+        (mode.mode.to_string(), &mode.operands[..]),
+        ("LocalSizeId".into(), &[Some(2), Some(1), Some(1)][..])
+    );
+    let members = &found.bindings[0].block.as_ref().unwrap().members;
+    assert_eq!(
+        (members[0].non_writable, members[1].non_writable, found.bindings[0].non_writable),
+        (false, true, false)
+    );
+}
+
+#[test]
+fn hlsl_buffers_have_their_counters_and_types() {
+    for pairing in [
+        "OpDecorateId %v CounterBuffer %counter",
+        "OpName %v \"list\"; OpName %counter \"counter.var.list\"",
+    ] {
+        let found = reflect(&format!(
+            "{BOUND}; OpDecorate %counter Binding 1; {pairing}; OpDecorateString %v UserTypeGOOGLE \"appendstructuredbuffer\"
+            OpDecorate %v NonReadable; OpDecorate %s Block; %s = OpTypeStruct %u32; %p = OpTypePointer StorageBuffer %s
+            %v = OpVariable %p StorageBuffer; %counter = OpVariable %p StorageBuffer"
+        ));
+        let list = &found.bindings[0];
+        assert_eq!(
+            (list.counter, found.bindings[1].counter, list.non_readable),
+            (Some(1), None, true)
+        );
+        assert_eq!(list.user_type.as_deref(), Some("appendstructuredbuffer"));
+    }
+}

@@ -21,6 +21,15 @@ fn the_corpus_prints_and_assembles_alike() {
     testkit::for_each(corpus::valid(), |entry| {
         let text = tools::disassemble(&entry.words, &[])?;
         same_text(&disassemble(&entry.words)?, &text)?;
+        if entry.words.len() < 100_000 {
+            let readable =
+                Disassembler::new().comments(true).nested_indent(true).reorder_blocks(true);
+            let flags = ["--comment", "--nested-indent", "--reorder-blocks"];
+            same_text(
+                &readable.disassemble(&entry.words)?,
+                &tools::disassemble(&entry.words, &flags)?,
+            )?;
+        }
         let (ours, theirs) = match entry.binary {
             true => (assemble(&text)?, tools::assemble_with(&text, &[])?),
             false => (Assembler::new().assemble(std::fs::read(&entry.path)?)?, entry.words.clone()),
@@ -40,8 +49,15 @@ fn the_options_act_alike() {
             ("--no-header", all.clone().header(false)),
             ("--no-indent", all.clone().indent(false)),
             ("--offsets", all.clone().offsets(true)),
+            ("--comment", all.clone().comments(true)),
+            ("--nested-indent", all.clone().nested_indent(true)),
+            (
+                "--reorder-blocks --offsets --comment",
+                all.clone().reorder_blocks(true).offsets(true).comments(true),
+            ),
         ] {
-            same_text(&ours.disassemble(&case.words)?, &tools::disassemble(&case.words, &[flag])?)?;
+            let flags = Vec::from_iter(flag.split(' '));
+            same_text(&ours.disassemble(&case.words)?, &tools::disassemble(&case.words, &flags)?)?;
         }
         let text = disassemble(&case.words)?;
         let ours = Assembler::new().preserve_numeric_ids(true).assemble(&text)?;
