@@ -35,12 +35,20 @@ pub struct Args {
     /// Keep only this entry point and what it needs
     #[arg(long, value_name = "NAME", conflicts_with = "create_library")]
     entry_point: Option<String>,
+    #[arg(long, hide = true, aliases = ["fnvar-architectures", "fnvar-capabilities"], num_args = 0..=1, default_missing_value = "")]
+    fnvar_targets: Vec<String>,
     #[command(flatten)]
     validation: Check,
 }
 
 impl Args {
     pub fn run(self, manner: Manner) -> Result<(), Failure> {
+        if !self.fnvar_targets.is_empty() {
+            let flags = "--fnvar-targets, --fnvar-architectures and --fnvar-capabilities";
+            return Err(Failure::Usage(format!(
+                "function variants cannot be linked, so {flags} are refused"
+            )));
+        }
         self.inputs.combine(&self.output, |inputs, output| {
             let read = |input: &Input| input.module().map_err(|error| error.context(input.name()));
             let modules: Vec<Module> = inputs.iter().map(read).collect::<Result<_>>()?;
@@ -75,26 +83,17 @@ impl Args {
 
     /// For `spirv-link`, an environment moves no module, and versions differ only by leave.
     fn check_versions(&self, inputs: &[Input], modules: &[Module]) -> Result<()> {
-        for (input, module) in inputs.iter().zip(modules) {
-            let (name, version, first) = (input.name(), module.version(), modules[0].version());
-            let why = match &self.target_env {
-                Some(target) if version > target.version() => {
-                    format!("which is too new for {target}")
-                }
-                _ if version != first && !self.use_highest_version => {
-                    format!(
-                        "and {} is {first}; --use-highest-version allows that",
-                        inputs[0].name()
-                    )
-                }
-                _ => continue,
-            };
-            return Err(Error::new(
-                ErrorKind::Unsupported,
-                format!("{name} is SPIR-V {version}, {why}"),
-            ));
+        let (first, mut others) = (modules[0].version(), inputs.iter().zip(modules));
+        match others.find(|(_, module)| module.version() != first && !self.use_highest_version) {
+            Some((input, module)) => {
+                let (name, version, other) = (input.name(), module.version(), inputs[0].name());
+                let message = format!(
+                    "{name} is SPIR-V {version}, and {other} is {first}; --use-highest-version allows that"
+                );
+                Err(Error::new(ErrorKind::Unsupported, message))
+            }
+            None => Ok(()),
         }
-        Ok(())
     }
 }
 

@@ -60,7 +60,16 @@ impl Args {
                 let suspicion = "a value of --spec does not fit it, or the fault is spvgen's";
                 let suspicion = recipe.specializes().then_some(suspicion);
                 let inputs = || [(input.name(), input.module())];
-                check::refuse_invalid(&module, &recipe.result_options(), suspicion, inputs)?;
+                match recipe.legalizes() {
+                    true => {
+                        module.verify_result_with(&recipe.result_options()).map_err(|faults| {
+                            faults.context("the result is still invalid, and is not written")
+                        })?
+                    }
+                    false => {
+                        check::refuse_invalid(&module, &recipe.result_options(), suspicion, inputs)?
+                    }
+                }
             }
             output.write_binary(&module.to_bytes()?)
         })

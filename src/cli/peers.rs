@@ -42,7 +42,9 @@ impl Peer {
 
     /// Gives our subcommand the program's name and defaults.
     pub fn adapt(self, mut command: Command) -> Command {
-        command = command.display_name(self.name).bin_name(self.name).args_override_self(true);
+        let usage =
+            format!("{} [OPTIONS] {}", self.name, if self.is_filter { "[IN]" } else { "<IN>..." });
+        command = command.display_name(self.name).override_usage(usage).args_override_self(true);
         if self.is_filter {
             command = command.mut_arg("paths", |own| {
                 own.required(false)

@@ -17,8 +17,9 @@ mod lines;
 mod pairs;
 
 use crate::error::Result;
-use crate::ir::Module;
+use crate::ir::{Inst, Module, SideTable, View};
 use crate::text::Disassembler;
+use rustc_hash::FxHashMap;
 
 /// How to compare two modules.
 #[derive(Clone, Debug, Default)]
@@ -101,6 +102,7 @@ impl Differ {
         ids.sort_unstable();
 
         let (mut renumbered, mut last) = (new.clone(), old.bound().saturating_sub(1));
+        order_interfaces(&mut renumbered, old, &counterparts)?;
         renumbered.assign_ids_with(|own| {
             counterparts.get(own).and_then(|other| old.view(*other).id()).or_else(|| {
                 last = last.checked_add(1)?;
@@ -110,4 +112,31 @@ impl Differ {
         let lines = lines::compare(&self.disassembler, &old.to_words()?, &renumbered.to_words()?)?;
         Ok(Difference { lines, ids })
     }
+}
+
+/// Lists each entry point's variables in the old order, which means nothing.
+fn order_interfaces(new: &mut Module, old: &Module, counterparts: &SideTable<Inst>) -> Result<()> {
+    let mut places = FxHashMap::<(Inst, Inst), usize>::default();
+    for entry in old.entry_points() {
+        places.extend(
+            entry
+                .interface()
+                .enumerate()
+                .map(|(at, own)| ((entry.function().inst(), own.inst()), at)),
+        );
+    }
+    let lists = new.entry_points().filter_map(|entry| {
+        let function = *counterparts.get(entry.function())?;
+        let mut listed = Vec::from_iter(entry.interface().map(View::inst));
+        listed.sort_by_key(|own| {
+            counterparts
+                .get(*own)
+                .and_then(|old| places.get(&(function, *old)).copied())
+                .unwrap_or(usize::MAX)
+        });
+        Some((entry.inst(), listed))
+    });
+    Vec::from_iter(lists)
+        .into_iter()
+        .try_for_each(|(entry, listed)| new.set_interface(entry, &listed))
 }

@@ -214,8 +214,15 @@ impl<'m> Marker<'m, '_> {
 
     fn keep_operands(&mut self, inst: View<'m>) {
         // Debug information does not keep the variable or function that it describes.
-        let describes =
-            matches!(inst.debug_op(), Some(DebugOp::DebugGlobalVariable | DebugOp::DebugFunction));
+        let describes = inst.debug_op().is_some_and(|op| {
+            [
+                DebugOp::DebugGlobalVariable,
+                DebugOp::DebugFunction,
+                DebugOp::DebugDeclare,
+                DebugOp::DebugValue,
+            ]
+            .contains(&op)
+        });
         self.keep_named_by(inst, describes);
         inst.markers().for_each(|marker| self.keep_named_by(marker, describes));
     }

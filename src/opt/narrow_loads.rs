@@ -6,6 +6,7 @@ use spvgen::ir::UseKind;
 use spvgen::pass::{Changed, Context};
 use spvgen::spv::Decoration;
 use spvgen::{Inst, Module, Op, Place, Result, View};
+use std::collections::hash_map::Entry;
 
 const DEFAULT_SHARE: f64 = 0.9;
 
@@ -47,7 +48,7 @@ fn narrow(module: &mut Module, load: Inst) -> Result<Vec<Inst>> {
         extracts.map(|own| (own.inst(), own.literals().collect())).collect();
     let (pointer, mut parts, mut loads) = (pointer.inst(), FxHashMap::default(), Vec::new());
     for (extract, path) in extracts {
-        if !parts.contains_key(&path[0]) {
+        if let Entry::Vacant(unloaded) = parts.entry(path[0]) {
             let index = emit::uint(module, path[0])?;
             let chain = emit::chain(module, place, pointer, &[index])?;
             let part = emit::load(module, place, chain)?;
@@ -55,8 +56,7 @@ fn narrow(module: &mut Module, load: Inst) -> Result<Vec<Inst>> {
             if is_non_uniform {
                 emit::mark_non_uniform(module, chain)?;
             }
-            parts.insert(path[0], part);
-            loads.push(part);
+            loads.push(*unloaded.insert(part));
         }
         match path.len() {
             1 => drop(module.forward_value(extract, parts[&path[0]])?),

@@ -103,7 +103,8 @@ impl Recipe {
         self.pass_names().any(|name| name == "set-spec-constants")
     }
 
-    fn legalizes(&self) -> bool {
+    /// Whether `--legalize-hlsl` was given, so that the input may be invalid.
+    pub fn legalizes(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::Legalize))
     }
 
@@ -162,8 +163,10 @@ impl Recipe {
                 }
                 // Later passes would undo it.
                 Step::Pass("canonicalize-ids", _) | Step::Nothing | Step::DenseIds => pipeline,
-                Step::Pass(name, own) => {
-                    pipeline.then(table::pass(name, own.as_deref().unwrap_or(&common))?)
+                Step::Pass(name, None) => pipeline.then(table::pass(name, &common)?),
+                Step::Pass(name, Some(own)) => {
+                    let inline_budget = common.inline_budget.or(own.inline_budget);
+                    pipeline.then(table::pass(name, &Options { inline_budget, ..(**own).clone() })?)
                 }
             })
         })

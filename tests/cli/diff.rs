@@ -43,15 +43,11 @@ fn ids_and_the_order_of_globals_are_no_difference() {
 fn one_edit_is_one_pair_of_lines() {
     let old = example();
     let mut new = after(&old, &["--canonicalize-ids"]);
-    let product = new.insts().find(|inst| inst.op() == Op::FMul).unwrap().inst();
-    new.set_op(product, Op::FDiv).unwrap();
+    let product = new.insts().find(|inst| inst.op() == Op::Dot).unwrap();
+    let (product, [a, b]) = (product.inst(), product.args_of(Op::Dot).unwrap());
+    new.set_operands(product, &[b.into(), a.into()]).unwrap();
     let found = changes(&old, &new);
-    assert!(
-        found.len() <= 4
-            && found[0].contains("OpFMul")
-            && found.iter().any(|own| own.starts_with("Added") && own.contains("OpFDiv")),
-        "{found:?}"
-    );
+    assert!(found.len() == 2 && found.iter().all(|own| own.contains("OpDot")), "{found:?}");
 
     let found = changes(&old, &after(&old, &["--remap-set=0=3"]));
     assert!(

@@ -4,6 +4,7 @@ mod batches;
 mod cfg;
 mod diff;
 mod linking;
+mod manual;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod peers;

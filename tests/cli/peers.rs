@@ -52,7 +52,7 @@ fn modules() -> Sandbox {
     sandbox.write("a.spvasm", TEXT.replace("%float_1", "%9"));
     sandbox.write("real.spv", std::fs::read(testkit::path("examples/shader.spv")).unwrap());
     sandbox.write("unknown.spv", binary(&format!("{TEXT}OpUnknown(4000, 2) 7")));
-    sandbox.write("flags.txt", "# A comment\r\n--strip-debug\t-O\r\n\r\n--compact-ids");
+    sandbox.write("flags.txt", "# A comment\n--strip-debug\t-O\n\n--compact-ids");
     write("loose", "spv1.0", &block("Uniform", "%s = OpTypeStruct %f32 %v2f32", 4));
     write("scalar", "spv1.0", &block("Uniform", "%s = OpTypeStruct %f32 %v4f32", 4));
     write(
@@ -167,6 +167,7 @@ const RUNS: &[(&str, Same, &[&str])] = &[
         ],
     ),
     ("spirv-dis", Same::Status, &["real.spv [--color]", "real.spv [a.spv]", "[missing.spv]"]),
+    ("spirv-link", Same::Status, &["import.spv export.spv [--create-library]"]),
     ("spirv-cfg", Same::Status, &["real.spv [-o out.txt]", "real.spv [a.spv]"]),
     (
         "spirv-diff",
@@ -186,11 +187,11 @@ const RUNS: &[(&str, Same, &[&str])] = &[
         "spirv-link",
         Same::Validity,
         &[
-            "import.spv export.spv --verify-ids [--create-library]",
+            "import.spv export.spv --verify-ids --create-library",
             "import.spv --create-library [--allow-partial-linkage]",
             "import.spv floats.spv --create-library [--allow-pointer-mismatch]",
             "import.spv older.spv --create-library [--use-highest-version]",
-            "older.spv -o out.spv --create-library [--target-env spv1.0]",
+            "older.spv -o out.spv --create-library --target-env spv1.0",
             "older.spv --create-library --target-env=spv1.5",
         ],
     ),
@@ -206,6 +207,7 @@ const RUNS: &[(&str, Same, &[&str])] = &[
             "-o out.spv [--target-env=vulkan1.0]",
             "held.spv -O -o out.spv [--relax-logical-pointer]",
             "held.spv -o out.spv [--skip-validation]",
+            "old.spv -O -o out.spv [--preserve-bindings]",
             "twins.spv --strip-debug -o out.spv [--relax-struct-store]",
             "-o out.spv [--max-id-bound=7]",
             "loose.spv --target-env=vulkan1.0 -o out.spv [--relax-block-layout]",
@@ -337,7 +339,7 @@ fn the_links_have_the_peers_defaults() {
 #[test]
 fn a_configuration_file_stands_for_its_flags() {
     let sandbox = modules();
-    sandbox.write("marked.txt", [b"\xef\xbb\xbf", &sandbox.read("flags.txt")[..]].concat());
+    sandbox.write("marked.txt", "\u{feff}# A comment\r\n--strip-debug \r\n-O\r\n");
     let expected = sandbox.run("opt real.spv --strip-debug -O -o -").stdout;
     for name in ["flags.txt", "marked.txt"] {
         assert_eq!(sandbox.run(&format!("opt real.spv -Oconfig={name} -o -")).stdout, expected);

@@ -68,7 +68,7 @@ fn compare(links: &Links, case: &Case, flags: &str) -> Result<(), String> {
         (Ok(ours), Ok(theirs)) => {
             let is_idle = Ok(&ours)
                 == run(links.command("spirv-opt"), "--skip-validation --compact-ids").as_ref();
-            if is_idle && !flags.contains("--loop-fission") {
+            if is_idle {
                 return Err("it has no effect here".into());
             }
             tools::validate(&ours, case.env())

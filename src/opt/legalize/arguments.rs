@@ -1,27 +1,45 @@
 //! A pointer that is passed to a function must be a whole variable, and not a part of one.
 
 use super::super::{Options, emit, inline};
+use super::holders::is_forbidden_data;
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::{Capability, StorageClass};
+use spvgen::spv::StorageClass;
 use spvgen::{Op, Place, Result, View, operands};
 
 fn is_part(argument: View<'_>) -> bool {
-    let has = |capability| argument.module().has_capability(capability);
     argument.op().is_indexing()
-        && argument.is_logical_pointer()
-        && match argument.storage_class() {
-            Some(StorageClass::UniformConstant) => false,
-            Some(StorageClass::StorageBuffer) => !has(Capability::VariablePointersStorageBuffer),
-            Some(StorageClass::Workgroup) => !has(Capability::VariablePointers),
-            _ => true,
-        }
+        && argument.ty().is_some_and(is_forbidden_data)
+        && argument.storage_class() != Some(StorageClass::UniformConstant)
+}
+
+/// Whether a call passes a part of a variable, or a pointer into memory that cannot be passed.
+pub fn is_invalid_call(call: View<'_>) -> bool {
+    use StorageClass as C;
+    let passable = [C::Function, C::Private, C::Workgroup, C::UniformConstant, C::AtomicCounter];
+    call.args().any(|own| {
+        is_part(own)
+            || own.ty().is_some_and(|ty| {
+                is_forbidden_data(ty) && !passable.iter().any(|it| ty.storage_class() == Some(*it))
+            })
+    })
 }
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let module = cx.module_mut();
     // A copy of any other memory would have another type, and would hide writes from others.
     let is_shared = |own: View| is_part(own) && own.storage_class() != Some(StorageClass::Function);
-    let inlined = inline::force(module, |call| call.args().any(is_shared))?;
+    // Two copies would not see each other's changes.
+    let overlaps = |call: View| {
+        let pointers = || call.args().filter(|own| own.pointee().is_some());
+        pointers().filter(|own| is_part(*own)).any(|part| {
+            pointers().any(|other| {
+                other != part
+                    && other.pointer_root() == part.pointer_root()
+                    && other.may_alias(part)
+            })
+        })
+    };
+    let inlined = inline::force(module, |call| call.args().any(is_shared) || overlaps(call))?;
     let calls = emit::find(module, |own| own.op() == Op::FunctionCall && own.args().any(is_part));
     for &call in &calls {
         let view = module.view(call);

@@ -2,7 +2,7 @@
 
 use super::super::emit;
 use super::holders::{Holders, is_array, is_local};
-use super::sites::{ELEMENTS, INDICES, NON_UNIFORM, Site, Sites};
+use super::sites::{ELEMENTS, INDICES, MARKED, SELECTED, SITE, Site, Sites, VARIATION};
 use spvgen::ir::{SideTable, TypeView, UseKind};
 use spvgen::spv::{Decoration, DecorationRole, StorageClass};
 use spvgen::{ErrorKind, Inst, Module, Op, Operand, Place, Result, Section, Type, View, operands};
@@ -104,8 +104,9 @@ impl Lowering<'_> {
             else {
                 continue;
             };
-            if view.op() == Op::Variable && view.operand_count() > 1 {
-                self.module.remove_operand(inst, 1)?;
+            if let Some(initial) = view.arg(1).filter(|_| view.op() == Op::Variable) {
+                let handle = self.handle_for(initial.inst(), Place::Before(inst))?;
+                self.module.set_operand(inst, 1, handle)?;
             }
             self.old_types.insert(inst, old);
             self.module.set_type(inst, new)?;
@@ -145,11 +146,33 @@ impl Lowering<'_> {
                     let handle = self.handle_for(emit::operand(view, at)?.inst(), place)?;
                     self.module.set_operand(inst, at, handle)?;
                 }
-                return Ok(());
+                if op != Op::Select || self.module.view(inst).type_handle() != Some(self.handle) {
+                    return Ok(());
+                }
+                self.select_elements(inst)?
             }
         };
         let ty = self.module.view(inst).type_handle();
         self.module.redefine(inst, Op::CopyObject, ty, operands![value])
+    }
+
+    /// Before SPIR-V 1.4, an array cannot be selected whole.
+    fn select_elements(&mut self, select: Inst) -> Result<Inst> {
+        let (view, place) = (self.module.view(select), Place::Before(select));
+        let [condition, yes, no] = [0, 1, 2].map(|at| emit::operand(view, at).map(View::inst));
+        let (condition, uint) = (condition?, self.module.int_type(32, false)?);
+        let mut elements: Vec<Operand> = Vec::new();
+        for (yes, no) in self.elements(yes?, place)?.into_iter().zip(self.elements(no?, place)?) {
+            elements.push(
+                self.module
+                    .insert(place, Op::Select, Some(uint), operands![condition, yes, no])?
+                    .into(),
+            );
+        }
+        let selected = emit::uint(self.module, SELECTED)?;
+        let both = [elements[VARIATION].clone(), selected.into()];
+        elements[VARIATION] = self.module.insert(place, Op::BitwiseOr, Some(uint), &both)?.into();
+        self.module.insert(place, Op::CompositeConstruct, Some(self.handle), &elements)
     }
 
     /// Whether an operand holds resources that its user only passes on.
@@ -174,7 +197,10 @@ impl Lowering<'_> {
             let lowered = view.ty().and_then(|ty| self.types.get(ty)).copied();
             match (view.op(), lowered) {
                 _ if self.is_lowered(view) => return Ok(view.inst()),
-                (Op::Undef | Op::ConstantNull, Some(ty)) => return self.module.undef(ty),
+                (Op::Undef, Some(ty)) => return self.module.undef(ty),
+                (Op::ConstantNull, Some(ty)) => {
+                    return self.module.intern(Op::ConstantNull, Some(ty), &[], &[]);
+                }
                 _ if view.storage_class().is_some() => {
                     return self.handle_at(view.inst(), is_non_uniform, place);
                 }
@@ -215,7 +241,7 @@ impl Lowering<'_> {
             false if is_bound && path.is_exact && ty.is_some() => {
                 let number = self.sites.all.insert_full(Site { variable: root, path: steps }).0;
                 let mut elements = [emit::uint(self.module, 0)?; ELEMENTS];
-                elements[0] = emit::uint(self.module, number as u32)?;
+                elements[SITE] = emit::uint(self.module, number as u32 + 1)?;
                 self.module.constant_composite(self.handle, &elements)?
             }
             _ => {
@@ -242,7 +268,7 @@ impl Lowering<'_> {
         let is_non_uniform = is_non_uniform || self.module.view(index).has(Decoration::NonUniform);
         let mut elements = self.elements(handle, place)?;
         if is_non_uniform {
-            elements[NON_UNIFORM] = emit::uint(self.module, 1)?;
+            elements[VARIATION] = emit::uint(self.module, MARKED)?;
         }
         let uint = self.module.int_type(32, false)?;
         elements.insert(INDICES, emit::as_integer(self.module, place, index, uint)?);
@@ -364,7 +390,7 @@ impl Lowering<'_> {
             let (stand_in, mut elements) =
                 (self.stand_in(class, target)?, self.elements(handle, place)?);
             if self.module.view(value).has(Decoration::NonUniform) {
-                elements[NON_UNIFORM] = emit::uint(self.module, 1)?;
+                elements[VARIATION] = emit::uint(self.module, MARKED)?;
             }
             let pointer = emit::chain(self.module, place, stand_in, &elements)?;
             let resource =

@@ -23,16 +23,28 @@ pub fn is_array(ty: TypeView<'_>) -> bool {
     matches!(ty.op(), Op::TypeArray | Op::TypeRuntimeArray)
 }
 
-/// Whether it is a pointer to what a pipeline binds, which the module may not treat as data.
+/// Whether it is a pointer that the module may not treat as data.
+pub fn is_forbidden_data(ty: TypeView<'_>) -> bool {
+    let lacks = |capability| !ty.module().has_capability(capability);
+    match ty.pointee().and(ty.storage_class()) {
+        None | Some(StorageClass::PhysicalStorageBuffer) => false,
+        Some(StorageClass::StorageBuffer) => lacks(Capability::VariablePointersStorageBuffer),
+        Some(StorageClass::Workgroup) => lacks(Capability::VariablePointers),
+        Some(_) => lacks(Capability::Addresses),
+    }
+}
+
+/// Whether it is such a pointer to what a pipeline binds.
 fn is_alias(ty: TypeView<'_>) -> bool {
     use StorageClass as C;
-    match ty.pointee().and(ty.storage_class()) {
-        Some(C::StorageBuffer) => {
-            !ty.module().has_capability(Capability::VariablePointersStorageBuffer)
-        }
-        Some(C::Uniform | C::UniformConstant | C::PushConstant | C::ShaderRecordBufferKHR) => true,
-        _ => false,
-    }
+    let bound = [
+        C::StorageBuffer,
+        C::Uniform,
+        C::UniformConstant,
+        C::PushConstant,
+        C::ShaderRecordBufferKHR,
+    ];
+    ty.storage_class().is_some_and(|own| bound.contains(&own)) && is_forbidden_data(ty)
 }
 
 /// The types that a type has values of: as members, in a local variable or as a result.
@@ -80,10 +92,9 @@ impl Holders {
             }
         }
         let is_forbidden = |inst: View| match inst.ty() {
-            Some(ty) if holders.is_resource(ty) => match inst.op() {
-                Op::Phi | Op::Select => true,
-                op => op == Op::Function && is_alias(ty),
-            },
+            Some(ty) if holders.is_resource(ty) => {
+                matches!(inst.op(), Op::Phi | Op::Select | Op::Function)
+            }
             ty => ty.is_some_and(|ty| holders.holds(ty) || holders.points_at_local(ty)),
         };
         let changes_type =

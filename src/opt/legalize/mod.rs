@@ -14,22 +14,27 @@ pub mod interlocks;
 pub mod interpolants;
 pub mod pointers;
 mod resolve;
+mod search;
 mod sites;
 
-use super::{Options, emit, inline, masks, table, unroll};
+use super::{Options, dead_globals, emit, inline, masks, table, unroll};
 use demands::Demands;
 use holders::Holders;
 use sites::Sites;
 use spvgen::pass::{Changed, Context};
 use spvgen::spv::{Capability, ImageOperands};
-use spvgen::{Inst, Module, Op, Result, View};
+use spvgen::{ErrorKind, Inst, Module, Op, Result, View};
 
 /// Each round can unroll only the loops whose bounds the last made known.
 const MOST_ROUNDS: usize = 32;
 
 pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let module = cx.module_mut();
-    Ok((legalize(module, Holders::of(module), options)? | forget_lost_values(module)?).into())
+    let changed = match Holders::of(module) {
+        Some(holders) => with_handles(module, holders, options).map(|()| true)?,
+        None => legalize(module, None, options)?,
+    };
+    Ok((forget_lost_values(module)? || changed).into())
 }
 
 /// Does nothing unless resources are held in variables, or if one of them cannot be resolved.
@@ -38,15 +43,35 @@ pub fn where_possible(cx: &mut Context<'_>, options: &Options) -> Result<Changed
     if !Holders::may_be_in(module) {
         return Ok(Changed::No);
     }
-    let mut changed = false;
-    if let Some(holders) = Holders::of(module) {
-        let mut trial = module.clone();
-        match legalize(&mut trial, Some(holders), options) {
-            Ok(_) => (*module, changed) = (trial, true),
-            Err(error) => log::warn!("cannot legalise the module: {error}"),
-        }
+    let outcome = Holders::of(module).map(|holders| with_handles(module, holders, options));
+    if let Some(Err(error)) = &outcome {
+        log::warn!("cannot legalise the module: {error}");
     }
-    Ok((forget_lost_values(module)? || changed).into())
+    Ok((forget_lost_values(module)? || matches!(outcome, Some(Ok(())))).into())
+}
+
+/// Changes nothing if it fails.
+fn with_handles(module: &mut Module, holders: Holders, options: &Options) -> Result<()> {
+    let mut trial = module.clone();
+    if let Err(error) = legalize(&mut trial, Some(holders), options) {
+        // What no handle can stand for, such as a sampled image, may yet be promoted.
+        trial = module.clone();
+        if error.kind() == ErrorKind::Invalid || !inline_everything(&mut trial, options)? {
+            return Err(error);
+        }
+        let holders = Holders::of(&trial);
+        legalize(&mut trial, holders, options)?;
+    }
+    // The old types and those of the stand-ins are invalid even if nothing has them.
+    let is_leftover = |own: View| own.op().is_shareable();
+    dead_globals::erase_unused(&mut trial, options, is_leftover)?;
+    *module = trial;
+    Ok(())
+}
+
+fn inline_everything(module: &mut Module, options: &Options) -> Result<bool> {
+    let changed = inline::force(module, |_| true)?;
+    table::settle(module, options).map(|_| changed)
 }
 
 /// Erases the debug information that says that a struct with resources has no value, since Vulkan
@@ -70,13 +95,22 @@ fn legalize(module: &mut Module, holders: Option<Holders>, options: &Options) ->
     }
     let mut changed = interpolants::load_copies(module)? || holders.is_some();
     let sites = holders.map_or(Ok(Sites::default()), |own| handles::introduce(module, &own))?;
+    let holds_pointer = |own: View| {
+        own.op() == Op::Variable && own.pointee().is_some_and(holders::is_forbidden_data)
+    };
+    if module.insts().any(holds_pointer) {
+        changed |= inline_everything(module, options)?;
+    }
+    changed |= inline::force(module, arguments::is_invalid_call)?;
     let mut unrolling_left = unroll::MOST_FORCED;
     if changed || !open_questions(module, &sites).is_empty() {
         for _ in 0..MOST_ROUNDS {
             changed |= table::settle(module, options)?;
             let demands = Demands::of(module, &open_questions(module, &sites));
-            let is_needed =
-                |call: View| call.callee().is_some_and(|own| demands.functions.contains(own));
+            let is_needed = |call: View| {
+                call.callee().is_some_and(|own| demands.functions.contains(own))
+                    || arguments::is_invalid_call(call)
+            };
             // Inlining copies loops, so they wait for the next round.
             if !inline::force(module, is_needed)?
                 && !unroll::force(module, &demands.loops, &mut unrolling_left)?

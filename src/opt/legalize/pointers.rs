@@ -49,8 +49,8 @@ pub fn update_signature(module: &mut Module, function: Function) -> Result<()> {
 
 struct Mender {
     work: Vec<Function>,
-    /// The copy of a function for each list of argument types.
-    copies: FxHashMap<(Function, Vec<Type>), Function>,
+    /// The copy of a function for each list of argument types. `None` is a missing argument.
+    copies: FxHashMap<(Function, Vec<Option<Type>>), Function>,
     copied: usize,
 }
 
@@ -102,22 +102,32 @@ impl Mender {
         let Some(callee) = view.callee().filter(|own| own.entry_block().is_some()) else {
             return Ok(false);
         };
-        let pairs = callee.parameters().zip(view.args().skip(1));
-        let suiting = |(parameter, argument): (View, View)| {
-            let are_alike = (parameter.pointee().is_some() && argument.pointee().is_some())
-                || parameter
-                    .ty()
-                    .zip(argument.ty())
-                    .is_some_and(|(a, b)| a.op() == b.op() && a.is_descriptor());
-            if are_alike { argument.type_handle() } else { parameter.type_handle() }
+        let are_alike = |parameter: View, argument: View| {
+            let (own, other) =
+                (parameter.pointee().or(parameter.ty()), argument.pointee().or(argument.ty()));
+            let is_handle =
+                parameter.pointee().is_some() || own.is_some_and(|ty| ty.is_descriptor());
+            is_handle
+                && parameter.ty().map(|ty| ty.op()) == argument.ty().map(|ty| ty.op())
+                && own.map(|ty| ty.op()) == other.map(|ty| ty.op())
         };
-        let types: Vec<Type> = pairs.filter_map(suiting).collect();
-        if callee
-            .parameters()
-            .filter_map(View::type_handle)
-            .take(types.len())
-            .eq(types.iter().copied())
-        {
+        // glslang passes nothing for the counter of a buffer that has none.
+        let mut missing = callee.parameters().count().saturating_sub(view.operand_count() - 1);
+        let mut arguments = view.args().skip(1).peekable();
+        let suiting = |parameter: View| {
+            let may_lack = missing > 0 && !parameter.is_used() && parameter.pointee().is_some();
+            match arguments.next_if(|own| !may_lack || own.ty() == parameter.ty()) {
+                Some(argument) if are_alike(parameter, argument) => argument.type_handle(),
+                None if may_lack => {
+                    missing -= 1;
+                    None
+                }
+                _ => parameter.type_handle(),
+            }
+        };
+        let types: Vec<Option<Type>> = callee.parameters().map(suiting).collect();
+        drop(arguments);
+        if callee.parameters().map(View::type_handle).eq(types.iter().copied()) {
             return Ok(false);
         }
         let key = (callee.handle(), types);
@@ -131,10 +141,12 @@ impl Mender {
             }
             let copy = module.clone_function(key.0)?;
             let parameters = Vec::from_iter(module.view(copy).parameters().map(View::inst));
-            parameters
-                .into_iter()
-                .zip(&key.1)
-                .try_for_each(|(own, ty)| module.set_type(own, *ty))?;
+            for (at, (parameter, ty)) in parameters.into_iter().zip(&key.1).enumerate().rev() {
+                match ty {
+                    Some(ty) => module.set_type(parameter, *ty)?,
+                    None => module.remove_parameter(copy, at)?,
+                }
+            }
             update_signature(module, copy)?;
             self.work.push(copy);
             self.copies.insert(key.clone(), copy);

@@ -1,161 +1,55 @@
 //! From a handle back to its descriptor.
 
 use super::super::emit;
-use super::holders::{is_array, is_local};
-use super::sites::{ELEMENTS, INDICES, NON_UNIFORM, SITE, Site, Sites};
+use super::holders::is_array;
+use super::search::{Search, Values};
+use super::sites::{ELEMENTS, INDICES, MARKED, SELECTED, SITE, Site, Sites, VARIATION};
 use rustc_hash::FxHashSet;
-use spvgen::analysis::{Among, PointerUseKind, Uniformity};
+use spvgen::analysis::{Among, Uniformity};
 use spvgen::ir::TypeView;
 use spvgen::spv::Decoration;
-use spvgen::{ErrorKind, Inst, Module, Op, Place, Result, View};
-use std::collections::BTreeSet;
+use spvgen::{ErrorKind, Inst, Module, Op, Place, Result, Section, View};
 
-/// Longer than any type is deep, in a valid module.
-const LONGEST_PATH: usize = 256;
+/// How many pointers and loads are followed to the instruction that an error names.
+const MOST_STEPS: usize = 16;
 
-/// The constants that an integer may be.
-#[derive(Default)]
-struct Values {
-    constants: BTreeSet<u64>,
-    /// It may be something else too.
-    is_open: bool,
-    /// Several ways lead to it.
-    is_merged: bool,
-}
-
-/// Indices into a composite, the outermost last. `None` is any.
-type Path = Vec<Option<u32>>;
-
-/// Follows a part of a value back through composites, phis, locals and calls, whatever the flow.
-struct Search<'m> {
-    found: Values,
-    work: Vec<(View<'m>, Path)>,
-}
-
-/// What is left of `path` within the part at `written`, unless the two lie apart.
-fn within(path: &Path, written: impl Iterator<Item = Option<u32>>) -> Option<Path> {
-    let mut rest = path.clone();
-    for index in written {
-        let own = rest.pop()?;
-        own.zip(index).is_none_or(|(a, b)| a == b).then_some(())?;
-    }
-    Some(rest)
-}
-
-fn indices_of<'m>(pointer: View<'m>) -> impl DoubleEndedIterator<Item = Option<u32>> + use<'m> {
-    pointer
-        .pointer_path()
-        .indices
-        .into_iter()
-        .map(|own| own.constant_bits().map(|bits| bits as u32))
-}
-
-impl<'m> Search<'m> {
-    fn values_of(value: View<'m>) -> Values {
-        let mut search = Search { found: Values::default(), work: vec![(value, Path::new())] };
-        let mut seen = FxHashSet::default();
-        while let Some((value, path)) = search.work.pop() {
-            if seen.insert((value.inst(), path.clone())) {
-                search.found.is_open |=
-                    path.len() > LONGEST_PATH || search.step(value, path).is_none();
-            }
-        }
-        search.found
-    }
-
-    fn any_of(&mut self, values: impl IntoIterator<Item = View<'m>>, path: &Path) {
-        self.found.is_merged = true;
-        self.work.extend(values.into_iter().map(|own| (own, path.clone())));
-    }
-
-    fn step(&mut self, value: View<'m>, mut path: Path) -> Option<()> {
-        match value.op() {
-            Op::Undef => {}
-            Op::ConstantNull => _ = self.found.constants.insert(0),
-            Op::Constant => _ = self.found.constants.insert(value.constant_bits()?),
-            Op::ConstantComposite | Op::CompositeConstruct => match path.pop()? {
-                Some(index) => self.work.push((value.arg(index as usize)?, path)),
-                None => self.any_of(value.args(), &path),
-            },
-            Op::CompositeExtract => {
-                path.extend(value.literals().rev().map(Some));
-                self.work.push((value.arg(0)?, path));
-            }
-            Op::CompositeInsert => {
-                let inner = within(&path, value.literals().map(Some));
-                let is_replaced =
-                    inner.as_ref().is_some_and(|rest| !path[rest.len()..].contains(&None));
-                self.work.extend(value.arg(0).zip(inner));
-                self.work.extend(value.arg(1).filter(|_| !is_replaced).zip(Some(path)));
-            }
-            Op::CopyObject | Op::CopyLogical => self.work.push((value.arg(0)?, path)),
-            Op::Phi => self.any_of(value.incoming().map(|(own, _)| own), &path),
-            Op::Select => self.any_of(value.args().skip(1), &path),
-            Op::FunctionParameter => {
-                let function = value.function()?;
-                let at = 1 + function.parameters().position(|own| own == value)?;
-                self.any_of(function.calls().filter_map(|call| call.arg(at)), &path);
-            }
-            Op::FunctionCall => {
-                let exits = value.callee()?.blocks().filter_map(|block| block.terminator());
-                self.any_of(
-                    exits.filter_map(|own| Some(own.views_of::<1>(Op::ReturnValue)?[0])),
-                    &path,
-                );
-            }
-            Op::Load => {
-                path.extend(indices_of(value.arg(0)?).rev());
-                self.work.push((value.arg(0)?.pointer_root(), path));
-            }
-            Op::Variable if is_local(value.ty()?) => {
-                self.any_of(value.arg(1), &path);
-                for found in value.pointer_uses() {
-                    match found.kind {
-                        PointerUseKind::Store => self.work.extend(
-                            found.user.arg(1).zip(within(&path, indices_of(found.pointer))),
-                        ),
-                        PointerUseKind::Derive | PointerUseKind::Load | PointerUseKind::Mention => {
-                        }
-                        _ => return None,
-                    }
-                }
-            }
-            _ => return None,
-        }
-        Some(())
-    }
-}
-
-/// The access chains into the stand-ins.
+/// The access chains into the stand-ins, in the order of the code.
 fn accesses<'m>(module: &'m Module, sites: &Sites) -> Vec<View<'m>> {
-    sites.stand_ins.iter().flat_map(|own| module.view(*own).users()).collect()
+    let stand_ins = FxHashSet::from_iter(&sites.stand_ins);
+    let code = module.section(Section::Functions).take_while(|_| !stand_ins.is_empty());
+    code.filter(|own| {
+        own.op().is_indexing() && own.arg(0).is_some_and(|base| stand_ins.contains(&base.inst()))
+    })
+    .collect()
 }
 
-fn element(access: View<'_>, at: usize) -> Values {
-    access.arg(1 + at).map_or(Values { is_open: true, ..Values::default() }, Search::values_of)
+fn element<'m>(search: &mut Search<'m>, access: View<'m>, at: usize) -> Values {
+    access
+        .arg(1 + at)
+        .map_or(Values { is_open: true, ..Values::default() }, |own| search.values_of(own))
 }
 
 /// The values that say which descriptor is meant, where that may still be one of several.
 pub fn undecided(module: &Module, sites: &Sites) -> Vec<Inst> {
-    let is_undecided = |access: &View| {
-        let values = element(*access, SITE);
-        values.is_open || values.constants.len() > 1
-    };
-    let open = accesses(module, sites).into_iter().filter(is_undecided);
+    let mut search = Search::default();
+    let open = accesses(module, sites).into_iter().filter(|access| {
+        let values = element(&mut search, *access, SITE);
+        values.is_open || values.constants.range(1..).count() > 1
+    });
     open.filter_map(|access| Some(access.arg(1 + SITE)?.inst())).collect()
 }
 
 /// Returns whether there were any handles.
 pub fn run(module: &mut Module, sites: Sites) -> Result<bool> {
-    let plan = |access: View| {
-        let values = element(access, SITE);
-        let site = choose(access, &values, &sites)?;
-        Ok((
-            access.inst(),
-            site,
-            element(access, NON_UNIFORM).constants.contains(&1),
-            values.is_merged,
-        ))
+    let mut search = Search::default();
+    let plan = |access| {
+        let values = element(&mut search, access, SITE);
+        let bits = element(&mut search, access, VARIATION)
+            .constants
+            .into_iter()
+            .fold(0, |all, own| all | own as u32);
+        let is_merged = values.is_merged || bits & SELECTED != 0;
+        Ok((access.inst(), choose(access, &values, &sites)?, bits & MARKED != 0, is_merged))
     };
     let plans: Vec<_> = accesses(module, &sites).into_iter().map(plan).collect::<Result<_>>()?;
     let (mut varying, mut chosen_by_flow) = (Vec::new(), Vec::new());
@@ -198,12 +92,13 @@ fn wanted(access: View<'_>) -> Option<TypeView<'_>> {
 
 fn choose(access: View<'_>, values: &Values, sites: &Sites) -> Result<Site> {
     let module = access.module();
-    let found = values.constants.iter().filter_map(|own| sites.all.get_index(*own as usize));
+    let found =
+        values.constants.iter().filter_map(|own| sites.all.get_index(own.checked_sub(1)? as usize));
     let found: Vec<&Site> = found.collect();
     let is_step = |own: &View| own.is_bound_to_block() || own.is_logical_pointer();
     let steps =
         std::iter::successors(Some(access), |own| own.users().next().filter(|_| is_step(own)));
-    let user = steps.take(LONGEST_PATH).last().unwrap_or(access);
+    let user = steps.take(MOST_STEPS).last().unwrap_or(access);
     // One that was never assigned is undefined, so any descriptor of its kind will do.
     let any = || {
         let is_alike = |own: &View| {

@@ -4,10 +4,14 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use spvgen::Inst;
 
-/// The element that is a place in [`Sites::all`].
+/// The element that is one more than a place in [`Sites::all`], so that a null handle names none.
 pub const SITE: usize = 0;
-/// The element that is 1 if an index was `NonUniform`.
-pub const NON_UNIFORM: usize = 1;
+/// The element that has the bits [`MARKED`] and [`SELECTED`].
+pub const VARIATION: usize = 1;
+/// An index was `NonUniform`.
+pub const MARKED: u32 = 1;
+/// A select chose the indices.
+pub const SELECTED: u32 = 2;
 /// The first of the indices into arrays of descriptors, of which the innermost comes first.
 pub const INDICES: usize = 2;
 pub const ELEMENTS: usize = 5;
