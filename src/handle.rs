@@ -23,6 +23,18 @@ impl Inst {
     pub fn index(self) -> usize {
         self.slot as usize
     }
+
+    /// The handle as plain numbers, for another language to hold. They are never all zero.
+    #[inline]
+    pub fn to_bits(self) -> [u32; 3] {
+        [self.slot, self.version, self.module.get()]
+    }
+
+    /// The handle that [`Inst::to_bits`] gave these for, or `None` if it can give no such bits.
+    #[inline]
+    pub fn from_bits([slot, version, module]: [u32; 3]) -> Option<Inst> {
+        Some(Inst { slot, version, module: NonZeroU32::new(module)? })
+    }
 }
 
 impl std::hash::Hash for Inst {

@@ -80,6 +80,12 @@ impl fmt::Display for Number {
 }
 
 impl Arg {
+    /// A list as single arguments, for [`Builder::emit_as`](super::Builder::emit_as). A string
+    /// becomes several.
+    pub fn flatten(args: impl Args) -> impl Iterator<Item = Arg> {
+        list(args).0.into_iter()
+    }
+
     #[inline]
     pub(super) fn word(word: u32) -> Arg {
         Arg(Kind::Word(word, Tag::Literal))

@@ -29,7 +29,7 @@ use std::rc::Rc;
 /// other globals to their section, wherever the builder is. A failed call adds no instruction to
 /// the function, though it may leave an unused type or constant.
 pub struct Builder<'m> {
-    pub(super) shared: Rc<Shared<'m>>,
+    pub(super) shared: SharedRef<'m>,
     /// The result type that [`Builder::typed`] gave.
     pub(super) given: Option<Type>,
 }
@@ -41,12 +41,31 @@ impl std::fmt::Debug for Builder<'_> {
 }
 
 pub(super) struct Shared<'m> {
-    module: RefCell<&'m mut Module>,
+    pub(super) module: RefCell<&'m mut Module>,
     pub(super) place: Cell<Place>,
     /// `None` to inherit the position at the place.
     pub(super) position: Cell<Option<Position>>,
     /// The import of `GLSL.std.450` and of `OpenCL.std`, once found.
     pub(super) imports: [Cell<Option<Inst>>; 2],
+}
+
+/// A builder that is resumed for a single call keeps its state on the stack, not the heap.
+#[derive(Clone)]
+pub(super) enum SharedRef<'m> {
+    Owned(Rc<Shared<'m>>),
+    Lent(&'m Shared<'m>),
+}
+
+impl<'m> std::ops::Deref for SharedRef<'m> {
+    type Target = Shared<'m>;
+
+    #[inline]
+    fn deref(&self) -> &Shared<'m> {
+        match self {
+            SharedRef::Owned(shared) => shared,
+            SharedRef::Lent(shared) => shared,
+        }
+    }
 }
 
 impl Module {
@@ -57,7 +76,7 @@ impl Module {
         let (place, position) = (Cell::new(self.after_openers(place)), Cell::new(None));
         let imports = Default::default();
         let shared = Rc::new(Shared { module: RefCell::new(self), place, position, imports });
-        Builder { shared, given: None }
+        Builder { shared: SharedRef::Owned(shared), given: None }
     }
 
     /// A builder that inserts before `inst`.
@@ -86,7 +105,7 @@ impl Module {
 
     /// The nearest place that does not part a block's phis or variables, or its merge instruction
     /// from its terminator.
-    fn after_openers(&self, place: Place) -> Place {
+    pub(super) fn after_openers(&self, place: Place) -> Place {
         let (Place::Before(inst) | Place::After(inst)) = place else {
             return if let Place::StartOf(block) = place { Place::BodyOf(block) } else { place };
         };
@@ -134,7 +153,7 @@ impl<'m> Builder<'m> {
     /// ```
     #[inline]
     pub fn typed(&self, ty: Type) -> Builder<'m> {
-        Builder { shared: Rc::clone(&self.shared), given: Some(ty) }
+        Builder { shared: self.shared.clone(), given: Some(ty) }
     }
 
     /// Where the next instruction goes.

@@ -28,6 +28,12 @@ impl Builder<'_> {
         self.build(op, self.given, &list(operands))
     }
 
+    /// [`Builder::emit`] for a list that is made at run time. Without a result type, it is inferred.
+    #[inline]
+    pub fn emit_as(&self, op: Op, ty: Option<Type>, operands: &[Arg]) -> Result<Inst> {
+        self.build(op, ty.or(self.given), operands)
+    }
+
     /// One instruction as binary words, whose ids are found through the grammar. Types are not
     /// checked, and the result gets an id of its own.
     pub fn emit_words(&self, words: &[u32]) -> Result<Inst> {

@@ -13,6 +13,12 @@ macro_rules! extended_set {
         pub struct $name<'m>(Builder<'m>);
 
         impl $name<'_> {
+            /// Any instruction of the set, by its number.
+            #[inline]
+            pub fn emit(&self, number: u32, args: &[Arg]) -> Result<Inst> {
+                self.value(number, args)
+            }
+
             pub(super) fn value(&self, number: u32, args: &[Arg]) -> Result<Inst> {
                 let known = &self.0.shared.imports[$index];
                 let set = known.get().map_or_else(|| self.0.module()?.import_set($import), Ok)?;

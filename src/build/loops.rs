@@ -52,8 +52,22 @@ impl Builder<'_> {
         end: impl Into<Arg>,
         body: impl FnOnce(&Self, Inst, Loop) -> Result<()>,
     ) -> Result<()> {
-        let (open, counter) = self.begin_counting(start.into(), end.into())?;
+        let (open, counter) = self.begin_for_range(start, end)?;
         body(self, counter, open)?;
+        self.end_for_range(open, counter)
+    }
+
+    /// Begins the body of a [`Builder::for_range`], and gives the loop and its counter.
+    pub fn begin_for_range(
+        &self,
+        start: impl Into<Arg>,
+        end: impl Into<Arg>,
+    ) -> Result<(Loop, Inst)> {
+        self.begin_counting(start.into(), end.into())
+    }
+
+    /// Ends what [`Builder::begin_for_range`] began, and goes on after it.
+    pub fn end_for_range(&self, open: Loop, counter: Inst) -> Result<()> {
         self.begin_continuing(open)?;
         self.add_incoming(counter, self.add(counter, 1)?, open.continuing)?;
         self.end_loop(open)

@@ -29,6 +29,7 @@ mod builder;
 mod builtins;
 mod composites;
 mod constants;
+mod cursor;
 mod dead_code;
 mod draft;
 mod emit;
@@ -66,6 +67,7 @@ mod manual {}
 
 pub use arg::{Arg, Args};
 pub use builder::Builder;
+pub use cursor::Cursor;
 pub use extended::{Glsl, OpenCl};
 pub use loops::Loop;
 pub(crate) use misuse::has_workgroup_scope;
