@@ -1,0 +1,139 @@
+//! Operands
+
+use crate::boundary::choice;
+use crate::handle::Handle;
+use crate::pointers::{Array, Text};
+use crate::status::bad_argument;
+use smallvec::SmallVec;
+use spvgen::build::Arg;
+use spvgen::{Op, Operand, Result};
+use strum::FromRepr;
+
+/// What a `spvgen_arg` holds.
+#[repr(C)]
+#[derive(Clone, Copy, FromRepr)]
+pub enum ArgumentKind {
+    /// Nothing. It is no operand, and only queries give it.
+    ArgNone,
+    /// `inst`.
+    ArgInst,
+    /// True unless `bits` is zero.
+    ArgBool,
+    /// The low half of `bits`, signed.
+    ArgI32,
+    /// The low half of `bits`. Enumerants and masks are of this kind.
+    ArgU32,
+    /// `bits`, signed.
+    ArgI64,
+    /// `bits`.
+    ArgU64,
+    /// The `float` in the low half of `bits`.
+    ArgF32,
+    /// The `double` in `bits`.
+    ArgF64,
+    /// `bits` is the address of a `spvgen_text`.
+    ArgText,
+}
+
+/// An operand. `spvgen_value`, `spvgen_u32` and their kin at the end of this file make one.
+///
+/// Where the builder wants a value, a number becomes a constant of the type that its context needs.
+/// To an edit, a number is a literal as wide as its kind.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Argument {
+    /// A `spvgen_arg_kind`.
+    kind: u32,
+    inst: Handle,
+    bits: u64,
+}
+
+pub type Args = SmallVec<[Arg; 6]>;
+
+impl Argument {
+    pub fn number(kind: ArgumentKind, bits: u64) -> Argument {
+        Argument { kind: kind as u32, inst: Handle::default(), bits }
+    }
+
+    pub fn value(inst: Handle) -> Argument {
+        Argument { kind: ArgumentKind::ArgInst as u32, inst, bits: 0 }
+    }
+
+    #[inline]
+    fn kind(&self) -> Result<ArgumentKind> {
+        choice(ArgumentKind::from_repr, self.kind, "spvgen_arg_kind")
+    }
+
+    /// Null unless it is of the kind `ArgText`.
+    fn text(&self) -> Text {
+        let address = if self.kind == ArgumentKind::ArgText as u32 { self.bits } else { 0 };
+        // SAFETY: for that kind, C promises the address of a string that lasts for the call.
+        unsafe { Text::at(address) }
+    }
+
+    #[inline(always)]
+    pub fn arg(&self) -> Result<Arg> {
+        let bits = self.bits;
+        Ok(match self.kind()? {
+            ArgumentKind::ArgInst => self.inst.inst()?.into(),
+            ArgumentKind::ArgBool => (bits != 0).into(),
+            ArgumentKind::ArgI32 => (bits as i32).into(),
+            ArgumentKind::ArgU32 => (bits as u32).into(),
+            ArgumentKind::ArgI64 => (bits as i64).into(),
+            ArgumentKind::ArgU64 => bits.into(),
+            ArgumentKind::ArgF32 => f32::from_bits(bits as u32).into(),
+            ArgumentKind::ArgF64 => f64::from_bits(bits).into(),
+            ArgumentKind::ArgNone | ArgumentKind::ArgText => {
+                return Err(bad_argument("an operand must be a handle or a number here"));
+            }
+        })
+    }
+
+    pub fn operand(&self) -> Result<Operand> {
+        Ok(match self.kind()? {
+            ArgumentKind::ArgNone => return Err(bad_argument("an operand holds nothing")),
+            ArgumentKind::ArgInst => self.inst.inst()?.into(),
+            ArgumentKind::ArgBool => Operand::Literal((self.bits != 0).into()),
+            ArgumentKind::ArgI32 | ArgumentKind::ArgU32 | ArgumentKind::ArgF32 => {
+                Operand::Literal(self.bits as u32)
+            }
+            ArgumentKind::ArgI64 | ArgumentKind::ArgU64 | ArgumentKind::ArgF64 => {
+                Operand::Literal64(self.bits)
+            }
+            ArgumentKind::ArgText => self.text().get()?.into(),
+        })
+    }
+}
+
+impl Array<Argument> {
+    /// Fills the caller's list, since returning one would copy it for each instruction.
+    #[inline]
+    pub fn append_to(&self, args: &mut Args) -> Result<()> {
+        for own in self.get()? {
+            match own.kind == ArgumentKind::ArgText as u32 {
+                true => append_text(own.text(), args)?,
+                false => args.push(own.arg()?),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn args(&self) -> Result<Args> {
+        let mut args = Args::new();
+        self.append_to(&mut args).map(|()| args)
+    }
+
+    pub fn operands(&self) -> Result<Vec<Operand>> {
+        self.map(Argument::operand)
+    }
+}
+
+#[cold]
+fn append_text(text: Text, args: &mut Args) -> Result<()> {
+    text.get().map(|text| args.extend(Arg::flatten(text)))
+}
+
+#[inline]
+pub fn opcode(number: u32) -> Result<Op> {
+    u16::try_from(number).map(Op).map_err(|_| bad_argument(format!("{number} is not an opcode")))
+}
