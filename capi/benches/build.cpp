@@ -86,6 +86,7 @@ int main(int argc, char **argv) {
 
     const std::vector<uint32_t> words = translate(program);
     std::ofstream output(argv[2], std::ios::binary);
-    output.write(reinterpret_cast<const char *>(words.data()), static_cast<std::streamsize>(4 * words.size()));
+    output.write(reinterpret_cast<const char *>(words.data()),
+                 static_cast<std::streamsize>(4 * words.size()));
     return output.flush() ? 0 : 1;
 }

@@ -21,7 +21,8 @@ inline spvgen::Result<> write_module(const spvgen::Module &module, const std::st
     const auto words = module.to_words();
     if (!words) return words.error();
     std::ofstream file(path, std::ios::binary);
-    file.write(reinterpret_cast<const char *>(words->data()), static_cast<std::streamsize>(4 * words->size()));
+    file.write(reinterpret_cast<const char *>(words->data()),
+               static_cast<std::streamsize>(4 * words->size()));
     file.close();
     if (!file) return spvgen::Error("cannot write " + path);
     return {};

@@ -35,7 +35,8 @@ static bool write_file(const char *path, const spvgen_words *words) {
 static void print_bindings(const spvgen_reflection *reflection) {
     for (size_t index = 0; index < reflection->bindings.count; ++index) {
         const spvgen_descriptor *own = &reflection->bindings.data[index];
-        printf("set %u, binding %u: %s %s\n", (unsigned)own->set, (unsigned)own->binding, own->descriptor_type_name, own->name);
+        printf("set %u, binding %u: %s %s\n", (unsigned)own->set, (unsigned)own->binding,
+               own->descriptor_type_name, own->name);
     }
 }
 

@@ -16,7 +16,8 @@ static Result<> count_blocks(Module &module) {
     }
     if (set > UINT32_MAX) return Error("no descriptor set is left");
 
-    const Inst counters = module.storage_buffer("counters", module.type_of<uint32_t[]>(), {static_cast<uint32_t>(set), 0});
+    const Inst counters =
+        module.storage_buffer("counters", module.type_of<uint32_t[]>(), {static_cast<uint32_t>(set), 0});
     uint32_t index = 0;
     for (Function function : module.functions()) {
         for (Block block : function.blocks()) {
@@ -32,7 +33,8 @@ static Result<> count_blocks(Module &module) {
 static Result<> instrument(const std::string &input, const std::string &output) {
     Result<Module> module = read_module(input);
     if (!module) return module.error();
-    const Result<Run> run = Pipeline().then({"-O"}).then("count-blocks", count_blocks).then({"-O"}).run(*module);
+    const Result<Run> run =
+        Pipeline().then({"-O"}).then("count-blocks", count_blocks).then({"-O"}).run(*module);
     if (!run) return run.error();
     return write_module(*module, output);
 }

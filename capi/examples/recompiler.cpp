@@ -91,7 +91,8 @@ static void translate(const Builder &b, const guest::Program &program) {
         b.line("guest", address);
         const guest::Instruction &own = program[address];
         const Variable target = r.at(own.target);
-        const Arg source = own.source.is_register ? Arg(b.get(r.at(own.source.value))) : Arg(own.source.value);
+        const Arg source =
+            own.source.is_register ? Arg(b.get(r.at(own.source.value))) : Arg(own.source.value);
         switch (own.code) {
         case guest::Move: b.set(target, source); break;
         case guest::Add: b.set(target, b.add(b.get(target), source)); break;
@@ -100,7 +101,8 @@ static void translate(const Builder &b, const guest::Program &program) {
         case guest::ShiftRight: b.set(target, b.shift_right(b.get(target), b.and_(source, 31u))); break;
         case guest::Jump: b.branch(blocks.at(own.address)); break;
         case guest::JumpIfBelow:
-            b.branch_conditional(b.less_than(b.get(target), source), blocks.at(own.address), blocks.at(address + 1));
+            b.branch_conditional(b.less_than(b.get(target), source), blocks.at(own.address),
+                                 blocks.at(address + 1));
             break;
         case guest::Halt: b.return_value(b.get(r[0])); break;
         }

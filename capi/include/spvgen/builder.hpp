@@ -16,7 +16,8 @@ using Construct = spvgen_construct;
 /// makes it, and must outlive it.
 class Builder : public Instructions {
 public:
-    Builder(detail::Context *context, spvgen_builder *builder) : Instructions(context, builder, Type()), owned_(builder) {}
+    Builder(detail::Context *context, spvgen_builder *builder)
+        : Instructions(context, builder, Type()), owned_(builder) {}
 
     spvgen_builder *raw() const { return owned_.get(); }
 
@@ -25,7 +26,9 @@ public:
     bool is_terminated() const { return context_->get<bool>(spvgen_builder_is_terminated, builder_); }
     Inst parameter(size_t index) const { return make(spvgen_builder_parameter, index); }
     /// What is built from now on comes from this place in the source.
-    void line(Text file, uint32_t number, uint32_t column = 0) const { run(spvgen_builder_line, file.raw(), number, column); }
+    void line(Text file, uint32_t number, uint32_t column = 0) const {
+        run(spvgen_builder_line, file.raw(), number, column);
+    }
     void no_line() const { line("", 0); }
     /// Completes a function from `Module::begin_function`.
     void finish() const { run(spvgen_finish); }
@@ -59,27 +62,43 @@ public:
 
     // Composites and memory.
 
-    template <class... Parts> Inst vector(const Parts &...parts) const { return operate(SPVGEN_MAKE_VECTOR, parts...); }
+    template <class... Parts> Inst vector(const Parts &...parts) const {
+        return operate(SPVGEN_MAKE_VECTOR, parts...);
+    }
     Inst splat(Arg scalar, uint32_t lanes) const { return make(spvgen_build_splat, scalar.raw(), lanes); }
     Inst swizzle(Inst source, std::initializer_list<uint32_t> indices) const {
         return make(spvgen_build_swizzle, source.raw(), spvgen_words{indices.begin(), indices.size()});
     }
-    Inst copy_logical(Type type, Inst value) const { return make(spvgen_build_copy_logical, type.raw(), value.raw()); }
+    Inst copy_logical(Type type, Inst value) const {
+        return make(spvgen_build_copy_logical, type.raw(), value.raw());
+    }
     Inst builtin(Word which) const { return make(spvgen_build_builtin, which.raw()); }
-    template <class... Initializer> Inst local(Text label_text, Type type, const Initializer &...initializer) const {
-        const auto use = [&](spvgen_args args) { return make(spvgen_build_local, label_text.raw(), type.raw(), args); };
+    template <class... Initializer>
+    Inst local(Text label_text, Type type, const Initializer &...initializer) const {
+        const auto use = [&](spvgen_args args) {
+            return make(spvgen_build_local, label_text.raw(), type.raw(), args);
+        };
         return detail::with_args(use, initializer...);
     }
-    template <class... Indices> Inst access(Inst base, const Indices &...indices) const { return access_chain(base, indices...); }
-    template <class... Indices> Inst load_at(Inst base, const Indices &...indices) const { return operate(SPVGEN_LOAD_AT, base, indices...); }
-    void store_at(Inst base, std::initializer_list<Arg> indices, Arg value) const {
-        detail::with_args([&](spvgen_args args) { run(spvgen_build_store_at, base.raw(), args, value.raw()); }, indices);
+    template <class... Indices> Inst access(Inst base, const Indices &...indices) const {
+        return access_chain(base, indices...);
     }
-    template <class... Arguments> Inst call(Function function, const Arguments &...arguments) const { return function_call(function, arguments...); }
+    template <class... Indices> Inst load_at(Inst base, const Indices &...indices) const {
+        return operate(SPVGEN_LOAD_AT, base, indices...);
+    }
+    void store_at(Inst base, std::initializer_list<Arg> indices, Arg value) const {
+        detail::with_args(
+            [&](spvgen_args args) { run(spvgen_build_store_at, base.raw(), args, value.raw()); }, indices);
+    }
+    template <class... Arguments> Inst call(Function function, const Arguments &...arguments) const {
+        return function_call(function, arguments...);
+    }
 
     // Variables, which work with any control flow.
 
-    Variable declare(Type type) const { return context_->get<Variable>(spvgen_variable_declare, builder_, type.raw()); }
+    Variable declare(Type type) const {
+        return context_->get<Variable>(spvgen_variable_declare, builder_, type.raw());
+    }
     void set(Variable target, Arg value) const { run(spvgen_variable_set, target, value.raw()); }
     Inst get(Variable source) const { return make(spvgen_variable_get, source); }
 
@@ -124,7 +143,8 @@ public:
     /// Runs `body` with each number from `start` up to, but without, `limit`.
     template <class Body> void for_range(Arg start, Arg limit, Body &&body) const {
         spvgen_inst counter{};
-        const auto loop = context_->get<Construct>(spvgen_begin_for_range, builder_, start.raw(), limit.raw(), &counter);
+        const auto loop =
+            context_->get<Construct>(spvgen_begin_for_range, builder_, start.raw(), limit.raw(), &counter);
         loop_around(loop, body, Inst(context_, counter));
     }
 
@@ -148,26 +168,36 @@ public:
     /// Leaves a loop or switch, from any depth.
     void break_(Construct open) const { run(spvgen_break, open); }
     void break_if(Construct loop, Arg condition) const { run(spvgen_break_if, loop, condition.raw()); }
-    void break_unless(Construct loop, Arg condition) const { run(spvgen_break_unless, loop, condition.raw()); }
+    void break_unless(Construct loop, Arg condition) const {
+        run(spvgen_break_unless, loop, condition.raw());
+    }
     void continue_(Construct loop) const { run(spvgen_continue, loop); }
     void continue_if(Construct loop, Arg condition) const { run(spvgen_continue_if, loop, condition.raw()); }
-    template <class... Parameters> void set_loop_control(Construct loop, Word control, const Parameters &...parameters) const {
-        detail::with_args([&](spvgen_args args) { run(spvgen_set_loop_control, loop, control.raw(), args); }, parameters...);
+    template <class... Parameters>
+    void set_loop_control(Construct loop, Word control, const Parameters &...parameters) const {
+        detail::with_args([&](spvgen_args args) { run(spvgen_set_loop_control, loop, control.raw(), args); },
+                          parameters...);
     }
 
     // The same with calls, for a translator that meets `if` and `endif` one at a time.
 
-    Construct begin_if(Arg condition) const { return context_->get<Construct>(spvgen_begin_if, builder_, condition.raw()); }
+    Construct begin_if(Arg condition) const {
+        return context_->get<Construct>(spvgen_begin_if, builder_, condition.raw());
+    }
     void begin_else(Construct open) const { run(spvgen_begin_else, open); }
     Construct begin_loop() const { return context_->get<Construct>(spvgen_begin_loop, builder_); }
     void begin_continuing(Construct loop) const { run(spvgen_begin_continuing, loop); }
-    Construct begin_switch(Inst selector) const { return context_->get<Construct>(spvgen_begin_switch, builder_, selector.raw()); }
+    Construct begin_switch(Inst selector) const {
+        return context_->get<Construct>(spvgen_begin_switch, builder_, selector.raw());
+    }
     template <class... Values> void begin_case(Construct open, const Values &...values) const {
         detail::with_args([&](spvgen_args args) { run(spvgen_begin_case, open, args); }, values...);
     }
     void begin_default_case(Construct open) const { run(spvgen_begin_default_case, open); }
     void end(Construct open) const { run(spvgen_end, open); }
-    void end_loop_while(Construct loop, Arg condition) const { run(spvgen_end_loop_while, loop, condition.raw()); }
+    void end_loop_while(Construct loop, Arg condition) const {
+        run(spvgen_end_loop_while, loop, condition.raw());
+    }
 
     // Plain blocks, and what is completed later.
 
@@ -177,9 +207,13 @@ public:
     /// Has the function structured when it is finished, so that its branches can go anywhere.
     void structurize_on_finish() const { run(spvgen_structurize_on_finish); }
     Inst deferred_phi(Type type) const { return make(spvgen_deferred_phi, type.raw()); }
-    void add_incoming(Inst deferred, Arg value, Block from) const { run(spvgen_add_incoming, deferred.raw(), value.raw(), from.raw()); }
+    void add_incoming(Inst deferred, Arg value, Block from) const {
+        run(spvgen_add_incoming, deferred.raw(), value.raw(), from.raw());
+    }
     Inst declare_value(Type type) const { return make(spvgen_declare_value, type.raw()); }
-    void define_value(Inst declared, Arg value) const { run(spvgen_define_value, declared.raw(), value.raw()); }
+    void define_value(Inst declared, Arg value) const {
+        run(spvgen_define_value, declared.raw(), value.raw());
+    }
 
 private:
     template <class Call, class... Arguments> void run(Call function, Arguments... arguments) const {
@@ -187,12 +221,14 @@ private:
     }
 
     template <class... Operands> Inst operate(spvgen_operation operation, const Operands &...operands) const {
-        return detail::with_args([&](spvgen_args args) { return make(spvgen_build_operation, operation, args); }, operands...);
+        return detail::with_args(
+            [&](spvgen_args args) { return make(spvgen_build_operation, operation, args); }, operands...);
     }
 
     Block open_block() const { return is_terminated() ? Block() : block(); }
 
-    template <class Body, class... Counter> void loop_around(Construct loop, Body &body, Counter... counter) const {
+    template <class Body, class... Counter>
+    void loop_around(Construct loop, Body &body, Counter... counter) const {
         if constexpr (std::is_invocable_v<Body &, Counter..., Construct>) body(counter..., loop);
         else body(counter...);
         end(loop);

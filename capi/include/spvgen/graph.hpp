@@ -33,7 +33,9 @@ public:
     /// The `OpEntryPoint` of this name. Its operand 1 is the function.
     Inst entry_point(Text name) const { return make(spvgen_find_entry_point, name.raw()); }
 
-    Builder builder(spvgen_place place, Inst anchor) { return {context_.get(), get<spvgen_builder *>(spvgen_builder_new, place, anchor.raw())}; }
+    Builder builder(spvgen_place place, Inst anchor) {
+        return {context_.get(), get<spvgen_builder *>(spvgen_builder_new, place, anchor.raw())};
+    }
     Builder before(Inst inst) { return builder(SPVGEN_BEFORE, inst); }
     Builder after(Inst inst) { return builder(SPVGEN_AFTER, inst); }
     /// A builder among the globals, whose operations give specialisation constants.
@@ -44,25 +46,42 @@ public:
         run(spvgen_replace_uses, old.raw(), value.raw(), array<spvgen_insts>(raw_each(kept)));
     }
     void erase(Inst inst) { erase_all({inst}); }
-    void erase_all(const std::vector<Inst> &erased) { run(spvgen_erase, array<spvgen_insts>(raw_each(erased))); }
+    void erase_all(const std::vector<Inst> &erased) {
+        run(spvgen_erase, array<spvgen_insts>(raw_each(erased)));
+    }
     /// To an edit, a number is a literal as wide as its type, and never a constant.
-    void set_operand(Inst inst, size_t index, Arg operand) { run(spvgen_set_operand, inst.raw(), index, operand.raw()); }
-    template <class... Operands> void splice_operands(Inst inst, size_t index, size_t count, const Operands &...operands) {
-        with_args([&](spvgen_args args) { run(spvgen_splice_operands, inst.raw(), index, count, args); }, operands...);
+    void set_operand(Inst inst, size_t index, Arg operand) {
+        run(spvgen_set_operand, inst.raw(), index, operand.raw());
+    }
+    template <class... Operands>
+    void splice_operands(Inst inst, size_t index, size_t count, const Operands &...operands) {
+        with_args([&](spvgen_args args) { run(spvgen_splice_operands, inst.raw(), index, count, args); },
+                  operands...);
     }
     void set_op(Inst inst, Word op) { run(spvgen_set_op, inst.raw(), op.raw()); }
     void set_type(Inst inst, Type type) { run(spvgen_set_type, inst.raw(), type.raw()); }
-    void move(Inst inst, spvgen_place place, Inst anchor) { run(spvgen_move, inst.raw(), place, anchor.raw()); }
-    template <class... Operands> Inst insert(spvgen_place place, Inst anchor, Word op, Type type, const Operands &...operands) {
-        return with_args([&](spvgen_args args) { return make(spvgen_insert, place, anchor.raw(), op.raw(), type.raw(), args); }, operands...);
+    void move(Inst inst, spvgen_place place, Inst anchor) {
+        run(spvgen_move, inst.raw(), place, anchor.raw());
+    }
+    template <class... Operands>
+    Inst insert(spvgen_place place, Inst anchor, Word op, Type type, const Operands &...operands) {
+        return with_args(
+            [&](spvgen_args args) {
+                return make(spvgen_insert, place, anchor.raw(), op.raw(), type.raw(), args);
+            },
+            operands...);
     }
 
-    void set_name(Inst inst, Text name, uint32_t member = SPVGEN_WHOLE) { run(spvgen_set_name, inst.raw(), member, name.raw()); }
+    void set_name(Inst inst, Text name, uint32_t member = SPVGEN_WHOLE) {
+        run(spvgen_set_name, inst.raw(), member, name.raw());
+    }
     template <class... Operands> void decorate(Inst inst, Word decoration, const Operands &...operands) {
         decorate_member(inst, SPVGEN_WHOLE, decoration, operands...);
     }
-    template <class... Operands> void decorate_member(Inst type, uint32_t member, Word decoration, const Operands &...operands) {
-        with_args([&](spvgen_args args) { run(spvgen_decorate, type.raw(), member, decoration.raw(), args); }, operands...);
+    template <class... Operands>
+    void decorate_member(Inst type, uint32_t member, Word decoration, const Operands &...operands) {
+        with_args([&](spvgen_args args) { run(spvgen_decorate, type.raw(), member, decoration.raw(), args); },
+                  operands...);
     }
     void remove_decoration(Inst inst, Word decoration, uint32_t member = SPVGEN_WHOLE) {
         run(spvgen_remove_decoration, inst.raw(), member, decoration.raw());
@@ -79,7 +98,9 @@ public:
         return Block(make(spvgen_guard, first.raw(), last.raw(), condition.raw(), fallback.raw()));
     }
     void inline_call(Inst call) { run(spvgen_inline_call, call.raw()); }
-    Function clone_function(Function function) { return Function(make(spvgen_clone_function, function.raw())); }
+    Function clone_function(Function function) {
+        return Function(make(spvgen_clone_function, function.raw()));
+    }
 
 protected:
     template <class Call, class... Arguments> void run(Call call, Arguments... arguments) const {

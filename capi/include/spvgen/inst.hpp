@@ -60,7 +60,9 @@ public:
     }
     /// Every instruction that the operands name.
     Range<Inst> args() const;
-    std::optional<uint64_t> literal(size_t index) const { return number(ask<spvgen_arg>(spvgen_inst_operand, index)); }
+    std::optional<uint64_t> literal(size_t index) const {
+        return number(ask<spvgen_arg>(spvgen_inst_operand, index));
+    }
     std::string string(size_t index) const { return text(spvgen_inst_string, index); }
     Range<Inst> users() const;
 
@@ -80,7 +82,9 @@ public:
     Range<Inst> decorations() const;
 
     /// Null only for an empty or stale instruction.
-    Owned<spvgen_source_location> location() const { return own<spvgen_source_location>(spvgen_inst_location); }
+    Owned<spvgen_source_location> location() const {
+        return own<spvgen_source_location>(spvgen_inst_location);
+    }
     std::string to_string() const { return text(spvgen_inst_print); }
     std::vector<uint32_t> to_words() const {
         const auto words = own<spvgen_words>(spvgen_inst_write);
@@ -101,7 +105,9 @@ protected:
         return found ? std::string(found->data, found->count) : std::string();
     }
 
-    Inst related(spvgen_relation relation) const { return {context_, ask<spvgen_inst>(spvgen_inst_related, relation)}; }
+    Inst related(spvgen_relation relation) const {
+        return {context_, ask<spvgen_inst>(spvgen_inst_related, relation)};
+    }
 
     template <class T> Range<T> list(spvgen_inst_listing listing) const {
         return {context_, own<spvgen_insts>(spvgen_inst_list, listing)};
@@ -148,7 +154,8 @@ public:
         const spvgen_inst *at_, *end_;
     };
 
-    Range(detail::Context *context, Owned<spvgen_insts> insts) : context_(context), insts_(std::move(insts)) {}
+    Range(detail::Context *context, Owned<spvgen_insts> insts)
+        : context_(context), insts_(std::move(insts)) {}
 
     iterator begin() const { return {context_, span().begin(), span().end()}; }
     iterator end() const { return {context_, span().end(), span().end()}; }
@@ -174,7 +181,9 @@ public:
     /// A vector's component, and any other type itself.
     Type scalar() const { return Type(related(SPVGEN_ITS_SCALAR)); }
     Type pointee() const { return Type(related(SPVGEN_ITS_POINTEE)); }
-    Type member(uint32_t index) const { return Type({context_, ask<spvgen_inst>(spvgen_type_member, index)}); }
+    Type member(uint32_t index) const {
+        return Type({context_, ask<spvgen_inst>(spvgen_type_member, index)});
+    }
     /// Its bytes, by its offsets and strides.
     uint64_t size() const { return ask<uint64_t>(spvgen_type_size); }
 };

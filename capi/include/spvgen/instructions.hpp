@@ -10,7 +10,8 @@ namespace detail {
 /// Sends instructions to one of the C library's `spvgen_build` functions.
 template <auto Build> class Emitter {
 public:
-    Emitter(Context *context, spvgen_builder *builder, Type type) : context_(context), builder_(builder), type_(type) {}
+    Emitter(Context *context, spvgen_builder *builder, Type type)
+        : context_(context), builder_(builder), type_(type) {}
 
     /// Any instruction by its number, with any operands.
     template <class... Operands> Inst emit(Word number, const Operands &...operands) const {
@@ -20,8 +21,10 @@ public:
 protected:
     const Type &given_type() const { return type_; }
 
-    template <class... Operands> Inst build(uint32_t number, const Type &type, const Operands &...operands) const {
-        return with_args([&](spvgen_args args) { return make(Build, number, type.raw(), args); }, operands...);
+    template <class... Operands>
+    Inst build(uint32_t number, const Type &type, const Operands &...operands) const {
+        return with_args([&](spvgen_args args) { return make(Build, number, type.raw(), args); },
+                         operands...);
     }
 
     template <class Call, class... Arguments> Inst make(Call call, Arguments... arguments) const {
@@ -52,7 +55,9 @@ public:
 
     /// An instruction of any other set, which is imported when needed.
     template <class... Operands> Inst ext_inst(Text set, Word number, const Operands &...operands) const {
-        const auto use = [&](spvgen_args args) { return make(spvgen_build_extended, set.raw(), number.raw(), type_.raw(), args); };
+        const auto use = [&](spvgen_args args) {
+            return make(spvgen_build_extended, set.raw(), number.raw(), type_.raw(), args);
+        };
         return detail::with_args(use, operands...);
     }
 

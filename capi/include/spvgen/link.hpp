@@ -31,7 +31,8 @@ inline Result<Module> link(const std::vector<NamedModule> &modules, Text target 
     return Module::adopt(detail::create_from<spvgen_module>(spvgen_link, modules, target.raw(), flags.raw()));
 }
 
-inline Result<Owned<spvgen_pipeline_layout>> reflect_pipeline(const std::vector<NamedModule> &modules, bool maintenance4 = false) {
+inline Result<Owned<spvgen_pipeline_layout>> reflect_pipeline(const std::vector<NamedModule> &modules,
+                                                              bool maintenance4 = false) {
     return detail::create_from<spvgen_pipeline_layout>(spvgen_reflect_pipeline, modules, maintenance4);
 }
 
@@ -59,21 +60,27 @@ class Importer {
 public:
     Importer(Library library, Module &destination)
         : library_(std::move(library)), context_(destination.context_.get()),
-          importer_(context_->get<spvgen_importer *>(spvgen_importer_new, library_.raw(), destination.raw())) {}
+          importer_(
+              context_->get<spvgen_importer *>(spvgen_importer_new, library_.raw(), destination.raw())) {}
 
     /// `original` is an instruction of the module that the library was made of.
     template <class T> T copy(T original) { return T(copy_handle(original.raw())); }
 
     /// The one function that answers to `name`.
     Function function(Text name) {
-        return Function(copy_handle(context_->get<spvgen_inst>(spvgen_library_function, library_.raw(), name.raw())));
+        return Function(
+            copy_handle(context_->get<spvgen_inst>(spvgen_library_function, library_.raw(), name.raw())));
     }
 
     /// Lets the module's `own` stand for the library's `original` from now on.
-    void bind(Inst original, Inst own) { context_->check(spvgen_importer_bind(importer_.get(), original.raw(), own.raw())); }
+    void bind(Inst original, Inst own) {
+        context_->check(spvgen_importer_bind(importer_.get(), original.raw(), own.raw()));
+    }
 
 private:
-    Inst copy_handle(spvgen_inst original) { return {context_, context_->get<spvgen_inst>(spvgen_import, importer_.get(), original)}; }
+    Inst copy_handle(spvgen_inst original) {
+        return {context_, context_->get<spvgen_inst>(spvgen_import, importer_.get(), original)};
+    }
 
     Library library_;
     detail::Context *context_;

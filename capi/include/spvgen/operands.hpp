@@ -44,7 +44,8 @@ template <class T> constexpr bool is_arg = std::is_convertible_v<const T &, Arg>
 
 template <class T> void append(std::vector<spvgen_arg> &list, const T &operand) {
     if constexpr (is_arg<T>) list.push_back(Arg(operand).raw());
-    else for (const auto &item : operand) append(list, item);
+    else
+        for (const auto &item : operand) append(list, item);
 }
 
 /// Calls `use` with operands, of which each is an `Arg` or a range of them. Only a range allocates.

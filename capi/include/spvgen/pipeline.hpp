@@ -25,7 +25,9 @@ public:
         return *this;
     }
 
-    template <class Pass> Pipeline &then(std::string name, Pass pass) { return add(SPVGEN_PASS_LAST, {}, std::move(name), std::move(pass)); }
+    template <class Pass> Pipeline &then(std::string name, Pass pass) {
+        return add(SPVGEN_PASS_LAST, {}, std::move(name), std::move(pass));
+    }
 
     /// Puts a pass before the first one that is named `anchor`.
     template <class Pass> Pipeline &insert_before(std::string anchor, std::string name, Pass pass) {
@@ -46,10 +48,12 @@ public:
         std::exception_ptr thrown;
         for (const Step &step : steps_) {
             running.push_back({step, target, thrown});
-            if (const spvgen_status status = running.back().add_to(pipeline->get())) return Error::last(status);
+            if (const spvgen_status status = running.back().add_to(pipeline->get()))
+                return Error::last(status);
         }
         bool changed = false;
-        auto log = detail::create<spvgen_string>(spvgen_pipeline_run, pipeline->get(), target.raw(), &changed);
+        auto log =
+            detail::create<spvgen_string>(spvgen_pipeline_run, pipeline->get(), target.raw(), &changed);
         if (thrown) std::rethrow_exception(thrown);
         if (!log) return log.error();
         return Run{changed, (*log)->data};
@@ -70,8 +74,11 @@ private:
         std::exception_ptr &thrown;
 
         spvgen_status add_to(spvgen_pipeline *pipeline) {
-            if (!step.pass) return spvgen_pipeline_add_flags(pipeline, detail::array<spvgen_texts>(detail::raw_each(step.flags)));
-            return spvgen_pipeline_add_pass(pipeline, step.place, step.anchor.c_str(), step.name.c_str(), enter, this);
+            if (!step.pass)
+                return spvgen_pipeline_add_flags(pipeline,
+                                                 detail::array<spvgen_texts>(detail::raw_each(step.flags)));
+            return spvgen_pipeline_add_pass(pipeline, step.place, step.anchor.c_str(), step.name.c_str(),
+                                            enter, this);
         }
 
         spvgen_status run() const {
@@ -98,9 +105,11 @@ private:
         }
     };
 
-    template <class Pass> Pipeline &add(spvgen_pass_place place, std::string anchor, std::string name, Pass pass) {
+    template <class Pass>
+    Pipeline &add(spvgen_pass_place place, std::string anchor, std::string name, Pass pass) {
         auto checked = [pass = std::move(pass)](Module &target) mutable -> Result<> {
-            if constexpr (std::is_void_v<std::invoke_result_t<Pass &, Module &>>) return pass(target), Result<>();
+            if constexpr (std::is_void_v<std::invoke_result_t<Pass &, Module &>>)
+                return pass(target), Result<>();
             else return pass(target);
         };
         steps_.push_back({{}, place, std::move(anchor), std::move(name), std::move(checked)});

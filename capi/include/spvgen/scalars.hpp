@@ -54,7 +54,9 @@ inline std::vector<spvgen_text> raw_each(const Strings &strings) {
 }
 
 /// The items as the C library's `Array`, for the length of the expression.
-template <class Array, class Items> Array array(const Items &items) { return Array{items.data(), items.size()}; }
+template <class Array, class Items> Array array(const Items &items) {
+    return Array{items.data(), items.size()};
+}
 
 } // namespace detail
 } // namespace spvgen
