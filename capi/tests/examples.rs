@@ -9,7 +9,8 @@ use testkit::vulkan::{Descriptor, Job};
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 fn run(example: &str, input: Option<&Path>, output: &Path) -> Output {
-    let folder = std::env::var_os("SPVGEN_EXAMPLES").expect("set SPVGEN_EXAMPLES to the examples' build folder");
+    let folder = std::env::var_os("SPVGEN_EXAMPLES")
+        .expect("set SPVGEN_EXAMPLES to the examples' build folder");
     let mut command = Command::new(PathBuf::from(folder).join(example));
     command.args(input).arg("-o").arg(output).output().expect(example)
 }
@@ -37,9 +38,16 @@ fn collatz_steps(start: u32) -> u32 {
 fn run_collatz(words: &[u32]) -> Result<Vec<u32>, String> {
     validate(words, "vulkan1.1")?;
     let inputs: Vec<u32> = (0..100).collect();
-    let job = Job::new().bind(0, 0, Descriptor::storage(&inputs)).bind(1, 0, Descriptor::storage(&[0u32; 64]));
+    let job = Job::new().bind(0, 0, Descriptor::storage(&inputs)).bind(
+        1,
+        0,
+        Descriptor::storage(&[0u32; 64]),
+    );
     let output = job.dispatch(words, [2, 1, 1])?;
-    assert_eq!(output.binding::<u32>(0, 0), inputs.into_iter().map(collatz_steps).collect::<Vec<_>>());
+    assert_eq!(
+        output.binding::<u32>(0, 0),
+        inputs.into_iter().map(collatz_steps).collect::<Vec<_>>()
+    );
     Ok(output.binding(1, 0))
 }
 
@@ -51,7 +59,10 @@ fn optimize_writes_what_rust_does_and_prints_the_bindings() -> Outcome {
     let mut module = spvgen::Module::from_words(&shader())?;
     spvgen::opt::Recipe::parse(["-O"])?.run(&mut module)?;
     assert!(words == module.to_words()? && words != shader());
-    let expected = ["set 0, binding 0: COMBINED_IMAGE_SAMPLER albedo", "set 0, binding 1: UNIFORM_BUFFER light"];
+    let expected = [
+        "set 0, binding 0: COMBINED_IMAGE_SAMPLER albedo",
+        "set 0, binding 1: UNIFORM_BUFFER light",
+    ];
     assert_eq!(printed.lines().collect::<Vec<_>>(), expected);
     Ok(())
 }
@@ -80,7 +91,9 @@ fn bad_files_are_reported() {
     let (good, output) = (testkit::path("examples/shader.spv"), folder.path().join("out.spv"));
     let (absent, text) = (folder.path().join("absent/file"), testkit::path("README.md"));
     for example in ["optimize", "pass"] {
-        for (input, output) in [(&*absent, &output), (&text, &output), (folder.path(), &output), (&good, &absent)] {
+        for (input, output) in
+            [(&*absent, &output), (&text, &output), (folder.path(), &output), (&good, &absent)]
+        {
             let result = run(example, Some(input), output);
             assert_eq!(result.status.code(), Some(1), "{example} {input:?}");
             assert!(!result.stderr.is_empty() && !output.exists());
