@@ -116,8 +116,7 @@ fn parse(peer: Option<Peer>, mut arguments: Vec<OsString>) -> Result<Command, Fa
 
 pub fn main() -> ExitCode {
     driver::warnings::show();
-    let mut arguments = std::env::args_os();
-    let peer = arguments.next().and_then(|program| Peer::called(&program));
+    let (peer, arguments) = (Peer::called(), std::env::args_os().skip(1));
     let manner = if peer.is_some() { Manner::Peer } else { Manner::Own };
     match parse(peer, arguments.collect()).and_then(|command| command.run(manner)) {
         Err(failure) if failure.report() => {

@@ -1,7 +1,6 @@
 //! Standing in for the programs of SPIRV-Tools, when called by their names.
 
 use clap::Command;
-use std::ffi::OsStr;
 use std::path::Path;
 
 /// The release whose flags the tool has.
@@ -35,8 +34,9 @@ pub const PEERS: [Peer; 7] = [
 
 impl Peer {
     /// The program that the tool was called as, if it was not as itself.
-    pub fn called(program: &OsStr) -> Option<Peer> {
-        let stem = Path::new(program).file_stem()?;
+    pub fn called() -> Option<Peer> {
+        let program = std::env::args_os().next()?;
+        let stem = Path::new(&program).file_stem()?;
         PEERS.into_iter().find(|peer| stem.eq_ignore_ascii_case(peer.name))
     }
 

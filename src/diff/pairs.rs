@@ -30,9 +30,16 @@ pub(super) fn find(differ: &Differ, old: &Module, new: &Module) -> SideTable<Ins
     let of_entry =
         |own: View| own.users().find_map(View::as_entry_point).map(|it| (it.model(), it.name()));
     pairs.by(|_, _, own| own.as_function().and_then(|_| of_entry(own)));
-    pairs.by(|_, side, own| Some((prints[side].of(own)?, name(own))));
+    // Equal types are told apart by what has them and what they are made of, so they wait.
+    let named_print = |side: usize, own: View| Some((prints[side].of(own)?, name(own)));
+    let is_distinct = |own: View| !own.op().is_repeatable_type();
+    pairs.by(|_, side, own| named_print(side, own).filter(|_| is_distinct(own)));
     pairs.by(|_, _, own| Some((own.op(), own.linkage()?.name)));
     pairs.by(|_, _, own| Some((own.storage_class(), role(differ, own)?)));
+    pairs.follow_types(old, new);
+    pairs.by(|_, side, own| named_print(side, own).filter(|(_, name)| name.is_some()));
+    pairs.by(|all, side, own| Some((named_print(side, own)?, all.content(side, own))));
+    pairs.by(|_, side, own| named_print(side, own));
     pairs.by(|_, _, own| Some((own.op(), own.storage_class(), name(own)?)));
     pairs.by(|_, side, own| prints[side].of(own));
     pairs.follow_types(old, new);

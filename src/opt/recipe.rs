@@ -197,7 +197,9 @@ impl Recipe {
             log::warn!("{refusal}; it is written unchanged");
             return Pipeline::new().run(module);
         }
-        if let Some(target) = &self.target {
+        let is_excused =
+            |own: &&Target| self.skips_validation() && module.version() > own.version();
+        if let Some(target) = self.target.as_ref().filter(|own| !is_excused(own)) {
             if module.version() > target.version() {
                 let version = module.version();
                 let message = format!(

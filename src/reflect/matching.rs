@@ -10,23 +10,30 @@ struct Part<'a> {
     name: String,
     /// Without the array over vertices or primitives.
     ty: DataType,
+    /// How many members the struct has that it is one of.
+    siblings: Option<usize>,
 }
 
 fn parts(variables: &[InterfaceVariable]) -> Vec<Part<'_>> {
-    let mut work = Vec::from_iter(variables.iter().rev().map(|own| (own, own.name.clone())));
+    let mut work = Vec::from_iter(variables.iter().rev().map(|own| (own, own.name.clone(), None)));
     let mut all = Vec::new();
-    while let Some((own, name)) = work.pop() {
+    while let Some((own, name, siblings)) = work.pop() {
         let mut ty = own.ty.clone();
         ty.dimensions.drain(..ty.dimensions.len().min(own.per_vertex.into()));
         if ty.base != BaseType::Struct || (!ty.dimensions.is_empty() && own.location.is_some()) {
-            all.push(Part { own, name, ty });
+            all.push(Part { own, name, ty, siblings });
             continue;
         }
         let within = |member: &InterfaceVariable| match name.is_empty() || member.name.is_empty() {
             true => member.name.clone(),
             false => format!("{name}.{}", member.name),
         };
-        work.extend(own.members.iter().rev().map(|member| (member, within(member))));
+        work.extend(
+            own.members
+                .iter()
+                .rev()
+                .map(|member| (member, within(member), Some(own.members.len()))),
+        );
     }
     all
 }
@@ -81,12 +88,27 @@ impl Part<'_> {
         match are_equivalent((&self.ty, &own.members), (&input.ty, &other.members)) {
             _ if own.patch != other.patch => Some("only one is Patch"),
             _ if own.per_primitive != other.per_primitive => Some("only one is PerPrimitiveEXT"),
+            _ if self.siblings.zip(input.siblings).is_some_and(|(a, b)| a != b) => {
+                Some("their structs differ in the number of members")
+            }
             true => None,
             false if is_longer(&self.ty, &input.ty) => {
                 (!maintenance4).then_some("a longer output needs the feature maintenance4")
             }
             false => Some("their types differ"),
         }
+    }
+}
+
+/// Whether a built-in input must come from the stage before, and not from the device.
+fn is_passed_on(built_in: BuiltIn, writer: ExecutionModel, reader: ExecutionModel) -> bool {
+    use ExecutionModel::{Fragment, Geometry, MeshEXT, MeshNV};
+    match built_in {
+        BuiltIn::Position | BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance => {
+            reader != Fragment
+        }
+        BuiltIn::PrimitiveId => reader == Fragment && matches!(writer, Geometry | MeshEXT | MeshNV),
+        _ => false,
     }
 }
 
@@ -112,11 +134,13 @@ pub(super) fn mismatches(
         let described = input.describe(reader.stage, "input");
         let missing = || format!("{described} has no output in the {} stage", writer.stage);
         let Some(start @ (patch, location, component)) = place(input) else {
-            // The other built-ins come from the device, as all those of a fragment shader do.
-            let is_passed_on = input.own.builtin == Some(BuiltIn::Position)
-                && reader.stage != ExecutionModel::Fragment;
-            return (is_passed_on && input.own.used && !built_ins.contains(&BuiltIn::Position))
-                .then(missing);
+            let is_needed =
+                |own: &BuiltIn| input.own.used && is_passed_on(*own, writer.stage, reader.stage);
+            return input
+                .own
+                .builtin
+                .filter(|own| is_needed(own) && !built_ins.contains(own))
+                .map(|_| missing());
         };
         let covers = |output: &&Part| {
             place(output).is_some_and(|(own, first, from)| {

@@ -237,6 +237,8 @@ fn misfits(stages: &[Stage]) -> Vec<Problem> {
             .filter(is_inner)
             .map(|at| problem(&[at], "lacks the other tessellation stage")),
     );
+    let ends = first(F::TASK).zip(first(F::FRAGMENT)).filter(|_| first(F::MESH).is_none());
+    all.extend(ends.map(|(a, b)| problem(&[a, b], "lack a mesh stage between them")));
     all
 }
 

@@ -79,3 +79,16 @@ fn the_corpus_differs_from_itself_only_where_it_is_changed() {
         Ok(())
     });
 }
+
+#[test]
+fn equal_types_are_told_apart_by_their_parts() {
+    let module = |pointers: &str| {
+        let text = format!(
+            r#"OpName %A "A" OpName %B "B" %f = OpTypeFloat 32 %A = OpTypeStruct %f %B = OpTypeStruct %f
+            {pointers}"#
+        );
+        Module::from_text(&text).unwrap()
+    };
+    let [a, b] = ["%pA = OpTypePointer Private %A\n", "%pB = OpTypePointer Private %B\n"];
+    assert_eq!(changes(&module(&[a, b].concat()), &module(&[b, a].concat())), [""; 0]);
+}

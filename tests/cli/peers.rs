@@ -324,8 +324,10 @@ fn the_links_have_the_peers_defaults() {
     assert_eq!(run("spirv-dis", "--no-header --no-indent").ok(), TEXT);
     run("spirv-as", "a.spvasm").ok();
     assert_eq!(sandbox.read("out.spv"), sandbox.read("a.spv"));
-    run("spirv-opt", "real.spv -o same.spv").ok();
-    assert_eq!(sandbox.read("same.spv"), sandbox.read("real.spv"));
+    run("spirv-opt", "real.spv -o same.spvasm").ok();
+    assert_eq!(sandbox.read("same.spvasm"), sandbox.read("real.spv"));
+    run("spirv-opt", "a.spv --target-env=spv1.0 -O -o never.spv").fails(1, "a.spv");
+    run("spirv-opt", "a.spv --skip-validation --target-env=spv1.0 -O -o out.spv").ok();
     run("spirv-opt", "held.spv -O -o never.spv").fails(1, "held.spv");
     run("spirv-opt", "--no-such-flag").fails(1, "--no-such-flag");
     run("spirv-dis", "unknown.spv").fails(1, "does not know");

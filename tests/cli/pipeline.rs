@@ -185,3 +185,37 @@ fn pairs_that_fit_still_fit_when_optimised() {
     });
     assert!(fitting.into_inner() > 0);
 }
+
+/// A stage whose one variable has this type and these decorations. It is used if it is an input.
+fn bare_stage(model: &str, class: &str, ty: &str, decorations: &str) -> Vec<u8> {
+    let load = if class == "Input" { "%value = OpLoad %ty %v" } else { "" };
+    crate::binary(&format!(
+        r#"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint {model} %main "main" %v
+        {decorations} %void = OpTypeVoid %fn = OpTypeFunction %void %f = OpTypeFloat 32
+        %u = OpTypeInt 32 0 %one = OpConstant %u 1 %ty = {ty} %p = OpTypePointer {class} %ty
+        %v = OpVariable %p {class} %main = OpFunction %void None %fn %entry = OpLabel {load}
+        OpReturn OpFunctionEnd"#
+    ))
+}
+
+#[test]
+fn structs_built_ins_and_the_mesh_stage_must_be_whole() {
+    let (sandbox, located) = (Sandbox::new(), "OpDecorate %v Location 0");
+    let (size, primitive) =
+        ("OpDecorate %v BuiltIn PointSize", "OpDecorate %v BuiltIn PrimitiveId");
+    for (name, model, class, ty, decorations) in [
+        ("three", "Vertex", "Output", "OpTypeStruct %f %f %f", located),
+        ("two", "Fragment", "Input", "OpTypeStruct %f %f", located),
+        ("sized", "Geometry", "Input", "OpTypeArray %f %one", size),
+        ("mesh", "MeshEXT", "Output", "OpTypeArray %f %one", located),
+        ("task", "TaskEXT", "TaskPayloadWorkgroupEXT", "OpTypeStruct %f", ""),
+        ("numbered", "Fragment", "Input", "OpTypeInt 32 1", primitive),
+    ] {
+        sandbox.write(&format!("{name}.spv"), bare_stage(model, class, ty, decorations));
+    }
+    sandbox.run("pipeline three.spv two.spv").fails(1, "differ in the number of members");
+    sandbox.run("pipeline three.spv sized.spv").fails(1, "PointSize) has no output");
+    sandbox.run("pipeline mesh.spv numbered.spv").fails(1, "PrimitiveId) has no output");
+    sandbox.run("pipeline task.spv numbered.spv").fails(1, "lack a mesh stage");
+    sandbox.run("pipeline three.spv numbered.spv").ok();
+}

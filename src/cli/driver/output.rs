@@ -80,10 +80,12 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// Writes a binary module, or its text if the file is named as assembly.
+    /// Writes a binary module, or its text if the file is named as assembly, which the programs
+    /// of SPIRV-Tools never do.
     pub fn write_binary(&mut self, bytes: &[u8]) -> spvgen::Result<()> {
         if let Destination::File { path, .. } = self.destination
             && Form::of(path) == Some(Form::Text)
+            && super::super::peers::Peer::called().is_none()
         {
             let disassembler = Disassembler::new().escape_controls(self.is_terminal());
             let disassembler =

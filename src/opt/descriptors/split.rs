@@ -1,7 +1,7 @@
 //! A variable for each descriptor of an array or a struct, on consecutive bindings.
 
 use super::super::{Options, emit};
-use super::{inline_where_passed, parts, slot_of};
+use super::{inline_where_passed, parts, refuse_specialised, slot_of};
 use rustc_hash::FxHashMap;
 use spvgen::ir::{Annotation, SideTable, TypeView};
 use spvgen::pass::{Changed, Context};
@@ -25,7 +25,7 @@ pub fn structs(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
 }
 
 fn is_array(ty: TypeView<'_>) -> bool {
-    ty.op() == Op::TypeArray && ty.member_count().is_some()
+    ty.op() == Op::TypeArray
 }
 
 /// Whether it is a struct of descriptors, and not the content of one.
@@ -53,6 +53,7 @@ fn run(
     if variables.is_empty() {
         return Ok(Changed::No);
     }
+    refuse_specialised(module, &variables)?;
     inline_where_passed(module, &variables, |pointer| pointer.pointee().is_some_and(is_group))?;
     let mut splitter = Splitter { is_group, counts: SideTable::new(), pieces: SideTable::new() };
     for ty in module.types().filter(|ty| is_array(*ty) || is_struct(*ty)) {
@@ -124,6 +125,12 @@ impl Splitter {
         let Some((class, binding)) = view.storage_class().zip(binding) else {
             return view.refuse(ErrorKind::Limit, "its bindings would pass 2³²");
         };
+        // An array of input attachments takes consecutive indices, as it now does bindings.
+        let offset = binding - view.decoration_value(Decoration::Binding).unwrap_or(binding);
+        let attachment = view.decoration_value(Decoration::InputAttachmentIndex);
+        if let Some(index) = attachment.map(|first| first.saturating_add(offset)) {
+            of_members.push(Annotation::new(Decoration::InputAttachmentIndex, operands![index]));
+        }
         let pointer = module.pointer_type(class, ty.handle())?;
         let piece = module.insert(
             Place::Before(variable),

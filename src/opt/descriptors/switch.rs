@@ -1,7 +1,7 @@
 //! Replaces a variable index into an array of descriptors with a case for each descriptor.
 
 use super::super::{Options, emit};
-use super::{inline_where_passed, slot_of};
+use super::{inline_where_passed, refuse_specialised, slot_of};
 use spvgen::ir::{BlockPlace, SideTable};
 use spvgen::pass::{Changed, Context};
 use spvgen::spv::{Decoration, SelectionControl};
@@ -29,6 +29,7 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     if arrays.is_empty() {
         return Ok(Changed::No);
     }
+    refuse_specialised(module, &arrays)?;
     inline_where_passed(module, &arrays, is_array)?;
     let mut work = emit::find(module, |user| !leads_on(user) && choice_for(user).is_some());
     let (changed, mut added) = (!work.is_empty(), 0);

@@ -19,6 +19,21 @@ const REDUCTIONS: [(Op, Op); 8] = [
     (Op::GroupSMaxNonUniformAMD, Op::GroupNonUniformSMax),
 ];
 
+/// Vulkan has these only with AMD's extension, and only for a subgroup.
+const GROUP_OPERATIONS: [(Op, Op); 11] = [
+    (Op::GroupAll, Op::GroupNonUniformAll),
+    (Op::GroupAny, Op::GroupNonUniformAny),
+    (Op::GroupBroadcast, Op::GroupNonUniformShuffle),
+    (Op::GroupIAdd, Op::GroupNonUniformIAdd),
+    (Op::GroupFAdd, Op::GroupNonUniformFAdd),
+    (Op::GroupFMin, Op::GroupNonUniformFMin),
+    (Op::GroupUMin, Op::GroupNonUniformUMin),
+    (Op::GroupSMin, Op::GroupNonUniformSMin),
+    (Op::GroupFMax, Op::GroupNonUniformFMax),
+    (Op::GroupUMax, Op::GroupNonUniformUMax),
+    (Op::GroupSMax, Op::GroupNonUniformSMax),
+];
+
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let module = cx.module_mut();
     let sets: Vec<Inst> =
@@ -26,10 +41,22 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     if sets.is_empty() && !EXTENSIONS.iter().any(|own| module.declares_extension(own)) {
         return Ok(Changed::No);
     }
+    let has_groups =
+        module.declares_extension(EXTENSIONS[0]) && module.has_capability(Capability::Shader);
+    let replaced = || REDUCTIONS.iter().chain(GROUP_OPERATIONS.iter().filter(move |_| has_groups));
     let mut uses_subgroups = false;
     for inst in module.section(spvgen::Section::Functions).handles() {
         let view = module.view(inst);
-        if let Some((_, core)) = REDUCTIONS.iter().find(|(own, _)| *own == view.op()) {
+        if let Some((_, core)) = replaced().find(|(own, _)| *own == view.op()) {
+            if view.arg(0).and_then(View::constant_bits) != Some(Scope::Subgroup.0.into()) {
+                return view.refuse(ErrorKind::Unsupported, "Khronos has it only for a subgroup");
+            }
+            if let Some(lane) =
+                view.arg(2).filter(|_| view.op() == Op::GroupBroadcast).map(View::inst)
+            {
+                let lane = unsigned(&module.before(inst), lane)?;
+                module.set_operand(inst, 2, lane)?;
+            }
             module.set_op(inst, *core)?;
             uses_subgroups = true;
         } else if let Some(set) = view
