@@ -56,8 +56,8 @@ impl ModuleAnalysis for CallGraph {
         let (words, tags, by_slot) =
             (&module.store.words[..], &module.store.tags[..], &numbers[..]);
         for (node, own) in nodes.iter().map(|node| module.view(*node)).zip(0..) {
-            let last = node.as_function().map_or(node.slot, FunctionView::end);
-            module.store.follow(node.slot, |user, node| {
+            let last = node.as_function().map_or(node.slot(), FunctionView::end);
+            module.store.follow(node.slot(), |user, node| {
                 let operands = node.operands();
                 for (at, word) in operands.clone().zip(&words[operands]) {
                     // Few words lead anywhere, so that is tested before whether they are ids.

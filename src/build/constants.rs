@@ -149,7 +149,7 @@ impl Module {
 impl Builder<'_> {
     /// [`Module::constant`].
     pub fn constant<T: RustValue>(&self, value: T) -> Inst {
-        self.module().map_or(super::rust_types::UNMADE, |mut module| module.constant(value))
+        self.module().map_or(Inst::UNMADE, |mut module| module.constant(value))
     }
 
     /// [`Module::constant_of`].

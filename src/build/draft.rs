@@ -241,10 +241,10 @@ impl Draft {
         };
         if self.head() > 2 {
             self.encoding.words[1] = match (given, outcome) {
-                (Some(ty), _) => ty.0.slot,
+                (Some(ty), _) => ty.0.slot(),
                 (_, Outcome::Is(ty) | Outcome::Like(ty, _)) => ty,
                 _ => match outcome.declare(module)? {
-                    Some(ty) => ty.0.slot,
+                    Some(ty) => ty.0.slot(),
                     None => return Err(self.error(module, ErrorKind::Type, UNDETERMINED)),
                 },
             };
@@ -281,7 +281,7 @@ impl Draft {
             let (Ok(found), HOLE) = (found, self.encoding.tags[head + index]) else { continue };
             let constant = constant(module, self.holes[found].1, wish, self.ignores_sign(index))
                 .map_err(|error| self.error(module, error.kind(), &error.to_string()))?;
-            self.encoding.words[head + index] = constant.slot;
+            self.encoding.words[head + index] = constant.slot();
             self.encoding.tags[head + index] = Tag::Id;
         }
         self.holes.retain(|(index, _)| self.encoding.tags[head + *index] == HOLE);

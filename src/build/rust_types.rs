@@ -2,12 +2,8 @@
 
 use super::builder::Builder;
 use crate::error::Result;
-use crate::ir::{Inst, Module, NONE, Type};
+use crate::ir::{Inst, Module, Type};
 use crate::spv::Op;
-use std::num::NonZeroU32;
-
-/// A handle that is valid in no module.
-pub(super) const UNMADE: Inst = Inst { slot: NONE, version: u32::MAX, module: NonZeroU32::MAX };
 
 /// A Rust type that stands for a SPIR-V type.
 ///
@@ -59,21 +55,21 @@ impl Module {
     /// assert_eq!(module.view(lights).member_count(), Some(8));
     /// ```
     pub fn type_of<T: RustType + ?Sized>(&mut self) -> Type {
-        T::declare_type(self).unwrap_or(Type(UNMADE))
+        T::declare_type(self).unwrap_or(Type(Inst::UNMADE))
     }
 
     /// The constant with this value and exactly its Rust type, found or added: `1.0` is an `f64`.
     ///
     /// It fails in the same way as [`Module::type_of`].
     pub fn constant<T: RustValue>(&mut self, value: T) -> Inst {
-        value.declare_constant(self).unwrap_or(UNMADE)
+        value.declare_constant(self).unwrap_or(Inst::UNMADE)
     }
 }
 
 impl Builder<'_> {
     /// [`Module::type_of`].
     pub fn type_of<T: RustType + ?Sized>(&self) -> Type {
-        self.module().map_or(Type(UNMADE), |mut module| module.type_of::<T>())
+        self.module().map_or(Type(Inst::UNMADE), |mut module| module.type_of::<T>())
     }
 }
 

@@ -16,11 +16,11 @@ impl ById<'_> {
 
 impl Definitions for ById<'_> {
     fn import(&self, set: u32) -> Result<Import, String> {
-        self.0.import(self.find(set)?.slot)
+        self.0.import(self.find(set)?.slot())
     }
 
     fn selector_words(&self, selector: u32) -> Result<Option<usize>, String> {
-        self.0.selector_words(self.find(selector)?.slot)
+        self.0.selector_words(self.find(selector)?.slot())
     }
 }
 

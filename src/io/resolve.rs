@@ -68,7 +68,7 @@ fn stand_in(module: &mut Module, ids: &mut IdMap, id: u32) -> Result<Slot, Strin
     }
     let flags = Flags::UNLISTED | Flags::OPAQUE;
     let node = Node { op: STAND_IN, len: 2, capacity: 2, head: 2, flags, ..Node::BLANK };
-    let slot = module.store.add(id, |_| node);
+    let slot = module.store.push(id, node);
     module.stand_ins.push(slot);
     ids.define(id, slot).map(|()| slot)
 }

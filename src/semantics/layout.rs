@@ -303,7 +303,7 @@ impl<'m> Layouts<'m> {
 
 /// Matrix decorations do not reach into a struct.
 fn key((ty, form): Part<'_>) -> (Slot, MatrixForm) {
-    (ty.slot, if ty.op() == Op::TypeStruct { MatrixForm::default() } else { form })
+    (ty.slot(), if ty.op() == Op::TypeStruct { MatrixForm::default() } else { form })
 }
 
 /// `size` rounded up, as an offset or a stride.

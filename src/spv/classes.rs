@@ -2,6 +2,9 @@
 
 use super::{DebugOp, Op, StorageClass};
 
+/// The numbers below this, which most instructions have, are looked up in a table.
+const CORE_NUMBERS: usize = 416;
+
 /// A predicate for each list of opcodes and ranges of them.
 macro_rules! classes {
     ($ty:ident: $($(#[$doc:meta])* $vis:vis $name:ident = $($first:ident $(..= $last:ident)?),+;)*) => {
@@ -9,7 +12,22 @@ macro_rules! classes {
             $(#[$doc])*
             #[inline]
             $vis const fn $name(self) -> bool {
-                $(classes!(@has self.0, $ty::$first.0 $(, $ty::$last.0)?))||+
+                const fn is_listed(own: $ty) -> bool {
+                    $(classes!(@has own.0, $ty::$first.0 $(, $ty::$last.0)?))||+
+                }
+                const CORE: &[bool; CORE_NUMBERS] = &{
+                    let (mut table, mut at) = ([false; CORE_NUMBERS], 0);
+                    while at < CORE_NUMBERS {
+                        table[at] = is_listed($ty(at as _));
+                        at += 1;
+                    }
+                    table
+                };
+                const IS_LONG: bool = [$($ty::$first),+].len() > 2;
+                match self.0 as usize {
+                    number @ ..CORE_NUMBERS if IS_LONG => CORE[number],
+                    _ => is_listed(self),
+                }
             }
         )*}
     };

@@ -198,7 +198,7 @@ impl<'m> Verifier<'m> {
         let mut members = view.literals();
         for target in view.args().skip(1) {
             let member = members.next();
-            self.require(seen.insert((target.slot, member)), view, REPEATED);
+            self.require(seen.insert((target.slot(), member)), view, REPEATED);
             if member.is_some() {
                 self.check_member(view, target, member);
             }

@@ -171,7 +171,7 @@ fn graphs_of(module: &Module) -> SideTable<Slot> {
     let (mut graphs, mut open) = (SideTable::new(), None);
     for view in module.section(Section::Graphs) {
         match (view.op(), open) {
-            (Op::GraphARM, _) => open = Some(view.slot),
+            (Op::GraphARM, _) => open = Some(view.slot()),
             (Op::GraphEndARM, _) => open = None,
             (_, Some(graph)) => _ = graphs.insert(view, graph),
             _ => {}
@@ -190,7 +190,7 @@ fn describes_graph(view: View<'_>, graphs: &SideTable<Slot>) -> Option<bool> {
                 "DebugOperation" => {
                     let graph =
                         subject.arg(2).filter(|_| name_of(subject) == Some("DebugGraph"))?;
-                    view.args().skip(3).all(|own| graphs.get(own) == Some(&graph.slot))
+                    view.args().skip(3).all(|own| graphs.get(own) == Some(&graph.slot()))
                 }
                 _ => match view.arg(4) {
                     Some(index) => index.op() == Op::Constant && is_unsigned_word(index),

@@ -75,7 +75,7 @@ impl<'m> Verifier<'m> {
             if self.check_operands(view) {
                 self.check_instruction(view);
             }
-            self.pass(view, entry.map_or(SPECIAL, |entry| entry.slot));
+            self.pass(view, entry.map_or(SPECIAL, |entry| entry.slot()));
         }
         let is_imported =
             self.stated(*function).has(Decoration::LinkageAttributes) && is_import(*function);
@@ -88,7 +88,7 @@ impl<'m> Verifier<'m> {
         let cfg = dominators.cfg();
         let mut body = Body {
             function,
-            first: entry.map_or(SPECIAL, |entry| entry.slot),
+            first: entry.map_or(SPECIAL, |entry| entry.slot()),
             cfg,
             dominators: &dominators,
             awaited: Vec::new(),
@@ -185,7 +185,7 @@ impl<'m> Verifier<'m> {
             if is_typed {
                 self.check_instruction(view);
             }
-            self.pass(view, block.slot);
+            self.pass(view, block.slot());
             is_sound &= faults == self.fault_count || !(op.is_terminator() || op.is_merge());
         }
         // An opcode newer than the grammar may be a terminator.

@@ -103,9 +103,9 @@ impl<'m> Verifier<'m> {
         while let Some((ty, is_entered)) = stack.pop() {
             if is_entered {
                 let extent = self.check_members(ty, rule);
-                self.layouts.0.insert((ty.slot, rule, self.is_advising), extent);
+                self.layouts.0.insert((ty.slot(), rule, self.is_advising), extent);
             } else if let std::collections::hash_map::Entry::Vacant(new) =
-                self.layouts.0.entry((ty.slot, rule, self.is_advising))
+                self.layouts.0.entry((ty.slot(), rule, self.is_advising))
             {
                 new.insert(NOTHING);
                 stack.push((ty, true));
@@ -190,7 +190,7 @@ impl<'m> Verifier<'m> {
             Op::TypeStruct => self
                 .layouts
                 .0
-                .get(&(inner.slot, rule, self.is_advising))
+                .get(&(inner.slot(), rule, self.is_advising))
                 .copied()
                 .unwrap_or(NOTHING),
             Op::TypeMatrix => self.matrix_extent(owner, *inner, stated, rule),

@@ -283,7 +283,7 @@ impl<'m> Verifier<'m> {
     #[inline(never)]
     fn record_at(&mut self, view: View<'_>, rule: &'static Rule, cause: &dyn Display) {
         let applies = rule.severity(self.target.environment()).is_some();
-        if applies && self.reported.insert((view.slot, rule.name, self.is_advising)) {
+        if applies && self.reported.insert((view.slot(), rule.name, self.is_advising)) {
             self.record(rule, || view.error(ErrorKind::Invalid, cause));
         }
     }

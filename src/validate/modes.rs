@@ -41,8 +41,8 @@ pub(super) struct Modes<'a, 'm>(&'a [Listed<'m>]);
 
 impl<'a, 'm> Modes<'a, 'm> {
     pub(super) fn of(all: &'a [Listed<'m>], function: FunctionView<'m>) -> Self {
-        let rest = &all[all.partition_point(|(own, ..)| *own < function.slot)..];
-        Modes(&rest[..rest.partition_point(|(own, ..)| *own == function.slot)])
+        let rest = &all[all.partition_point(|(own, ..)| *own < function.slot())..];
+        Modes(&rest[..rest.partition_point(|(own, ..)| *own == function.slot())])
     }
 
     pub(super) fn get(self, mode: Mode) -> Option<View<'m>> {
@@ -121,7 +121,7 @@ impl<'m> Verifier<'m> {
             let (Some(function), Some(mode)) = (view.arg(0), view.enumerant(1)) else { continue };
             self.check_id_form(view, &kind::EXECUTION_MODE, view.op() == Op::ExecutionModeId);
             self.check_mode(view, mode);
-            all.push((function.slot, mode, view));
+            all.push((function.slot(), mode, view));
         }
         let key = |(function, mode, view): &Listed<'m>| {
             let ty = view.raw_operands().0.get(2).copied().filter(|_| is_for_a_type(*mode));
@@ -139,7 +139,7 @@ impl<'m> Verifier<'m> {
     }
 
     pub(super) fn check_mode_targets(&mut self, all: &[Listed<'m>], interfaces: &[Interface<'m>]) {
-        let roots = interfaces.iter().map(|own| own.entry.function().slot);
+        let roots = interfaces.iter().map(|own| own.entry.function().slot());
         let many: Option<FxHashSet<Slot>> = (interfaces.len() > 8).then(|| roots.clone().collect());
         for (function, _, view) in all {
             let is_root = match &many {

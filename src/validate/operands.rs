@@ -136,7 +136,7 @@ impl<'m> Verifier<'m> {
     fn have_same_offsets(&self, first: TypeView<'m>, second: TypeView<'m>) -> bool {
         let (mut work, mut seen) = (vec![(*first, *second)], rustc_hash::FxHashSet::default());
         while let Some((a, b)) = work.pop() {
-            if a == b || a.op() != Op::TypeStruct || !seen.insert((a.slot, b.slot)) {
+            if a == b || a.op() != Op::TypeStruct || !seen.insert((a.slot(), b.slot())) {
                 continue;
             }
             let offset = |ty, at| {

@@ -342,7 +342,7 @@ impl<'m> Verifier<'m> {
                 _ => Some(user),
             });
             while let Some(pointer) = work.pop() {
-                if seen.insert(pointer.slot) {
+                if seen.insert(pointer.slot()) {
                     let is_whole = pointer.op() == Op::UntypedVariableKHR
                         && user.args().any(|own| own == pointer);
                     let has_blocks =

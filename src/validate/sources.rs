@@ -26,7 +26,7 @@ impl Sources {
     /// whose text is empty or absent has every place.
     pub(super) fn has(&mut self, source: View<'_>, line: u64, column: Option<u64>) -> bool {
         let Sources { lengths, pieces } = self;
-        let pieces = pieces.entry(source.slot).or_insert_with(|| measure(source, lengths));
+        let pieces = pieces.entry(source.slot()).or_insert_with(|| measure(source, lengths));
         let Some(line) = line.checked_sub(1) else { return true };
         // The line ends in the last piece that does not start after it.
         let started = pieces.partition_point(|piece| piece.line as u64 <= line);
@@ -46,12 +46,12 @@ fn measure(source: View<'_>, lengths: &mut FxHashMap<Slot, Vec<usize>>) -> Vec<P
         .filter_map(|own| own.arg(2));
     let (mut pieces, mut line, mut column) = (Vec::new(), 0, 0);
     for string in std::iter::once(first).chain(rest) {
-        let own = lengths.entry(string.slot).or_insert_with(|| {
+        let own = lengths.entry(string.slot()).or_insert_with(|| {
             let text: Vec<u8> = string.string_bytes(0).into_iter().flatten().collect();
             text.split(|byte| *byte == b'\n').map(<[u8]>::len).collect()
         });
         if own[..] != [0] {
-            pieces.push(Piece { string: string.slot, line, column });
+            pieces.push(Piece { string: string.slot(), line, column });
         }
         let breaks = own.len() - 1;
         (line, column) = (line + breaks, own[breaks] + if breaks == 0 { column } else { 0 });

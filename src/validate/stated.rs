@@ -207,7 +207,7 @@ impl<'m> Verifier<'m> {
             Decoration::OffsetIdEXT => record.offset = id_value(found, self.options),
             Decoration::ArrayStrideIdEXT => record.step = id_value(found, self.options),
             Decoration::BuiltIn => {
-                (record.built_in, record.built_in_source) = (value, found.source().slot);
+                (record.built_in, record.built_in_source) = (value, found.source().slot());
             }
             _ => {}
         }
@@ -215,7 +215,7 @@ impl<'m> Verifier<'m> {
         let is_grouped = record.is_grouped;
         let is_rare = bit == Kinds::default();
         let is_repeated = before.meets(bit)
-            || (is_rare && !self.rare_decorations.insert((target.slot, member, kind)));
+            || (is_rare && !self.rare_decorations.insert((target.slot(), member, kind)));
         if is_repeated && !may_repeat(kind) {
             let is_plain = matches!(found.source().op(), Op::Decorate | Op::MemberDecorate);
             self.advising(is_grouped || (is_rare && !is_plain), |verifier| {

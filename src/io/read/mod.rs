@@ -28,7 +28,7 @@ pub(super) fn read(module: &mut Module, mut words: Cow<[u32]>) -> Result<()> {
     let mut tags = std::mem::take(&mut module.store.tags);
     // A shape's tags are copied whole; the next instruction overwrites the excess.
     tags.resize(words.len() + Shape::WIDTH, Tag::Literal);
-    module.store.reserve_nodes(expected_instructions(words.len()) + SENTINELS);
+    module.store.open(expected_instructions(words.len()) + SENTINELS);
 
     let ids = IdMap::new(module.header.bound, words.len());
     let mut reader = Reader {
@@ -141,7 +141,8 @@ impl Reader<'_> {
     #[inline(always)]
     fn extend_list(&mut self, id: u32, node: Node) -> Slot {
         let (prev, store) = (self.last, &mut self.module.store);
-        let slot = store.add(id, |slot| Node { prev, next: slot + 1, ..node });
+        let next = store.ids.len() as Slot + 1;
+        let slot = store.push(id, Node { prev, next, ..node });
         if slot != prev + 1 {
             store[prev].next = slot;
         }
@@ -258,7 +259,7 @@ impl Reader<'_> {
         self.advance_to(Section::Globals as usize);
         let store = &mut self.module.store;
         let slot =
-            store.add(id.unwrap_or(0), |_| Node { flags: node.flags | Flags::UNLISTED, ..node });
+            store.push(id.unwrap_or(0), Node { flags: node.flags | Flags::UNLISTED, ..node });
         match self.chain {
             (NONE, _) => self.chain.0 = slot,
             (_, last) => store[last].next = slot,

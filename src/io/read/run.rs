@@ -96,7 +96,7 @@ impl Run {
                 prev: last,
                 next: last + 2,
                 parent: self.parent,
-                link: 0,
+                ..Node::BLANK
             };
             store.push(id, node);
             (at, last) = (at + len as u32, last + 1);

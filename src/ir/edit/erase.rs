@@ -31,7 +31,7 @@ impl Module {
                 return view.refuse(ErrorKind::Edit, "it cannot be erased on its own");
             }
         }
-        self.erase_slots(insts.iter().map(|inst| inst.slot))
+        self.erase_slots(insts.iter().map(|inst| inst.slot()))
     }
 
     /// Removes a function. Its uses go to `replacement`; without one, the error lists its callers.
@@ -131,7 +131,7 @@ impl Module {
                 let goes_too = match found.kind() {
                     UseKind::Real if decorates_doomed() => true,
                     UseKind::Annotation if user.op() == Op::GroupDecorate => {
-                        grouped.push(view.slot);
+                        grouped.push(view.slot());
                         continue;
                     }
                     UseKind::Real => {
@@ -149,7 +149,7 @@ impl Module {
                         _ => view.debug_op() == Some(DebugOp::DebugInfoNone),
                     },
                 };
-                if goes_too { &mut dependents } else { &mut mentions }.push(user.slot);
+                if goes_too { &mut dependents } else { &mut mentions }.push(user.slot());
             }
             for slot in dependents.drain(..) {
                 self.doom(slot, doomed);
@@ -169,7 +169,7 @@ impl Module {
             let is_list = |user: View| user.op() == Op::GroupDecorate && !is_doomed(user);
             let entry = self.at(target).annotation_uses().find(|entry| is_list(entry.user()));
             let Some(entry) = entry else { return };
-            let (list, at) = (entry.user().slot, entry.at as usize);
+            let (list, at) = (entry.user().slot(), entry.at as usize);
             if entry.user().operand_count() <= 2 {
                 self.doom(list, doomed);
                 continue;
@@ -222,7 +222,7 @@ impl Module {
         let uses = self.view(variable).uses().filter(|found| found.kind() == UseKind::Debug);
         let users = uses.map(|found| found.user()).filter(|user| user.is_global());
         let places: Vec<_> =
-            users.filter_map(|user| Some((user.slot, user.described_operand()?))).collect();
+            users.filter_map(|user| Some((user.slot(), user.described_operand()?))).collect();
         for (user, index) in places {
             let none = self.debug_info_none(user, &mut None)?;
             self.set_operand(self.handle(user), index, none)?;

@@ -150,7 +150,7 @@ impl Module {
         if !view.node.has_type() {
             return view.refuse(ErrorKind::Type, "it has no result type");
         }
-        self.rewire(view.slot, view.node.start as usize + 1, ty);
+        self.rewire(view.slot(), view.node.start as usize + 1, ty);
         Ok(())
     }
 
@@ -195,7 +195,7 @@ impl Module {
         if encoding.head == 1 {
             return view.refuse(ErrorKind::Edit, format!("{op} has no result to define it"));
         }
-        let (slot, gap) = (view.slot, self.gap(place)?);
+        let (slot, gap) = (view.slot(), self.gap(place)?);
         self.check_encoded(&encoding, gap.parent)?;
         self.vacate(slot);
         self.fill(gap, slot);

@@ -35,7 +35,7 @@ impl Module {
                 if self.at(old).ty() != self.at(new).ty() {
                     self.drafts.retyped.insert(inst);
                 }
-                self.rewire(inst.slot, at, new);
+                self.rewire(inst.slot(), at, new);
                 Ok(())
             }
             (Operand::Id(_), None) if view.is_literal(index) => {
@@ -112,7 +112,7 @@ impl Module {
         let all: SmallVec<[Operand; 8]> =
             before.chain(operands.iter().cloned()).chain(after).collect();
         let encoding = self.encode(view.op(), view.type_handle(), &all)?;
-        let slot = view.slot;
+        let slot = view.slot();
         self.write(slot, &encoding);
         self.rewired(slot);
         Ok(())

@@ -37,7 +37,7 @@ impl<'m> Sorter<'m> {
         while let Some((user, at)) = self.stack.last_mut() {
             let (user, (words, tags)) = (*user, user.raw());
             let Some(word) = (*at..words.len()).find(|word| tags[*word].is_use()) else {
-                match self.decorating.get_mut(&user.slot).and_then(Vec::pop) {
+                match self.decorating.get_mut(&user.slot()).and_then(Vec::pop) {
                     Some(needed) => self.open(needed),
                     None => {
                         self.stack.pop();
@@ -69,7 +69,7 @@ impl<'m> Sorter<'m> {
         for part in std::iter::once(view).chain(rest.take_while(|next| next.op().is_continuation()))
         {
             if std::mem::replace(&mut self.states[part.index()], State::Placed) != State::Placed {
-                self.order.push((part.slot, false));
+                self.order.push((part.slot(), false));
             }
         }
     }
@@ -86,7 +86,7 @@ impl<'m> Sorter<'m> {
             }
             _ => false,
         };
-        match self.forwarded.get(&value.slot) {
+        match self.forwarded.get(&value.slot()) {
             _ if may_look_ahead || !value.is_global() => None,
             Some(declaration) if user.op().is_type() => {
                 declaration.map(|slot| self.module.at(slot))
@@ -104,11 +104,11 @@ impl<'m> Sorter<'m> {
             return;
         };
         let pointer = *pointer;
-        if self.forwarded.contains_key(&pointer.slot) {
+        if self.forwarded.contains_key(&pointer.slot()) {
             return;
         }
-        self.forwarded.insert(pointer.slot, None);
-        self.order.push((pointer.slot, true));
+        self.forwarded.insert(pointer.slot(), None);
+        self.order.push((pointer.slot(), true));
         if pointer != target {
             for (view, _) in self.stack.drain(at..) {
                 self.states[view.index()] = State::Waiting;
@@ -157,7 +157,7 @@ impl Module {
             return Vec::new();
         }
         let late = self.functions().skip_while(|function| function.entry_block().is_none());
-        late.filter(|f| f.entry_block().is_none()).map(|f| (f.slot, f.end())).collect()
+        late.filter(|f| f.entry_block().is_none()).map(|f| (f.slot(), f.end())).collect()
     }
 
     fn sort_globals(&mut self) -> Result<()> {
@@ -167,14 +167,16 @@ impl Module {
         for decoration in self.section(Section::Annotations).filter(|view| view.has_id_operands()) {
             if let Some(target) = decoration.arg(0) {
                 let needed = decoration.args().skip(1).filter(|needed| needed.is_global());
-                decorating.entry(target.slot).or_default().extend(needed);
+                decorating.entry(target.slot()).or_default().extend(needed);
             }
         }
         let mut sorter = Sorter {
             decorating,
             module: self,
             states: vec![State::Waiting; self.index_bound()],
-            forwarded: declarations.filter_map(|d| Some((d.arg(0)?.slot, Some(d.slot)))).collect(),
+            forwarded: declarations
+                .filter_map(|d| Some((d.arg(0)?.slot(), Some(d.slot()))))
+                .collect(),
             order: Vec::new(),
             stack: Vec::new(),
         };
@@ -187,8 +189,9 @@ impl Module {
             if is_declaration {
                 let pointer: Inst = self.handle(slot);
                 let class = self.at(slot).enumerant(0).unwrap_or(StorageClass::Generic);
-                slot =
-                    self.add_global(Op::TypeForwardPointer, None, operands![pointer, class])?.slot;
+                slot = self
+                    .add_global(Op::TypeForwardPointer, None, operands![pointer, class])?
+                    .slot();
             }
             if self.store[prev].next != slot {
                 self.store.cut(slot, slot);

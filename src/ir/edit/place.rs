@@ -57,12 +57,12 @@ impl Module {
         };
         let end = |block: BlockView| Gap {
             prev: block.node.link,
-            parent: block.slot,
+            parent: block.slot(),
             neighbour: block.node.link,
         };
         Ok(match place {
             Place::Before(inst) => before(self.anchor(inst)?),
-            Place::After(inst) => Gap { prev: inst.slot, ..before(self.anchor(inst)?) },
+            Place::After(inst) => Gap { prev: inst.slot(), ..before(self.anchor(inst)?) },
             Place::StartOf(block) => {
                 let slot = self.resolve(block)?;
                 Gap { prev: slot, parent: slot, neighbour: slot }
@@ -73,14 +73,14 @@ impl Module {
                 let leading =
                     block.insts().take_while(|v| is_opening(v.op()) || v.debug_op().is_some());
                 let last = leading.filter(|view| is_opening(view.op())).last().unwrap_or(block.0);
-                if last.slot == block.node.link { end(block) } else { before(last.node.next) }
+                if last.slot() == block.node.link { end(block) } else { before(last.node.next) }
             }
             Place::BeforeExit(block) => {
                 let block = self.try_view(block)?;
                 block
                     .merge_inst()
                     .or(block.terminator())
-                    .map_or(end(block), |exit| before(exit.slot))
+                    .map_or(end(block), |exit| before(exit.slot()))
             }
             Place::EndOf(block) => end(self.try_view(block)?),
             Place::Section(section) => self.end_of_section(section as usize),
@@ -120,7 +120,7 @@ impl Module {
             let cause = "it is part of a function's structure, not an instruction in a block";
             return view.refuse(ErrorKind::Edit, cause);
         }
-        Ok(view.slot)
+        Ok(view.slot())
     }
 
     /// Refuses an opcode that the layout forbids under `parent`.
@@ -181,7 +181,7 @@ impl Module {
             }
             BlockPlace::EndOf(function) => {
                 let function = self.try_view(function)?;
-                (self.store[function.end()].prev, function.slot)
+                (self.store[function.end()].prev, function.slot())
             }
         };
         if parent == self.sentinels[PENDING] {

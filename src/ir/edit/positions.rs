@@ -147,7 +147,7 @@ impl Module {
         let mut after = *state;
         let is_legal = self.chain_of(view).all(|marker| {
             marker.effect().is_some_and(|(sort, sets)| {
-                after[sort] = if sets { marker.slot } else { NONE };
+                after[sort] = if sets { marker.slot() } else { NONE };
                 allowed[sort] || (allowed[LINE] && is_for_kernels(marker) && is_in_function())
             })
         });
@@ -194,7 +194,7 @@ impl Module {
         let stale: Vec<Slot> = annotations
             .filter(|view| view.id().is_none())
             .filter(names_marker)
-            .map(|view| view.slot)
+            .map(|view| view.slot())
             .collect();
         self.erase_slots(stale.into_iter()).expect("an instruction without a result has no uses");
     }

@@ -62,12 +62,12 @@ impl Module {
                     "it would become its own operand; leave it out with replace_uses_except";
                 return new.refuse(ErrorKind::Edit, cause);
             }
-            places.push((user.slot, found.at));
+            places.push((user.slot(), found.at));
             if becomes_constant && !found.accepts_constant(new) {
                 refusals.extend(found.operand().map(|index| (user.inst(), index)));
             }
         }
-        let new = new.slot;
+        let new = new.slot();
         for (user, at) in places {
             if changes_type {
                 self.drafts.retyped.insert(self.handle(user));

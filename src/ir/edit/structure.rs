@@ -48,7 +48,7 @@ impl Module {
         let Some(prev) = std::iter::once(view.0).chain(view.parameters()).nth(index) else {
             return view.refuse(ErrorKind::Edit, format!("it has no parameter before {index}"));
         };
-        let gap = Gap { prev: prev.slot, parent: view.slot, neighbour: view.slot };
+        let gap = Gap { prev: prev.slot(), parent: view.slot(), neighbour: view.slot() };
         let encoding = self.encode(Op::FunctionParameter, Some(ty), &[])?;
         self.check_room(2)?;
         let slot = self.create(&encoding)?;
@@ -64,7 +64,7 @@ impl Module {
             return view.refuse(ErrorKind::Edit, format!("it has no parameter {index}"));
         };
         self.check_room(1)?;
-        self.erase_slots([parameter.slot].into_iter())?;
+        self.erase_slots([parameter.slot()].into_iter())?;
         self.update_function_type(function)
     }
 
@@ -90,7 +90,7 @@ impl Module {
     /// [`Module::move_block`]. Writing refuses until then.
     pub fn declare_block(&mut self) -> Result<Block> {
         let label = self.declare(Op::Label, None)?;
-        self.store[label.slot].link = label.slot;
+        self.store[label.slot()].link = label.slot();
         Ok(Block(label))
     }
 
@@ -119,13 +119,14 @@ impl Module {
         let Some(source) = first.block() else {
             return first.refuse(ErrorKind::Edit, "it is not in a block");
         };
-        if source.slot == target {
+        if source.slot() == target {
             return Err(Error::new(
                 ErrorKind::Edit,
                 "a block's tail cannot move to the same block",
             ));
         }
-        let (first, last, source): (Slot, Slot, Slot) = (first.slot, source.node.link, source.slot);
+        let (first, last, source): (Slot, Slot, Slot) =
+            (first.slot(), source.node.link, source.slot());
         self.store[source].link = self.store[first].prev;
         self.store.cut(first, last);
         let prev = std::mem::replace(&mut self.store[target].link, last);

@@ -48,8 +48,7 @@ impl Module {
     #[inline]
     pub(super) fn create(&mut self, encoding: &Encoding) -> Result<Slot> {
         self.check_room(1)?;
-        let slot = self.store.add(0, |_| Node::BLANK);
-        self.lineage.claim(slot);
+        let slot = self.store.add(0, Node::BLANK);
         if encoding.head > 1 {
             self.give_id(slot);
         }

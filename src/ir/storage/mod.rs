@@ -4,12 +4,12 @@ mod cache;
 mod column;
 mod drafts;
 mod interner;
-mod lineage;
 mod module;
 mod node;
 mod operand;
 mod positions;
 mod side_table;
+mod stamps;
 mod store;
 mod use_lists;
 

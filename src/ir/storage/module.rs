@@ -3,7 +3,6 @@
 use super::cache::Cache;
 use super::drafts::Drafts;
 use super::interner::Interner;
-use super::lineage::Lineage;
 use super::node::{NONE, Node, Slot};
 use super::operand::Operand;
 use super::positions::Positions;
@@ -44,7 +43,6 @@ pub(crate) const SENTINELS: usize = PENDING + 2;
 #[derive(Clone)]
 pub struct Module {
     pub(crate) store: Store,
-    pub(in crate::ir) lineage: Lineage,
     pub(crate) header: Header,
     pub(crate) target: Target,
     pub(crate) pinned: Pinned,
@@ -106,7 +104,7 @@ impl Module {
     pub(crate) fn without_sections(target: Target, store: Store) -> Module {
         Module {
             store,
-            lineage: Lineage::default(),
+
             header: Header { version: target.version(), generator: 0, bound: 1, schema: 0 },
             target,
             pinned: Pinned::default(),
@@ -132,10 +130,15 @@ impl Module {
     }
 
     fn open_sections(&mut self) {
+        // Few shaders are smaller than this.
+        const NODES: usize = 192;
+        self.store.open(NODES);
+        self.store.words.reserve(5 * NODES);
+        self.store.tags.reserve(5 * NODES);
         self.awaits_finalize = true;
         let mut prev = NONE;
         for section in 0..SENTINELS {
-            let slot = self.store.add(0, |_| Node { prev, ..Node::sentinel(section) });
+            let slot = self.store.push(0, Node { prev, ..Node::sentinel(section) });
             if prev != NONE {
                 self.store[prev].next = slot;
             }
@@ -159,7 +162,6 @@ impl Module {
     /// A clone without the indexes, which writing does not need.
     pub(crate) fn bare_clone(&self) -> Module {
         Module {
-            lineage: self.lineage.clone(),
             header: self.header,
             sentinels: self.sentinels,
             functions: self.functions.clone(),

@@ -1,10 +1,11 @@
-//! The fixed part of an instruction. With the arena's version it fills half a cache line, and a
+//! The fixed part of an instruction. It fills half a cache line, and a
 //! walk over a large module takes time in proportion to that size.
 
+use crate::handle::Stamp;
 use crate::spv::Op;
 use std::ops::Range;
 
-/// The index part of an arena key.
+/// A place in the arena.
 pub(crate) type Slot = u32;
 
 /// No node: the arena never hands out its first slot.
@@ -54,6 +55,7 @@ pub(crate) struct Node {
     pub(crate) parent: Slot,
     /// A block's last node; for a function or an import, its index in the module's table of them.
     pub(crate) link: u32,
+    pub(crate) stamp: Stamp,
 }
 
 impl Node {
@@ -68,6 +70,7 @@ impl Node {
         next: NONE,
         parent: NONE,
         link: 0,
+        stamp: Stamp::VACANT,
     };
 
     /// What opens a section.

@@ -5,9 +5,10 @@
 //! markers to write before the one instruction that leads it. Before writing an edited module,
 //! chains that still have the right effect are kept, and the others are made again.
 
-use super::lineage::Lineage;
 use super::node::Slot;
+use super::stamps::Stamps;
 use crate::grammar::SetFamily;
+use crate::handle::Stamp;
 use crate::spv::DebugOp;
 
 pub(in crate::ir) const LINE: usize = 0;
@@ -42,7 +43,9 @@ pub(crate) struct Record {
 pub(crate) struct Positions {
     /// Position `n` is record `n - 1`; zero is no position.
     pub(in crate::ir) records: Vec<Record>,
-    pub(in crate::ir) lineage: Lineage,
+    /// The stamp of each record.
+    pub(in crate::ir) makers: Vec<Stamp>,
+    pub(in crate::ir) stamps: Stamps,
     pub(crate) markers: Vec<Slot>,
     /// Instructions were added, moved or erased since the chains were last right.
     pub(crate) are_stale: bool,
@@ -56,7 +59,7 @@ impl Positions {
 
     pub(crate) fn add(&mut self, marks: Marks, chain: Slot) -> u32 {
         self.records.push(Record { marks, chain });
-        self.lineage.claim(self.records.len() as u32);
+        self.makers.push(self.stamps.current());
         self.records.len() as u32
     }
 

@@ -4,36 +4,32 @@
 //! Reading and writing are therefore one flat translation of words, steered by a tag for each.
 
 use super::column::Column;
-use super::node::Flags;
-use super::node::{Node, Slot};
+use super::node::{Flags, NONE, Node, Slot};
+use super::stamps::Stamps;
 use crate::grammar::Tag;
-use slotmap::{DefaultKey, Key, KeyData, SlotMap};
-
-/// The version in the key of a slot's first occupant.
-const FIRST_VERSION: u32 = 1;
+use crate::handle::{Inst, Stamp};
 
 #[derive(Clone, Default)]
 pub(crate) struct Store {
-    nodes: SlotMap<DefaultKey, Node>,
+    /// The first is never used, so that its slot can be `NONE`.
+    nodes: Vec<Node>,
+    pub(in crate::ir) stamps: Stamps,
+    /// The slots that can be used again, as a list through `next`.
+    free: Slot,
+    /// The same for those that must wait for a new stamp, and their number.
+    retired: (Slot, usize),
     /// By slot, the result id or zero.
     pub(crate) ids: Vec<u32>,
-    /// With a slot, its key.
-    versions: Column<FIRST_VERSION>,
     /// Each node's record of its source line and scope.
-    pub(crate) positions: Column<0>,
+    pub(crate) positions: Column,
     /// How much of the pool is still laid out as the input was.
     pub(crate) read_words: usize,
     /// Where the nodes that have left that part were read from.
-    offsets: Column<0>,
+    offsets: Column,
     pub(crate) words: Vec<u32>,
     pub(crate) tags: Vec<Tag>,
     /// How many words of the pool belong to no node.
     pub(crate) garbage: usize,
-}
-
-#[inline]
-fn key(slot: Slot, version: u32) -> DefaultKey {
-    KeyData::from_ffi(u64::from(version) << 32 | u64::from(slot)).into()
 }
 
 /// Follows the list from `slot` while `visit` returns true, and returns where it stopped.
@@ -41,17 +37,11 @@ fn key(slot: Slot, version: u32) -> DefaultKey {
 /// Counting up while slots are consecutive lets the processor fetch nodes before it has read the
 /// links to them.
 #[inline(always)]
-fn follow(
-    nodes: &SlotMap<DefaultKey, Node>,
-    versions: &Column<FIRST_VERSION>,
-    mut slot: Slot,
-    mut visit: impl FnMut(Slot, &Node) -> bool,
-) -> Slot {
+fn follow(nodes: &[Node], mut slot: Slot, mut visit: impl FnMut(Slot, &Node) -> bool) -> Slot {
     loop {
         let mut at = slot as usize;
         slot = loop {
-            let first = nodes.get(key(at as Slot, FIRST_VERSION));
-            let node = first.unwrap_or_else(|| &nodes[key(at as Slot, versions.get(at as Slot))]);
+            let node = &nodes[at];
             if !visit(at as Slot, node) {
                 return at as Slot;
             }
@@ -68,14 +58,14 @@ impl Store {
     /// [`follow`] over this store.
     #[inline(always)]
     pub(crate) fn follow(&self, slot: Slot, visit: impl FnMut(Slot, &Node) -> bool) -> Slot {
-        follow(&self.nodes, &self.versions, slot, visit)
+        follow(&self.nodes, slot, visit)
     }
 
     /// Numbers the results from `slot` up to the next node that has any of the flags `until`.
     #[inline(never)]
     pub(crate) fn number_until(&mut self, slot: Slot, until: Flags, next_id: &mut u32) -> Slot {
         let (ids, mut id) = (&mut self.ids[..], *next_id);
-        let end = follow(&self.nodes, &self.versions, slot, |slot, node| {
+        let end = follow(&self.nodes, slot, |slot, node| {
             !node.flags.intersects(until) && {
                 ids[slot as usize] = if node.has_result() { id } else { 0 };
                 id += u32::from(node.has_result());
@@ -86,50 +76,51 @@ impl Store {
         end
     }
 
-    pub(crate) fn reserve_nodes(&mut self, count: usize) {
-        self.nodes.reserve(count.saturating_sub(self.nodes.len()));
-        self.ids.reserve_exact((count + 1).saturating_sub(self.ids.len()));
+    /// Makes an empty store ready for about this many nodes.
+    pub(crate) fn open(&mut self, count: usize) {
+        self.nodes.reserve_exact(count + 1);
+        self.ids.reserve_exact(count + 1);
+        self.nodes.push(Node::BLANK);
+        self.ids.push(0);
     }
 
-    /// Adds the node that `make` builds for the slot it will get.
+    /// Adds a node, and stamps it.
     #[inline(always)]
-    pub(crate) fn add(&mut self, id: u32, make: impl FnOnce(Slot) -> Node) -> Slot {
-        // A constant keeps the arena's insertion small enough to be inlined.
-        let key = self.nodes.insert_with_key(|_| Node::BLANK);
-        let bits = key.data().as_ffi();
-        let slot = bits as Slot;
-        self.nodes[key] = make(slot);
-        if slot as usize == self.ids.len() {
-            self.ids.push(id);
-        } else {
-            self.reuse(slot, (bits >> 32) as u32, id);
+    pub(crate) fn add(&mut self, id: u32, node: Node) -> Slot {
+        match self.free {
+            NONE => self.push(id, node),
+            slot => {
+                self.free = self.nodes[slot as usize].next;
+                self.nodes[slot as usize] = Node { stamp: self.stamps.current(), ..node };
+                self.ids[slot as usize] = id;
+                slot
+            }
         }
-        slot
     }
 
-    /// [`Store::add`] while no slot is free, so that the slot is one above the last.
+    /// [`Store::add`] in the slot above the last.
     #[inline(always)]
     pub(crate) fn push(&mut self, id: u32, node: Node) -> Slot {
-        self.nodes.insert(node);
-        let slot = self.ids.len() as Slot;
+        let slot = self.nodes.len() as Slot;
+        self.nodes.push(Node { stamp: self.stamps.current(), ..node });
         self.ids.push(id);
         slot
     }
 
-    #[inline(never)]
-    fn reuse(&mut self, slot: Slot, version: u32, id: u32) {
-        self.versions.set(slot, version);
-        // The first slot follows `NONE`, which has no entry until then.
-        self.ids.resize(self.ids.len().max(slot as usize + 1), 0);
-        self.ids[slot as usize] = id;
-    }
-
+    #[inline]
     pub(crate) fn remove(&mut self, slot: Slot) {
-        let node = self.nodes.remove(key(slot, self.version(slot)));
-        self.garbage += node.map_or(0, |node| usize::from(node.capacity));
+        let node = &mut self.nodes[slot as usize];
+        self.garbage += usize::from(node.capacity);
+        (node.stamp, node.next) = (Stamp::VACANT, self.retired.0);
+        self.retired = (slot, self.retired.1 + 1);
         self.ids[slot as usize] = 0;
         self.positions.set(slot, 0);
         self.offsets.set(slot, 0);
+        // Stamps are shared by all threads, so one serves many slots.
+        if self.free == NONE && self.retired.1 > 64 + self.nodes.len() / 8 {
+            self.stamps.renew();
+            self.free = std::mem::take(&mut self.retired).0;
+        }
     }
 
     /// The word offset that a node was read from, or zero.
@@ -147,38 +138,28 @@ impl Store {
         }
     }
 
-    /// With a slot that is in use, its key.
-    #[inline]
-    pub(crate) fn version(&self, slot: Slot) -> u32 {
-        self.versions.get(slot)
+    #[inline(always)]
+    pub(crate) fn get(&self, inst: Inst) -> Option<&Node> {
+        self.nodes.get(inst.index()).filter(|node| node.stamp == inst.stamp())
     }
 
-    #[inline]
-    pub(crate) fn get(&self, slot: Slot, version: u32) -> Option<&Node> {
-        self.nodes.get(key(slot, version))
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn reused(&self, slot: Slot) -> &Node {
-        &self.nodes[key(slot, self.version(slot))]
-    }
-
-    #[inline]
-    pub(crate) fn len(&self) -> usize {
-        self.nodes.len()
+    /// The slot of one of this store's nodes.
+    #[inline(always)]
+    pub(crate) fn slot_of(&self, node: &Node) -> Slot {
+        let offset = std::ptr::from_ref(node).addr().wrapping_sub(self.nodes.as_ptr().addr());
+        (offset / size_of::<Node>()) as Slot
     }
 
     /// Every live slot, in no useful order.
     pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.nodes.keys().map(|key| key.data().as_ffi() as Slot)
+        (0..).zip(&self.nodes).filter(|(_, node)| node.stamp != Stamp::VACANT).map(|(slot, _)| slot)
     }
 
+    /// Keeps the memory.
     pub(crate) fn clear(&mut self) {
-        // Unlike `clear`, this keeps the memory and forgets the free slots.
-        self.nodes.clone_from(&SlotMap::new());
+        self.nodes.clear();
+        (self.stamps, self.free, self.retired) = Default::default();
         self.ids.clear();
-        self.versions.clear();
         self.positions.clear();
         self.offsets.clear();
         self.read_words = 0;
@@ -208,40 +189,19 @@ impl Store {
 impl std::ops::Index<Slot> for Store {
     type Output = Node;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, slot: Slot) -> &Node {
-        // Most slots have had one occupant, and then the table of versions need not be fetched.
-        self.get(slot, FIRST_VERSION).unwrap_or_else(|| self.reused(slot))
+        let node = &self.nodes[slot as usize];
+        debug_assert!(node.stamp != Stamp::VACANT, "slot {slot} is vacant");
+        node
     }
 }
 
 impl std::ops::IndexMut<Slot> for Store {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, slot: Slot) -> &mut Node {
-        let key = key(slot, self.version(slot));
-        &mut self.nodes[key]
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// `slotmap` does not promise any of this, and the store relies on all of it.
-    #[test]
-    fn a_key_is_a_slot_and_a_version_and_slots_count_from_one() {
-        let mut nodes = SlotMap::<DefaultKey, ()>::new();
-        let [first, second] = [(); 2].map(|()| nodes.insert(()));
-        assert_eq!([first, second], [key(1, FIRST_VERSION), key(2, FIRST_VERSION)]);
-        assert_eq!(second.data().as_ffi(), u64::from(FIRST_VERSION) << 32 | 2);
-
-        nodes.remove(first);
-        let reused = nodes.insert(()).data().as_ffi();
-        assert!(reused as Slot == 1 && reused >> 32 > FIRST_VERSION.into());
-        assert!(!nodes.contains_key(first));
-
-        nodes.remove(second);
-        nodes.clone_from(&SlotMap::new());
-        assert_eq!(nodes.insert(()), first);
+        let node = &mut self.nodes[slot as usize];
+        debug_assert!(node.stamp != Stamp::VACANT, "slot {slot} is vacant");
+        node
     }
 }

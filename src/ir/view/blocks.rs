@@ -86,7 +86,7 @@ impl<'m> FunctionView<'m> {
     /// Every instruction from `OpFunction` to `OpFunctionEnd`, labels included.
     #[inline]
     pub fn insts(self) -> Insts<'m> {
-        Insts::new(self.module, self.slot, self.module.store[self.end()].next)
+        Insts::new(self.module, self.slot(), self.module.store[self.end()].next)
     }
 
     /// Its parameters.

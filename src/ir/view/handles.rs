@@ -14,7 +14,6 @@ use std::fmt;
 pub struct View<'m> {
     pub(crate) module: &'m Module,
     pub(crate) node: &'m Node,
-    pub(crate) slot: Slot,
 }
 
 /// A type together with its module. It is also a [`View`] of its declaration.
@@ -135,7 +134,7 @@ macro_rules! view_conversions {
 
         impl fmt::Debug for $view<'_> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                fmt::Display::fmt(&self.module.at(self.slot), f)
+                fmt::Display::fmt(&self.module.at(self.slot()), f)
             }
         }
     };
@@ -153,12 +152,7 @@ impl Module {
     /// A view of an instruction, type, block or function, or `None` if the handle is not valid here.
     #[inline]
     pub fn get<H: Handle>(&self, handle: H) -> Option<H::View<'_>> {
-        let inst: Inst = handle.into();
-        let node = self
-            .store
-            .get(inst.slot, inst.version)
-            .filter(|_| inst.module == self.lineage.tag_of(inst.slot))?;
-        Some(H::wrap(View { module: self, node, slot: inst.slot }))
+        Some(H::wrap(View { module: self, node: self.store.get(handle.into())? }))
     }
 
     /// A view of an instruction, type, block or function.
@@ -188,24 +182,24 @@ impl Module {
 
     #[inline]
     pub(crate) fn at(&self, slot: Slot) -> View<'_> {
-        View { module: self, node: &self.store[slot], slot }
+        View { module: self, node: &self.store[slot] }
     }
 
     #[inline]
     pub(crate) fn handle(&self, slot: Slot) -> Inst {
-        Inst { slot, version: self.store.version(slot), module: self.lineage.tag_of(slot) }
+        Inst::new(slot, self.store[slot].stamp)
     }
 
     #[inline]
     pub(crate) fn resolve(&self, handle: impl Into<Inst>) -> Result<Slot> {
         let inst = handle.into();
-        self.get(inst).map(|view| view.slot).ok_or_else(|| self.bad_handle(inst))
+        self.get(inst).map(|_| inst.slot()).ok_or_else(|| self.bad_handle(inst))
     }
 
     #[cold]
     fn bad_handle(&self, inst: Inst) -> Error {
-        let cause = match self.lineage.knows(inst.module) {
-            _ if inst.slot == NONE => "names a type or constant that could not be made",
+        let cause = match self.store.stamps.knows(inst.stamp()) {
+            _ if inst.slot() == NONE => "names a type or constant that could not be made",
             true => "is stale: its instruction was erased, or made after this module was cloned",
             false => "belongs to another module, or to this one before it was cleared",
         };

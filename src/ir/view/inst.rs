@@ -18,15 +18,20 @@ fn nth_wide_operand(tags: &[Tag], operands: Range<usize>, index: usize) -> Optio
 
 impl<'m> View<'m> {
     /// The handle, which outlives the borrow of the module.
-    #[inline]
+    #[inline(always)]
     pub fn inst(self) -> Inst {
-        self.module.handle(self.slot)
+        Inst::new(self.slot(), self.node.stamp)
+    }
+
+    #[inline(always)]
+    pub(crate) fn slot(self) -> Slot {
+        self.module.store.slot_of(self.node)
     }
 
     /// [`Inst::index`] of the handle.
     #[inline]
     pub fn index(self) -> usize {
-        self.slot as usize
+        self.slot() as usize
     }
 
     /// The module that it is in.
@@ -56,7 +61,7 @@ impl<'m> View<'m> {
 
     /// The offset of its first word in the binary that it was read from.
     pub fn word_offset(self) -> Option<usize> {
-        Some(self.module.store.offset(self.slot) as usize).filter(|offset| *offset != 0)
+        Some(self.module.store.offset(self.slot()) as usize).filter(|offset| *offset != 0)
     }
 
     /// Whether some of its words are not understood, and so may hide ids.

@@ -55,19 +55,19 @@ impl Module {
             );
             assert!(user.id().is_none_or(|id| id < self.bound()), "{user}: id");
             for (at, (word, tag)) in (user.node.start..).zip(words.iter().zip(tags)) {
-                assert!(*tag != Tag::Result || *word == user.slot, "{user}: result");
+                assert!(*tag != Tag::Result || *word == user.slot(), "{user}: result");
                 if tag.is_use() {
                     assert!(self.store.ids[*word as usize] != 0, "{user}: dangling");
-                    expected[*word as usize].push((user.slot, at));
+                    expected[*word as usize].push((user.slot(), at));
                 }
             }
         }
         for value in self.store.slots().map(|slot| self.at(slot)) {
             let uses = value.uses().chain(value.annotation_uses());
-            let mut listed: Vec<_> = uses.map(|found| (found.user().slot, found.at)).collect();
+            let mut listed: Vec<_> = uses.map(|found| (found.user().slot(), found.at)).collect();
             listed.sort_unstable();
             expected[value.index()].sort_unstable();
-            assert_eq!(listed, expected[value.index()], "the uses of slot {}", value.slot);
+            assert_eq!(listed, expected[value.index()], "the uses of slot {}", value.slot());
         }
     }
 }

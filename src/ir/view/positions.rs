@@ -2,7 +2,7 @@
 
 use super::handles::View;
 use crate::error::{Error, ErrorKind, Result};
-use crate::handle::Inst;
+use crate::handle::{Inst, Stamp};
 use crate::ir::storage::{
     DEBUG_LINE, Flags, LINE, Marks, Module, NONE, SCOPE, Slot, marker_effect,
 };
@@ -15,12 +15,12 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
     index: u32,
-    module: u32,
+    stamp: Option<Stamp>,
 }
 
 impl Position {
     /// No line and no scope.
-    pub const NONE: Position = Position { index: 0, module: 0 };
+    pub const NONE: Position = Position { index: 0, stamp: None };
 }
 
 /// A place in a source file, from `OpLine` or `DebugLine`. It prints as `file:line:column`.
@@ -100,7 +100,7 @@ impl<'m> View<'m> {
 
     #[inline]
     pub(in crate::ir) fn position_index(self) -> u32 {
-        self.module.store.positions.get(self.slot)
+        self.module.store.positions.get(self.slot())
     }
 
     /// Which of the [`Marks`] it changes as a marker, and whether it sets or clears it.
@@ -116,8 +116,10 @@ impl<'m> View<'m> {
 impl Module {
     #[inline]
     pub(in crate::ir) fn position_handle(&self, index: u32) -> Position {
-        let module = self.positions.lineage.tag_of(index).get();
-        if index == 0 { Position::NONE } else { Position { index, module } }
+        Position {
+            index,
+            stamp: self.positions.makers.get((index as usize).wrapping_sub(1)).copied(),
+        }
     }
 
     #[inline]

@@ -110,7 +110,7 @@ impl<'m> View<'m> {
 
     #[inline]
     fn uses_in(self, lists: &'m UseLists) -> impl Iterator<Item = Use<'m>> + Clone + use<'m> {
-        lists.of(self.slot).map(move |(user, at)| Use { user: self.module.at(user), at })
+        lists.of(self.slot()).map(move |(user, at)| Use { user: self.module.at(user), at })
     }
 }
 

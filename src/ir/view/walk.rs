@@ -124,8 +124,8 @@ impl Module {
 
     /// Every node that has words: the list in order, then those outside it.
     pub(in crate::ir) fn all_slots(&self) -> Vec<Slot> {
-        let mut slots = Vec::with_capacity(self.store.len());
-        slots.extend(self.between(0, SENTINELS - 1).map(|view| view.slot));
+        let mut slots = Vec::with_capacity(self.index_bound());
+        slots.extend(self.between(0, SENTINELS - 1).map(|view| view.slot()));
         slots.extend(self.positions.markers.iter().chain(&self.stand_ins));
         slots
     }

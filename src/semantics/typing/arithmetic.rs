@@ -95,7 +95,7 @@ fn select(site: &mut Site) -> Ruling {
     site.fits(0, if is_whole && !is_early { BOOL } else { BOOLS.lanes(lanes) })?;
     let is_aggregate = matches!(ty.op(), Op::TypeMatrix | Op::TypeArray | Op::TypeStruct);
     require(!(is_aggregate && is_early), "before SPIR-V 1.4 it selects only scalars and vectors")?;
-    Ok(Is(ty.slot))
+    Ok(Is(ty.slot()))
 }
 
 fn shift(site: &mut Site) -> Ruling {
@@ -134,7 +134,7 @@ fn product(site: &mut Site) -> Ruling {
             let whole = Numeric::of(ty);
             let scalar = if whole.lanes == UNCOUNTED { whole } else { matrix(site, 0)?.0 }.scalar;
             site.is(1, scalar)?;
-            Ok(Is(ty.slot))
+            Ok(Is(ty.slot()))
         }
         Op::VectorTimesMatrix => {
             let (column, count) = matrix(site, 1)?;
@@ -247,5 +247,5 @@ fn pointer_cast(site: &mut Site) -> Ruling {
         Op::GenericCastToPtrExplicit => site.enumerant(1)?,
         _ => site.result()?.storage_class().unwrap_or(class),
     };
-    Ok(source.pointee().map_or(Settled, |pointee| Outcome::Pointer(class, pointee.slot)))
+    Ok(source.pointee().map_or(Settled, |pointee| Outcome::Pointer(class, pointee.slot())))
 }

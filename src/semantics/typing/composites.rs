@@ -9,10 +9,9 @@ use crate::spv::{Capability, Op};
 #[inline]
 pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
     Some(match site.op {
-        Op::CompositeExtract => part(site, 0).map(|(_, part)| Is(part.slot)),
-        Op::CompositeInsert => {
-            part(site, 1).and_then(|(whole, part)| site.is(0, part.slot).map(|()| Is(whole.slot)))
-        }
+        Op::CompositeExtract => part(site, 0).map(|(_, part)| Is(part.slot())),
+        Op::CompositeInsert => part(site, 1)
+            .and_then(|(whole, part)| site.is(0, part.slot()).map(|()| Is(whole.slot()))),
         Op::CompositeConstruct => construct(site),
         Op::CompositeConstructReplicateEXT => replicate(site),
         Op::VectorShuffle => shuffle(site),
@@ -66,7 +65,7 @@ pub(super) fn members(site: &mut Site) -> Ruling {
     }
     for index in 0..site.len() {
         match ty.member(index as u32) {
-            Some(member) => site.is(index, member.slot)?,
+            Some(member) => site.is(index, member.slot())?,
             None => return no_member(ty, index as u64),
         }
     }
@@ -100,12 +99,12 @@ pub(super) fn replicate(site: &mut Site) -> Ruling {
     let ty = site.result()?;
     match ty.member(0) {
         Some(_) if ty.op() == Op::TypeStruct => {
-            ty.args().try_for_each(|member| site.is(0, member.slot)).map(|()| Settled)
+            ty.args().try_for_each(|member| site.is(0, member.slot())).map(|()| Settled)
         }
-        Some(member) => site.is(0, member.slot).map(|()| Settled),
+        Some(member) => site.is(0, member.slot()).map(|()| Settled),
         None if ty.op() == Op::TypeTensorARM => {
             match ty.arg(0).filter(|_| site.op == Op::CompositeConstructReplicateEXT) {
-                Some(element) => site.is(0, element.slot).map(|()| Settled),
+                Some(element) => site.is(0, element.slot()).map(|()| Settled),
                 None => Ok(Settled),
             }
         }
@@ -141,7 +140,7 @@ fn dynamic(site: &mut Site) -> Ruling {
 
 fn copy(site: &mut Site) -> Ruling {
     let ty = site.identical(0..1)?;
-    if ty.op() == Op::TypeVoid { site.mismatch(0, "a value") } else { Ok(Is(ty.slot)) }
+    if ty.op() == Op::TypeVoid { site.mismatch(0, "a value") } else { Ok(Is(ty.slot())) }
 }
 
 fn copy_logical(site: &mut Site) -> Ruling {

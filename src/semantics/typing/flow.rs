@@ -35,10 +35,10 @@ fn phi(site: &mut Site) -> Ruling {
     };
     require(ty.op() != Op::TypeVoid, "a phi cannot be void")?;
     for index in values {
-        site.is(index, ty.slot)?;
+        site.is(index, ty.slot())?;
         site.arg_of(index + 1, Op::Label, "a block")?;
     }
-    Ok(Is(ty.slot))
+    Ok(Is(ty.slot()))
 }
 
 fn call(site: &mut Site) -> Ruling {
@@ -53,8 +53,8 @@ fn call(site: &mut Site) -> Ruling {
         let noun = if taken == 1 { "argument" } else { "arguments" };
         return wrong(format_args!("the function takes {taken} {noun}, but is given {given}"));
     }
-    (1..).zip(parameters.iter()).try_for_each(|(index, ty)| site.is(index, ty.slot))?;
-    Ok(Is(result.slot))
+    (1..).zip(parameters.iter()).try_for_each(|(index, ty)| site.is(index, ty.slot()))?;
+    Ok(Is(result.slot()))
 }
 
 fn abort(site: &mut Site) -> Checked {
@@ -70,7 +70,7 @@ fn leave(site: &mut Site) -> Checked {
         (Op::Return, Op::TypeVoid) => Ok(()),
         (Op::Return, _) => wrong(format_args!("the function must return {}", ty.describe())),
         (_, Op::TypeVoid) => wrong("the function returns nothing"),
-        _ => site.is(0, ty.slot),
+        _ => site.is(0, ty.slot()),
     }
 }
 
@@ -91,5 +91,5 @@ pub(super) fn signature(site: &Site, function: View<'_>) -> Ruling {
             return wrong(format_args!("parameter {} is {found}, but must be {wanted}", index + 1));
         }
     }
-    Ok(Is(result.slot))
+    Ok(Is(result.slot()))
 }

@@ -27,7 +27,7 @@ pub(super) fn rule(site: &mut Site, op: Glsl) -> Ruling {
         Glsl::Determinant | Glsl::MatrixInverse => match matrix(site, 0)? {
             (column, count) if column.lanes != count => site.mismatch(0, "a square matrix"),
             (column, _) if op == Glsl::Determinant => Ok(Is(column.scalar)),
-            _ => Ok(Is(site.ty(0)?.slot)),
+            _ => Ok(Is(site.ty(0)?.slot())),
         },
         Glsl::Modf | Glsl::ModfStruct | Glsl::Frexp | Glsl::FrexpStruct => split(site, op),
         Glsl::Ldexp => {
@@ -78,5 +78,5 @@ fn interpolate(site: &mut Site, op: Glsl) -> Ruling {
         Glsl::InterpolateAtOffset => site.fits(1, FLOATS.lanes(2))?,
         _ => {}
     }
-    Ok(Is(pointee.slot))
+    Ok(Is(pointee.slot()))
 }

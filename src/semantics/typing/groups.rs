@@ -115,5 +115,5 @@ fn async_copy(site: &mut Site) -> Ruling {
     site.pointer(1)?;
     site.pointer(2)?;
     site.alike(3..5, INT)?;
-    Ok(Is(site.ty_of(5, Op::TypeEvent, "an event")?.slot))
+    Ok(Is(site.ty_of(5, Op::TypeEvent, "an event")?.slot()))
 }

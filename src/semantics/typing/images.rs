@@ -40,7 +40,7 @@ pub(super) fn rule(site: &mut Site) -> Option<Ruling> {
         Op::SampledImage => sampled_image(site),
         Op::Image => site
             .ty_of(0, Op::TypeSampledImage, "a sampled image")
-            .map(|ty| ty.arg(0).map_or(Settled, |image| Is(image.slot))),
+            .map(|ty| ty.arg(0).map_or(Settled, |image| Is(image.slot()))),
         Op::ImageTexelPointer => texel_pointer(site),
         Op::ImageSparseTexelsResident => site.fits(0, INT).map(|()| Fits(BOOL)),
         op if op.is_image_query() => query(site),
@@ -89,7 +89,7 @@ fn sampled_image(site: &mut Site) -> Ruling {
         "an image to sample",
     )?;
     site.ty_of(1, Op::TypeSampler, "a sampler")?;
-    Ok(Outcome::SampledImage(site.ty(0)?.slot))
+    Ok(Outcome::SampledImage(site.ty(0)?.slot()))
 }
 
 fn texels(site: &mut Site, access: Access, is_sparse: bool) -> Ruling {
@@ -240,5 +240,5 @@ fn texel_pointer(site: &mut Site) -> Ruling {
     // Vectors of half floats are the one exception to the image's own type.
     let halves = site.given.and_then(|ty| ty.pointee());
     let halves = halves.filter(|ty| FLOATS.bits(16).vector().admits(Numeric::of(*ty)));
-    Ok(Outcome::Pointer(StorageClass::Image, halves.unwrap_or(image.sampled_type).slot))
+    Ok(Outcome::Pointer(StorageClass::Image, halves.unwrap_or(image.sampled_type).slot()))
 }

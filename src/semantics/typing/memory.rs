@@ -67,7 +67,7 @@ fn load(site: &mut Site) -> Ruling {
         Some(ty) if ty.op() == Op::TypeRuntimeArray || runtime_tail(ty).is_some() => {
             site.mismatch(0, "a pointer to something of fixed size")
         }
-        Some(ty) => Ok(Is(ty.slot)),
+        Some(ty) => Ok(Is(ty.slot())),
         None => Ok(Settled),
     }
 }
@@ -80,7 +80,7 @@ fn store(site: &mut Site) -> Ruling {
         return site.mismatch(0, "a pointer into memory that can be written");
     }
     match pointee {
-        Some(ty) => site.is(1, ty.slot)?,
+        Some(ty) => site.is(1, ty.slot())?,
         None => drop(site.ty(1)?),
     }
     memory_access(site, 2, class).map(|()| Settled)
@@ -136,9 +136,9 @@ fn access_chain(site: &mut Site, first: usize) -> Ruling {
     }
     // The base's own type keeps the `ArrayStride` that a further step needs.
     if first == site.len() && site.given.is_none() {
-        return Ok(Is(site.ty(0)?.slot));
+        return Ok(Is(site.ty(0)?.slot()));
     }
-    Ok(Outcome::Pointer(class, follow(site, pointee, first)?.slot))
+    Ok(Outcome::Pointer(class, follow(site, pointee, first)?.slot()))
 }
 
 fn untyped_chain(site: &mut Site, first: usize) -> Ruling {
@@ -148,7 +148,7 @@ fn untyped_chain(site: &mut Site, first: usize) -> Ruling {
     }
     follow(site, base, first)?;
     match site.given {
-        None if pointee.is_none() => Ok(Is(site.ty(1)?.slot)),
+        None if pointee.is_none() => Ok(Is(site.ty(1)?.slot())),
         Some(ty) if ty.op() != Op::TypeUntypedPointerKHR || ty.storage_class() != Some(class) => {
             site.wrong_result(format_args!("an untyped pointer into {class}"))
         }
@@ -168,7 +168,7 @@ fn variable(site: &mut Site) -> Ruling {
         None => return Ok(Settled),
     };
     if at < site.len() {
-        site.is(at, content.slot)?;
+        site.is(at, content.slot())?;
         if !site.arg(at).is_some_and(|view| view.op().is_variable() && view.is_global()) {
             site.must_be_constant(at)?;
         }
@@ -220,7 +220,7 @@ fn atomic(site: &mut Site, want: Want) -> Ruling {
     }
     let values = first_value..site.len();
     let ty = match pointee {
-        Some(ty) => ty.slot,
+        Some(ty) => ty.slot(),
         None if values.is_empty() => return Ok(Outcome::Open(want)),
         None => site.same(values.clone(), want)?.ty,
     };

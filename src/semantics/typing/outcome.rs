@@ -32,8 +32,8 @@ impl Outcome {
             |want: Want, ty: Option<TypeView>| ty.is_some_and(|ty| want.admits(Numeric::of(ty)));
         match *self {
             Outcome::Settled => true,
-            Outcome::Is(ty) => given.slot == ty,
-            Outcome::Like(ty, want) => given.slot == ty || fits(want, Some(given)),
+            Outcome::Is(ty) => given.slot() == ty,
+            Outcome::Like(ty, want) => given.slot() == ty || fits(want, Some(given)),
             Outcome::Fits(want) | Outcome::Open(want) => fits(want, Some(given)),
             Outcome::Void => given.op() == Op::TypeVoid,
             Outcome::Matrix(columns, column) => {
@@ -43,7 +43,7 @@ impl Outcome {
             }
             Outcome::Pointer(class, pointee) => {
                 given.storage_class() == Some(class)
-                    && given.pointee().is_some_and(|own| own.slot == pointee)
+                    && given.pointee().is_some_and(|own| own.slot() == pointee)
             }
             Outcome::Pair(first, second) => {
                 given.op() == Op::TypeStruct

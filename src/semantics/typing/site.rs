@@ -264,7 +264,7 @@ impl<'m> Site<'m> {
     #[inline(always)]
     pub(super) fn is(&mut self, index: usize, ty: Slot) -> Checked {
         match self.known_type(index) {
-            Some(own) if own.slot == ty => Ok(()),
+            Some(own) if own.slot() == ty => Ok(()),
             _ => self.is_not(index, ty),
         }
     }
@@ -309,7 +309,7 @@ impl<'m> Site<'m> {
         let (lead, checked) = self.lead(range.clone(), want)?;
         for index in range.filter(|index| Some(*index) != checked) {
             match self.known_type(index) {
-                Some(own) if own.slot == lead.ty => {}
+                Some(own) if own.slot() == lead.ty => {}
                 None if self.is_hole(index) => self.wish(index, Wish::Is(lead.ty)),
                 _ => self.fits(index, lead.any_sign())?,
             }
@@ -323,7 +323,7 @@ impl<'m> Site<'m> {
             (None, Some(given)) => given,
             (index, _) => self.ty(index.unwrap_or(range.start))?,
         };
-        range.into_iter().try_for_each(|index| self.is(index, ty.slot))?;
+        range.into_iter().try_for_each(|index| self.is(index, ty.slot()))?;
         Ok(ty)
     }
 

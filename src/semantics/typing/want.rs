@@ -41,7 +41,7 @@ impl Numeric {
             (Op::TypeBool, _) => (IS_BOOL, 0, false),
             _ => (0, 0, false),
         };
-        Numeric { ty: ty.slot, scalar: scalar.slot, width, lanes, signed, class }
+        Numeric { ty: ty.slot(), scalar: scalar.slot(), width, lanes, signed, class }
     }
 
     #[inline(never)]

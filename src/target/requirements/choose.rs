@@ -289,13 +289,13 @@ impl<'a> Choice<'a> {
             }
             if !is_supported {
                 self.conflicts
-                    .push(Conflict::Obstacle(view.slot, "the target does not support it"));
+                    .push(Conflict::Obstacle(view.slot(), "the target does not support it"));
             }
             kept.imply(capability);
             let cause = self.capabilities.iter().find(|(taken, _)| *taken == capability);
             self.inherit(
                 capability,
-                cause.map_or(view.slot, |(_, cause)| *cause),
+                cause.map_or(view.slot(), |(_, cause)| *cause),
                 Strength::Always,
             );
         }
@@ -428,11 +428,11 @@ impl<'a> Choice<'a> {
                     && !self.is_for_implied(name, given)
             });
             if !is_spare && !is_usable {
-                self.conflicts.push(Conflict::Extension(view.slot));
+                self.conflicts.push(Conflict::Extension(view.slot()));
             }
             let list = if is_spare { &mut spare } else { &mut others };
             if let Some(name) = decided.filter(|name| list.iter().all(|(own, _)| own != name)) {
-                list.push((name, view.slot));
+                list.push((name, view.slot()));
             }
         }
         self.take_prerequisites(others.clone(), given);

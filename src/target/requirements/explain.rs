@@ -170,26 +170,27 @@ impl Needs {
             let Some(info) = info.filter(|info| !seen.contains(&info.value)) else { continue };
             seen.push(info.value);
             if !target.supports_capability(Capability(info.value)) {
-                add(view.slot, "the device does not support it".into(), true);
+                add(view.slot(), "the device does not support it".into(), true);
             }
             let (availability, strength) = (&info.availability, Strength::Always);
             declarations.push(Need {
                 availability,
                 strength,
                 version_is_checked: true,
-                cause: view.slot,
+                cause: view.slot(),
             });
         }
         for view in module.section(Section::Extensions) {
             let Some(name) = view.string(0) else { continue };
             let (first, strength) = floor(&name);
             if first > version {
-                add(view.slot, format!("it needs SPIR-V {first}"), strength == Strength::Always);
+                add(view.slot(), format!("it needs SPIR-V {first}"), strength == Strength::Always);
             }
             if !target.supports_extension(&name) {
-                add(view.slot, "the device does not support it".into(), true);
+                add(view.slot(), "the device does not support it".into(), true);
             }
-            declarations.extend(prerequisites(&name, &given).map(|e| Need::advised(e, view.slot)));
+            declarations
+                .extend(prerequisites(&name, &given).map(|e| Need::advised(e, view.slot())));
         }
 
         // One missing capability is reported once, by its strongest need.

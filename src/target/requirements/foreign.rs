@@ -56,7 +56,7 @@ pub(super) fn opengl_features(module: &Module) -> impl Iterator<Item = (Slot, &'
     let uniforms = module.global_variables().filter(|variable| is_loose_uniform(*variable));
     let uniforms = uniforms.map(|variable| (variable, "Vulkan has no uniforms outside blocks"));
     let all = modes.chain(decorations).chain(instances).chain(uniforms);
-    all.map(|(view, reason)| (view.slot, reason))
+    all.map(|(view, reason)| (view.slot(), reason))
 }
 
 fn is_loose_uniform(variable: View<'_>) -> bool {

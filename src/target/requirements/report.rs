@@ -161,7 +161,7 @@ fn version_range(
     let mut extensions = untrimmed.extensions.to_vec();
     for view in module.section(Section::Extensions) {
         let name = view.string(0).and_then(|name| decided_extension(&name));
-        extensions.extend(name.map(|name| (name, view.slot)));
+        extensions.extend(name.map(|name| (name, view.slot())));
     }
     extensions.iter().for_each(|(name, cause)| raise(floor(name).0, *cause));
     let mut needs = untrimmed.versioned_needs(&given).into_vec();
@@ -190,7 +190,7 @@ fn interface_needs(module: &Module, interfaces: &[Interface<'_>]) -> Vec<Need> {
             } else {
                 return None;
             };
-        let cause = interface.entry.view().slot;
+        let cause = interface.entry.view().slot();
         Some(Need { availability, strength, version_is_checked: true, cause })
     };
     interfaces.iter().filter_map(rule_of).collect()

@@ -147,7 +147,7 @@ fn is_new(set: &mut [u64], bit: usize) -> bool {
 
 impl<'m> Scan<'_, 'm> {
     pub(super) fn need(&mut self, view: View<'m>, rule: Rule) {
-        self.note(view.slot, rule.availability, rule.strength, true);
+        self.note(view.slot(), rule.availability, rule.strength, true);
     }
 
     pub(super) fn module_needs(&mut self, rule: Rule) {
@@ -205,12 +205,12 @@ impl<'m> Scan<'_, 'm> {
     pub(super) fn note_opcode(&mut self, view: View<'m>, op: Op) {
         let Some(entry) = op.info().map(|info| &info.availability) else { return };
         if entry.extensions == rules::AMD_BALLOT.availability.extensions {
-            self.note(view.slot, entry, Strength::Possible, false);
+            self.note(view.slot(), entry, Strength::Possible, false);
             return self.need(view, rules::AMD_BALLOT);
         }
         if is_demanding(entry) {
             let is_checked = entry.capabilities.is_empty() || op == Op::TerminateInvocation;
-            self.note(view.slot, entry, Strength::Always, is_checked);
+            self.note(view.slot(), entry, Strength::Always, is_checked);
         }
         self.apply_opcode_rules(view, op, entry);
     }
@@ -219,7 +219,7 @@ impl<'m> Scan<'_, 'm> {
     pub(super) fn note_operands(&mut self, view: View<'m>) {
         let (words, tags) = view.raw();
         if view.op().info().is_none() {
-            self.needs.unknown.get_or_insert(view.slot);
+            self.needs.unknown.get_or_insert(view.slot());
             return;
         }
         // Operands that do not fit the grammar are the verifier's business.
@@ -250,9 +250,9 @@ impl<'m> Scan<'_, 'm> {
         };
         for info in kind.selected(word).filter(|_| !is_waived) {
             match info {
-                None => _ = self.needs.unknown.get_or_insert(view.slot),
+                None => _ = self.needs.unknown.get_or_insert(view.slot()),
                 Some(info) if is_demanding(&info.availability) => {
-                    self.note(view.slot, &info.availability, Strength::Always, true);
+                    self.note(view.slot(), &info.availability, Strength::Always, true);
                 }
                 Some(_) => {}
             }
@@ -306,7 +306,7 @@ impl<'m> Scan<'_, 'm> {
             let is_checked = entry.capabilities != [Capability::RayTracingKHR];
             let strength = if is_checked { Strength::Always } else { Strength::Advised };
             if is_demanding(entry) {
-                self.note(view.slot, entry, strength, false);
+                self.note(view.slot(), entry, strength, false);
             }
         }
     }
@@ -323,10 +323,10 @@ impl<'m> Scan<'_, 'm> {
         }
         self.seen_glsl |= bit;
         match import.grammar.and_then(|set| set.instruction(number)) {
-            None => _ = self.needs.unknown.get_or_insert(view.slot),
+            None => _ = self.needs.unknown.get_or_insert(view.slot()),
             Some(info) if is_demanding(&info.availability) => {
                 let strength = if is_glsl { Strength::Always } else { Strength::Advised };
-                self.note(view.slot, &info.availability, strength, false);
+                self.note(view.slot(), &info.availability, strength, false);
             }
             Some(_) => {}
         }

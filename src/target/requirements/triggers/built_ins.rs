@@ -43,7 +43,7 @@ impl<'m> Scan<'_, 'm> {
     ) {
         let cause = match built_in {
             BuiltIn::ClipDistance | BuiltIn::CullDistance | BuiltIn::PointSize => {
-                self.mark(target.slot, Marks::WATCHED);
+                self.mark(target.slot(), Marks::WATCHED);
                 None
             }
             BuiltIn::Layer | BuiltIn::ViewportIndex | BuiltIn::PrimitiveId | BuiltIn::DrawIndex => {
@@ -54,7 +54,7 @@ impl<'m> Scan<'_, 'm> {
             }
             _ => return,
         };
-        self.pending.built_ins.push(Decorated { target: target.slot, member, built_in, cause });
+        self.pending.built_ins.push(Decorated { target: target.slot(), member, built_in, cause });
         self.pending.built_ins_are_sorted = false;
     }
 
@@ -87,18 +87,18 @@ impl<'m> Scan<'_, 'm> {
     }
 
     pub(super) fn whole_access_to(&mut self, view: View<'m>, pointer: View<'m>) {
-        self.accessed(view, pointer.slot, None);
+        self.accessed(view, pointer.slot(), None);
         let data = pointer.pointee().and_then(|ty| ty.through_arrays().last());
-        data.into_iter().for_each(|data| self.accessed(view, data.slot, None));
+        data.into_iter().for_each(|data| self.accessed(view, data.slot(), None));
     }
 
     pub(super) fn member_access(&mut self, chain: View<'m>) {
         let Some(base) = chain.arg(0) else { return };
-        self.accessed(chain, base.slot, None);
+        self.accessed(chain, base.slot(), None);
         let Some(data) = base.pointee() else { return };
         let mut levels = data.through_arrays().zip(chain.args().skip(1));
         if let Some((block, index)) = levels.find(|(ty, _)| ty.op() == Op::TypeStruct) {
-            self.accessed(chain, block.slot, index.constant_bits().map(|bits| bits as u32));
+            self.accessed(chain, block.slot(), index.constant_bits().map(|bits| bits as u32));
         }
     }
 
@@ -120,7 +120,7 @@ impl<'m> Scan<'_, 'm> {
             let stage = interface.entry.model();
             for variable in interface.used.iter().copied().chain(interface.entry.interface()) {
                 let data = variable.pointee().and_then(|ty| ty.through_arrays().last());
-                for target in [variable.slot].into_iter().chain(data.map(|data| data.slot)) {
+                for target in [variable.slot()].into_iter().chain(data.map(|data| data.slot())) {
                     let found = self.built_ins_of(target);
                     let found =
                         found.filter_map(|each| each.cause.zip(rule_for(each.built_in, stage)));

@@ -84,7 +84,7 @@ impl<'m> Scan<'_, 'm> {
             if marks.intersects(Marks::NON_UNIFORM) {
                 continue;
             }
-            self.mark(view.slot, Marks::NON_UNIFORM);
+            self.mark(view.slot(), Marks::NON_UNIFORM);
             match view.op() {
                 Op::SampledImage => work.extend(view.args()),
                 Op::Load if marks.intersects(Marks::HANDLE) => work.extend(view.arg(0)),

@@ -88,7 +88,7 @@ impl<'m> Scan<'_, 'm> {
         let has_type = view.node.has_type();
         let result =
             if has_type { self.marks[store.words[start + 1] as usize] } else { Marks::empty() };
-        self.mark(view.slot, result);
+        self.mark(view.slot(), result);
         if self.pending.narrow != Marks::empty() {
             self.narrow_values(view, result);
         }
@@ -158,7 +158,7 @@ impl<'m> Scan<'_, 'm> {
             }
             _ => return,
         };
-        self.mark(target.slot, marks);
+        self.mark(target.slot(), marks);
     }
 
     /// Treats each target of a decoration group as if it were decorated directly.
@@ -170,7 +170,7 @@ impl<'m> Scan<'_, 'm> {
         let mut members = view.literals();
         for target in view.args().skip(1) {
             let kept = if is_for_members { Marks::LAYOUT } else { !Marks::WATCHED };
-            self.mark(target.slot, self.marks_of(group).intersection(kept));
+            self.mark(target.slot(), self.marks_of(group).intersection(kept));
             self.pending.non_uniform.extend(is_non_uniform.then_some(target));
             let member = members.next();
             built_in.into_iter().for_each(|built_in| self.built_in(view, target, member, built_in));

@@ -109,7 +109,7 @@ impl<'m> Scan<'_, 'm> {
                 self.need(view, rules::NON_SEMANTIC_IMPORT);
             }
             Op::TypeForwardPointer => {
-                view.args().for_each(|pointer| self.mark(pointer.slot, Marks::FORWARD_POINTER));
+                view.args().for_each(|pointer| self.mark(pointer.slot(), Marks::FORWARD_POINTER));
             }
             Op::GroupDecorate | Op::GroupMemberDecorate => self.group_decoration(view),
             Op::ExecutionModeId => self.mode_with_ids(view),
@@ -137,7 +137,7 @@ impl<'m> Scan<'_, 'm> {
             _ => {}
         }
         if op.is_sparse() && op.is_projective() {
-            self.needs.obstacles.push((view.slot, "the opcode is reserved"));
+            self.needs.obstacles.push((view.slot(), "the opcode is reserved"));
         }
     }
 
@@ -237,7 +237,7 @@ impl<'m> Scan<'_, 'm> {
     fn mode_with_ids(&mut self, view: View<'m>) {
         if view.enumerant(1) == Some(ExecutionMode::LocalSizeId) && refuses_size_ids(self.target) {
             let reason = "LocalSizeId needs Vulkan 1.3, or a device with VK_KHR_maintenance4";
-            self.needs.obstacles.push((view.slot, reason));
+            self.needs.obstacles.push((view.slot(), reason));
         }
     }
 

@@ -60,7 +60,7 @@ impl<'m> Scan<'_, 'm> {
         for (number, choice) in choices.into_iter().enumerate() {
             let (mut work, mut buffer) = (vec![choice], None);
             while let Some(pointer) = work.pop() {
-                let found = match (pointer.op(), met_by.entry(pointer.slot)) {
+                let found = match (pointer.op(), met_by.entry(pointer.slot())) {
                     (Op::ConstantNull | Op::Undef | Op::Label, _) => None,
                     (op, _) if op.is_variable() && !self.holds_pointer(pointer) => Some(pointer),
                     (_, Entry::Occupied(earlier)) => buffers.get(*earlier.get()).copied().flatten(),

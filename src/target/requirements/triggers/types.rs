@@ -44,7 +44,7 @@ impl<'m> Scan<'_, 'm> {
             Op::TypeFunction => Marks::empty(),
             _ => first.intersection(Marks::NARROW),
         };
-        self.mark(view.slot, marks);
+        self.mark(view.slot(), marks);
     }
 
     /// What an aggregate inherits from one of its parts.
