@@ -490,6 +490,7 @@ typedef struct spvgen_binding_point {
 } spvgen_binding_point;
 
 /// A variable of one function that takes no memory: its reads become values and phis.
+/// Any builder of its module can use it, but none of a clone.
 typedef struct spvgen_variable {
     uint64_t owner;
     uint64_t index;

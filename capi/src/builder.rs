@@ -62,6 +62,7 @@ pub fn at(builder: Option<&mut BuilderObject>) -> Result<&mut BuilderObject> {
 }
 
 /// A variable of one function that takes no memory: its reads become values and phis.
+/// Any builder of its module can use it, but none of a clone.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Variable {
