@@ -10,7 +10,7 @@ use spvgen::{Block, Error, ErrorKind, Function, Inst, Module, Result, Type, View
 #[repr(C)]
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Handle {
-    bits: [u32; 3],
+    bits: u64,
 }
 
 impl Handle {

@@ -22,8 +22,9 @@ impl DominatorTree {
     pub(crate) fn new(successors: &Lists, predecessors: &Lists, root: u32) -> DominatorTree {
         let count = successors.len();
         let mut vertices = vec![Vertex { parent: ABSENT, first: ABSENT, size: 1 }; count];
-        if count == 0 {
-            return DominatorTree { vertices, preorder: Vec::new() };
+        if count <= 1 {
+            vertices.iter_mut().for_each(|only| only.first = 0);
+            return DominatorTree { vertices, preorder: vec![root; count] };
         }
         let mut forest = Forest { nodes: Vec::with_capacity(count), path: Vec::new() };
         let mut numbers = vec![ABSENT; count];

@@ -37,6 +37,7 @@ pub(super) struct Number {
 }
 
 impl Number {
+    #[inline]
     pub(super) fn integer(self) -> Option<i128> {
         match self.natural {
             Natural::Int { signed: true, .. } => Some((self.bits as i64).into()),
@@ -49,7 +50,7 @@ impl Number {
     #[inline]
     pub(super) fn wrapped_for(self, ty: TypeView<'_>) -> Number {
         let (TypeKind::Int { width: width @ 1..=64, signed }, Some(value)) =
-            (ty.kind(), self.integer())
+            (ty.scalar_kind(), self.integer())
         else {
             return self;
         };

@@ -105,7 +105,7 @@ impl Builder<'_> {
     /// Makes room for a construct: the builder is left at the open end of its block, and what came
     /// after its place is in the returned block, which follows.
     pub(super) fn open_construct(&self) -> Result<Block> {
-        self.with_module(|module| self.pass_exit(module))?;
+        self.edit(|module| self.pass_exit(module))?;
         let mut head = self.block()?;
         if self.is_terminated() {
             return Err(Error::new(ErrorKind::Edit, "the block has already ended"));

@@ -45,8 +45,6 @@ pub(super) struct Shared<'m> {
     pub(super) place: Cell<Place>,
     /// `None` to inherit the position at the place.
     pub(super) position: Cell<Option<Position>>,
-    /// The import of `GLSL.std.450` and of `OpenCL.std`, once found.
-    pub(super) imports: [Cell<Option<Inst>>; 2],
 }
 
 /// A builder that is resumed for a single call keeps its state on the stack, not the heap.
@@ -74,8 +72,7 @@ impl Module {
     pub fn builder(&mut self, place: Place) -> Builder<'_> {
         self.awaits_finalize = true;
         let (place, position) = (Cell::new(self.after_openers(place)), Cell::new(None));
-        let imports = Default::default();
-        let shared = Rc::new(Shared { module: RefCell::new(self), place, position, imports });
+        let shared = Rc::new(Shared { module: RefCell::new(self), place, position });
         Builder { shared: SharedRef::Owned(shared), given: None }
     }
 
@@ -131,16 +128,6 @@ impl<'m> Builder<'m> {
 
     /// Gives `work` the module, to query it or to add globals. It cannot use the builder meanwhile.
     pub fn edit<T>(&self, work: impl FnOnce(&mut Module) -> Result<T>) -> Result<T> {
-        self.with_module(|module| {
-            // The work may change or erase what these refer to.
-            self.shared.imports.iter().for_each(|import| import.set(None));
-            work(module)
-        })
-    }
-
-    /// [`Builder::edit`] for work that only reads and adds.
-    #[inline]
-    pub(super) fn with_module<T>(&self, work: impl FnOnce(&mut Module) -> Result<T>) -> Result<T> {
         work(&mut **self.module()?)
     }
 

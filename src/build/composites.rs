@@ -40,7 +40,7 @@ impl Builder<'_> {
         let Some(lead) = parts.iter().find(|part| part.inst().is_some()).or(parts.first()) else {
             return Err(Error::new(ErrorKind::Type, "a vector needs components"));
         };
-        let (ty, is_constant) = self.with_module(|module| {
+        let (ty, is_constant) = self.edit(|module| {
             let lead = module.value_from(*lead, None, "a component")?;
             let views = || parts.iter().filter_map(|part| module.get(part.inst()?));
             let extra: u64 =
@@ -77,7 +77,7 @@ impl Builder<'_> {
     pub fn copy_logical(&self, ty: Type, value: impl Into<Inst>) -> Result<Inst> {
         let value = value.into();
         let own = self.value_type(value)?;
-        let by_members = self.with_module(|module| {
+        let by_members = self.edit(|module| {
             let are_twins = module.try_view(ty)?.is_equivalent(module.view(own));
             Ok(are_twins && module.version() < Version::V1_4)
         })?;

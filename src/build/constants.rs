@@ -10,8 +10,9 @@ use crate::spv::{Decoration, FPEncoding, Op};
 use half::{bf16, f16};
 
 /// The bits of `number` in a scalar type, or an error if it does not fit.
+#[inline]
 fn bits_in(ty: TypeView<'_>, number: Number) -> Result<u64> {
-    let bits = match (ty.kind(), number.natural, number.integer()) {
+    let bits = match (ty.scalar_kind(), number.natural, number.integer()) {
         (TypeKind::Bool, Natural::Bool, _) => Some(number.bits),
         (TypeKind::Int { width: width @ 1..=64, signed }, _, Some(value)) => {
             let half = 1i128 << (width - 1);
@@ -37,6 +38,7 @@ fn bits_in(ty: TypeView<'_>, number: Number) -> Result<u64> {
 }
 
 /// The bits and the value of the nearest float.
+#[inline]
 fn round(value: f64, width: u32, encoding: Option<FPEncoding>) -> Option<(u64, f64)> {
     let (half, brain, single) = (|| f16::from_f64(value), || bf16::from_f64(value), value as f32);
     Some(match (width, encoding) {

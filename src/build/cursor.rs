@@ -1,7 +1,7 @@
 //! Keeping a builder's place without borrowing its module.
 
 use super::builder::{Builder, Shared, SharedRef};
-use crate::ir::{Inst, Module, Place, Position};
+use crate::ir::{Module, Place, Position};
 use std::cell::{Cell, RefCell};
 
 /// What a [`Builder`] remembers between calls, for a caller that cannot hold a borrow.
@@ -22,36 +22,29 @@ use std::cell::{Cell, RefCell};
 pub struct Cursor {
     place: Place,
     position: Option<Position>,
-    imports: [Option<Inst>; 2],
-    /// The module's revision when `imports` were last known to be right.
-    revision: u64,
 }
 
 impl Module {
     /// A cursor at any place.
     pub fn cursor(&self, place: Place) -> Cursor {
         let place = self.after_openers(place);
-        Cursor { place, position: None, imports: [None; 2], revision: self.revision }
+        Cursor { place, position: None }
     }
 
     /// Gives `work` a builder at the cursor, and moves the cursor to where that gets.
     #[inline]
     pub fn resume<T>(&mut self, cursor: &mut Cursor, work: impl FnOnce(&Builder<'_>) -> T) -> T {
         self.awaits_finalize = true;
-        if cursor.revision != self.revision {
-            cursor.imports = [None; 2];
-        }
+
         let shared = Shared {
             module: RefCell::new(&mut *self),
             place: Cell::new(cursor.place),
             position: Cell::new(cursor.position),
-            imports: cursor.imports.map(Cell::new),
         };
         let result = work(&Builder { shared: SharedRef::Lent(&shared), given: None });
         cursor.place = shared.place.get();
         cursor.position = shared.position.get();
-        cursor.imports = shared.imports.each_ref().map(Cell::get);
-        cursor.revision = self.revision;
+
         result
     }
 }

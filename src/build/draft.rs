@@ -12,23 +12,15 @@ use smallvec::SmallVec;
 pub(super) struct Draft {
     pub(super) encoding: Encoding,
     /// The numbers that are to become constants, by operand index.
-    holes: SmallVec<[(usize, Number); 2]>,
+    holes: SmallVec<[(usize, Number); 4]>,
 }
 
 impl Draft {
     /// An unknown opcode has a result exactly if it is given a type.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(op: Op, shape: &Shape, is_typed: bool) -> Draft {
         let head = if is_typed && op.info().is_none() { 3 } else { shape.head };
-        let mut encoding = Encoding::empty(op, head);
-        encoding.push(0, Tag::Literal);
-        if head > 2 {
-            encoding.push(0, Tag::Id);
-        }
-        if head > 1 {
-            encoding.push(0, Tag::Result);
-        }
-        Draft { encoding, holes: SmallVec::new() }
+        Draft { encoding: Encoding::new(op, head), holes: SmallVec::new() }
     }
 
     #[inline]
@@ -38,12 +30,7 @@ impl Draft {
 
     #[inline]
     pub(super) fn raw_operands(&self) -> (&[u32], &[Tag]) {
-        (&self.encoding.words[self.head()..], &self.encoding.tags[self.head()..])
-    }
-
-    pub(super) fn operands(&self, module: &Module) -> Vec<Operand> {
-        let (words, tags) = self.raw_operands();
-        Operand::decode_all(module, words, tags)
+        self.encoding.raw_operands()
     }
 
     /// An error that starts with the instruction's name.
@@ -64,26 +51,35 @@ impl Draft {
 
     #[inline]
     fn push_hole(&mut self, number: Number) {
-        self.holes.push((self.encoding.words.len() - self.head(), number));
+        self.holes.push((self.encoding.len() - self.head(), number));
         self.encoding.push(number.word().unwrap_or(u32::MAX), HOLE);
     }
 
     /// Appends the arguments, each as the grammar wants it in its place.
-    #[inline]
+    #[inline(always)]
     pub(super) fn extend(
         &mut self,
         module: &mut Module,
         shape: &Shape,
         args: &[Arg],
     ) -> Result<()> {
-        if shape.fits(self.head() + args.len()) {
+        let len = self.head() + args.len();
+        if shape.fits(len)
+            || (self.encoding.op == Op::ExtInst
+                && len <= Shape::WIDTH
+                && takes_only_ids(module, args))
+        {
             if self.extend_by_shape(module, shape, args)? {
                 return Ok(());
             }
-            self.encoding.words.truncate(self.head());
-            self.encoding.tags.truncate(self.head());
+            self.encoding = Encoding::new(self.encoding.op, self.encoding.head);
             self.holes.clear();
         }
+        self.extend_slowly(module, args)
+    }
+
+    #[inline(never)]
+    fn extend_slowly(&mut self, module: &mut Module, args: &[Arg]) -> Result<()> {
         match with_strings(module, self.encoding.op, args)? {
             Some(args) => self.extend_by_grammar(module, &args),
             None => self.extend_by_grammar(module, args),
@@ -91,7 +87,7 @@ impl Draft {
     }
 
     /// False if some argument is not plainly what the shape says.
-    #[inline]
+    #[inline(always)]
     fn extend_by_shape(&mut self, module: &Module, shape: &Shape, args: &[Arg]) -> Result<bool> {
         for (arg, tag) in args.iter().zip(&shape.tags[self.head()..]) {
             match (arg.0, *tag) {
@@ -138,7 +134,7 @@ impl Draft {
             let next = match kind.category {
                 Category::Enum | Category::Mask if !rest.push_parameters(kind, word) => None,
                 Category::SpecConstantOpcode => Op::from_word(word).info().map(|op| op.inputs()),
-                Category::ExtInstNumber => (self.encoding.tags[self.head()] == Tag::Id)
+                Category::ExtInstNumber => (self.raw_operands().1[0] == Tag::Id)
                     .then(|| module.at(words[0]).import())
                     .flatten()
                     .filter(|import| !import.family.is_non_semantic())
@@ -150,7 +146,7 @@ impl Draft {
                 None => expected = None,
             }
         }
-        if self.encoding.words.len() > MAX_INSTRUCTION_WORDS {
+        if self.encoding.len() > MAX_INSTRUCTION_WORDS {
             let cause = "an instruction can have 65,535 words at most";
             return Err(self.error(module, ErrorKind::Limit, cause));
         }
@@ -170,7 +166,7 @@ impl Draft {
         let is_text = category == Some(Category::String);
         match arg.0 {
             Kind::Value(inst) if is_id || category.is_none() => {
-                self.encoding.push(module.value(inst)?, Tag::of_id(op, self.encoding.words.len()));
+                self.encoding.push(module.value(inst)?, Tag::of_id(op, self.encoding.len()));
             }
             Kind::Number(number) if is_id || (category.is_none() && op.is_ext_inst()) => {
                 self.push_hole(number);
@@ -214,7 +210,7 @@ impl Draft {
     }
 
     /// Checks the operands, turns numbers into constants, and settles the result type.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle(
         &mut self,
         module: &mut Module,
@@ -234,13 +230,13 @@ impl Draft {
                 }
             };
             let wishes = site.wishes;
-            self.fill_holes(module, wishes, outcome.is_some())?;
+            self.fill_holes(module, &wishes, outcome.is_some())?;
             if let Some(outcome) = outcome {
                 break outcome;
             }
         };
         if self.head() > 2 {
-            self.encoding.words[1] = match (given, outcome) {
+            let ty = match (given, outcome) {
                 (Some(ty), _) => ty.0.slot(),
                 (_, Outcome::Is(ty) | Outcome::Like(ty, _)) => ty,
                 _ => match outcome.declare(module)? {
@@ -248,6 +244,7 @@ impl Draft {
                     None => return Err(self.error(module, ErrorKind::Type, UNDETERMINED)),
                 },
             };
+            self.encoding.set(1, ty, Tag::Id);
         }
         Ok(())
     }
@@ -271,22 +268,35 @@ impl Draft {
     }
 
     /// Grants the wishes. The other numbers keep their own types if no wish for them will come.
-    fn fill_holes(&mut self, module: &mut Module, mut wishes: Wishes, is_last: bool) -> Result<()> {
-        if is_last || wishes.is_empty() {
-            wishes.extend(self.holes.iter().map(|(index, _)| (*index, Wish::Fits(ANY))));
-        }
-        let head = self.head();
-        for (index, wish) in wishes {
-            let found = self.holes.binary_search_by_key(&index, |(index, _)| *index);
-            let (Ok(found), HOLE) = (found, self.encoding.tags[head + index]) else { continue };
+    fn fill_holes(&mut self, module: &mut Module, wishes: &Wishes, is_last: bool) -> Result<()> {
+        let (head, is_last) = (self.head(), is_last || wishes.is_empty());
+        let own_types =
+            self.holes.iter().filter(|_| is_last).map(|(index, _)| (*index, Wish::Fits(ANY)));
+        for (index, wish) in wishes.iter().copied().chain(own_types) {
+            if self.raw_operands().1[index] != HOLE {
+                continue;
+            }
+            let Ok(found) = self.holes.binary_search_by_key(&index, |(index, _)| *index) else {
+                continue;
+            };
             let constant = constant(module, self.holes[found].1, wish, self.ignores_sign(index))
                 .map_err(|error| self.error(module, error.kind(), &error.to_string()))?;
-            self.encoding.words[head + index] = constant.slot();
-            self.encoding.tags[head + index] = Tag::Id;
+            self.encoding.set(head + index, constant.slot(), Tag::Id);
         }
-        self.holes.retain(|(index, _)| self.encoding.tags[head + *index] == HOLE);
+        match is_last {
+            true => self.holes.clear(),
+            false => self.holes.retain(|(index, _)| self.encoding.raw_operands().1[*index] == HOLE),
+        }
         Ok(())
     }
+}
+
+/// Whether these are a set, the number of one of its instructions, and as many ids as that takes.
+#[inline]
+fn takes_only_ids(module: &Module, args: &[Arg]) -> bool {
+    let [Arg(Kind::Value(set)), Arg(Kind::Word(number, _)), rest @ ..] = args else { return false };
+    let grammar = module.get(*set).and_then(|set| set.import()?.grammar);
+    grammar.is_some_and(|set| set.takes_only_ids(*number, rest.len()))
 }
 
 /// The arguments with each text that stands for an `OpString` replaced by one, if there is any.

@@ -78,7 +78,7 @@ impl Builder<'_> {
             return self.build(op, ty, &[condition.into(), args[1], args[2]]);
         }
         let (module, shape, place) = (&mut **self.module()?, Shape::of(op), self.place());
-        if place == GLOBALS && shape.role == Role::Body {
+        if shape.role == Role::Body && matches!(place, Place::Section(Section::Globals)) {
             return match op {
                 Op::CompositeConstruct => module.build_global(Op::SpecConstantComposite, ty, args),
                 _ => module.build_global(Op::SpecConstantOp, ty, &list((op, args))),
@@ -87,21 +87,30 @@ impl Builder<'_> {
         if shape.role == Role::Global || matches!(op, Op::Undef | Op::PoisonKHR) {
             return module.build_global(op, ty, args);
         }
-        let parent = module.parent_of(place)?;
+        let mut gap = module.gap(place)?;
+        let parent = gap.parent;
         let mut draft = Draft::new(op, shape, ty.is_some());
-        match device_alignment(module, op, args)? {
-            None => draft.extend(module, shape, args)?,
+        let aligned;
+        let args = match device_alignment(module, op, args)? {
+            None => args,
             Some(bytes) => {
-                draft.extend(module, shape, &list((args, MemoryAccess::Aligned, bytes)))?
+                aligned = list((args, MemoryAccess::Aligned, bytes));
+                &aligned
             }
-        }
+        };
+        draft.extend(module, shape, args)?;
         draft.settle(module, ty, parent)?;
         let own_place = home(module, &draft, parent);
         if let (None, Place::EndOf(_)) = (own_place, place)
             && module.at(module.at(parent).node.link).op().is_terminator()
-            && !self.pass_exit(module)?
         {
-            return Err(draft.error(module, ErrorKind::Edit, "the block has already ended"));
+            if !self.pass_exit(module)? {
+                return Err(draft.error(module, ErrorKind::Edit, "the block has already ended"));
+            }
+            gap = module.gap(self.place())?;
+        } else if own_place.is_some() || module.at(parent).as_block().is_none() {
+            // New constants have moved the end of a section.
+            gap = module.gap(own_place.unwrap_or(place))?;
         }
         if op.is_terminator()
             && !op.is_branch()
@@ -109,7 +118,7 @@ impl Builder<'_> {
         {
             check_leavable(module, &module.drafts.open, block.handle())?;
         }
-        let slot = module.insert_tagged(own_place.unwrap_or(self.place()), &draft.encoding)?;
+        let slot = module.insert_encoded(gap, &draft.encoding)?;
         let inst = module.handle(slot);
         if misuse::concerns(op) {
             admit(module, inst)?;
@@ -129,6 +138,7 @@ impl Builder<'_> {
 
     /// Moves past an instruction that was just put at the builder's place, and gives it the
     /// builder's source position.
+    #[inline]
     fn advance(&self, module: &mut Module, inst: Inst) -> Result<()> {
         if let Place::After(_) | Place::BodyOf(_) = self.place() {
             self.shared.place.set(Place::After(inst));
@@ -160,11 +170,10 @@ impl Module {
         let mut draft = Draft::new(op, shape, ty.is_some());
         draft.extend(self, shape, args)?;
         draft.settle(self, ty, self.parent_of(GLOBALS)?)?;
-        let ty = shape.has_type.then(|| Type(self.handle(draft.encoding.words[1])));
-        let (operands, bound) = (draft.operands(self), self.bound());
+        let (home, bound) = (op.section().map_or(GLOBALS, Place::Section), self.bound());
         let inst = match op.is_shareable() {
-            true => self.intern(op, ty, &operands, &[]),
-            false => self.add_global(op, ty, &operands),
+            true => self.intern_encoded(&draft.encoding, &[]),
+            false => self.insert_tagged(home, &draft.encoding).map(|slot| self.handle(slot)),
         }?;
         match misuse::check(self.view(inst)) {
             // One that the module already had is not this call's fault.
@@ -211,6 +220,7 @@ fn device_alignment(module: &Module, op: Op, args: &[Arg]) -> Result<Option<u32>
 }
 
 /// Whether the instruction can lie between an index and the resource that it selects.
+#[inline]
 pub(super) fn leads_to_resource(view: View<'_>) -> bool {
     match view.op() {
         Op::AccessChain | Op::InBoundsAccessChain | Op::ImageTexelPointer => true,

@@ -85,7 +85,7 @@ impl Builder<'_> {
 
     fn exit_by(&self, target: Block, branch: impl FnOnce(Block) -> Result<Inst>) -> Result<()> {
         let block = self.block()?;
-        let Some(at) = self.with_module(|module| obstacle(module, block, target))? else {
+        let Some(at) = self.edit(|module| obstacle(module, block, target))? else {
             return branch(target).map(drop);
         };
         let next = self.module()?.drafts.open[at].merge;
@@ -96,7 +96,7 @@ impl Builder<'_> {
 
     /// Goes on after a loop or switch, and sends on the breaks that only pass through its end.
     pub(super) fn resume_after(&self, merge: Block) -> Result<()> {
-        let flags = self.with_module(|module| {
+        let flags = self.edit(|module| {
             let at = module.drafts.open.iter().rposition(|own| own.merge == merge);
             let passing = at.map(|at| module.drafts.open.remove(at).passing);
             flag_passing(module, merge, &passing.unwrap_or_default())

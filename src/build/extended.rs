@@ -3,11 +3,20 @@
 use super::arg::{Arg, Args, list};
 use super::builder::Builder;
 use crate::error::Result;
-use crate::handle::Inst;
-use crate::spv::Op;
+use crate::grammar::SetFamily;
+use crate::ir::{Inst, Module, View};
+use crate::spv::{Op, Section};
+
+/// [`Module::import_set`] for the only set of its family, which is found without reading names.
+#[inline]
+fn import(module: &mut Module, family: SetFamily, name: &str) -> Result<Inst> {
+    let is_it = |set: &View| set.import().is_some_and(|own| own.family == family);
+    let found = module.section(Section::Imports).find(is_it).map(View::inst);
+    found.map_or_else(|| module.import_set(name), Ok)
+}
 
 macro_rules! extended_set {
-    ($name:ident, $method:ident, $import:literal, $index:literal) => {
+    ($name:ident, $method:ident, $import:literal, $family:ident) => {
         #[doc = concat!("The instructions of `", $import, "`, at the place of a [`Builder`].")]
         #[derive(Debug)]
         pub struct $name<'m>(Builder<'m>);
@@ -20,9 +29,7 @@ macro_rules! extended_set {
             }
 
             pub(super) fn value(&self, number: u32, args: &[Arg]) -> Result<Inst> {
-                let known = &self.0.shared.imports[$index];
-                let set = known.get().map_or_else(|| self.0.module()?.import_set($import), Ok)?;
-                known.set(Some(set));
+                let set = self.0.edit(|module| import(module, SetFamily::$family, $import))?;
                 self.0.extended(set, number, args)
             }
         }
@@ -37,8 +44,8 @@ macro_rules! extended_set {
     };
 }
 
-extended_set!(Glsl, glsl, "GLSL.std.450", 0);
-extended_set!(OpenCl, opencl, "OpenCL.std", 1);
+extended_set!(Glsl, glsl, "GLSL.std.450", Glsl);
+extended_set!(OpenCl, opencl, "OpenCL.std", OpenCl);
 
 impl Builder<'_> {
     /// An instruction of any extended set, which is imported when needed.

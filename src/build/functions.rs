@@ -189,7 +189,7 @@ impl Builder<'_> {
     /// [variables]: Builder::declare
     pub fn finish(&self) -> Result<()> {
         let (block, function) = (self.block()?, self.function()?);
-        let last = self.with_module(|module| {
+        let last = self.edit(|module| {
             let (block, result) = (module.view(block), module.view(function).return_type());
             Ok(match block.terminator() {
                 Some(_) => None,

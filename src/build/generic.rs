@@ -138,7 +138,7 @@ impl Builder<'_> {
     pub fn convert(&self, ty: Type, value: impl Into<Arg>) -> Result<Inst> {
         let value = self.module()?.value_from(value.into(), None, "what is converted")?;
         let from = self.numeric(value.into())?;
-        let (ty, to) = self.with_module(|module| {
+        let (ty, to) = self.edit(|module| {
             let widens = module.try_view(ty)?.lanes() == 1 && from.lanes > 1;
             let ty =
                 if widens { module.checked_type(Op::TypeVector, (ty, from.lanes))? } else { ty };
@@ -247,7 +247,7 @@ impl Builder<'_> {
             Scalar,
             Other,
         }
-        let forms = self.with_module(|module| {
+        let forms = self.edit(|module| {
             Ok(args.map(|arg| match arg.inst().and_then(|inst| module.get(inst)?.ty()) {
                 Some(ty) if ty.op() == Op::TypeMatrix => Form::Matrix,
                 Some(ty) if ty.lanes() > 1 && ty.scalar().op() == Op::TypeFloat => {

@@ -246,7 +246,7 @@ impl Builder<'_> {
     /// A value as `ty`: the same bits if the sizes agree, and otherwise the same number.
     fn reinterpret(&self, ty: Type, value: Inst) -> Result<Inst> {
         let own = self.value_type(value)?;
-        let (are_twins, has_members) = self.with_module(|module| {
+        let (are_twins, has_members) = self.edit(|module| {
             let (new, old) = (module.view(ty), module.view(own));
             Ok((new.is_equivalent(old), !is_leaf(new)))
         })?;

@@ -26,7 +26,7 @@ impl Builder<'_> {
 
     /// Assigns to a variable. Within a block, what was built last counts as last.
     pub fn set(&self, variable: Variable, value: impl Into<Arg>) -> Result<()> {
-        self.with_module(|module| self.pass_exit(module))?;
+        self.edit(|module| self.pass_exit(module))?;
         let (block, mut module) = (self.block()?, self.module()?);
         let value =
             module.value_from(value.into(), Some(variable.ty), "the variable's new value")?;

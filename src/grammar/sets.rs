@@ -42,9 +42,27 @@ impl ExtInstSet {
     }
 
     /// The instruction with this number.
+    #[inline]
     pub fn instruction(&self, number: u32) -> Option<&'static InstructionInfo> {
+        // Many sets count up from one.
+        let guess = self.instructions.get((number as usize).wrapping_sub(1));
+        if guess.is_some_and(|info| info.number == number) {
+            return guess;
+        }
         let at = self.instructions.binary_search_by_key(&number, |info| info.number).ok()?;
         Some(&self.instructions[at])
+    }
+
+    /// Whether an instruction takes just `count` ids.
+    #[inline]
+    pub(crate) fn takes_only_ids(&self, number: u32, count: usize) -> bool {
+        use super::{Category, Quantifier};
+        self.instruction(number).is_some_and(|info| {
+            let mut operands = info.operands.iter();
+            operands.len() == count
+                && operands
+                    .all(|o| o.kind.category == Category::Id && o.quantifier == Quantifier::One)
+        })
     }
 
     /// The instruction with this name or alias.

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::ir::{Flags, Module, PENDING, Slot, Store, excerpt};
 use std::convert::Infallible;
 use std::fmt;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 impl Module {
@@ -72,6 +73,14 @@ impl Module {
     fn translate<T: Word>(&self, range: Range<usize>, out: &mut Vec<T>) {
         let Store { ids, words, tags, .. } = &self.store;
         let (ids, run) = (&ids[..], (&words[range.clone()], &tags[range]));
+        // After edits most runs are short, and not worth a search for their ids.
+        if run.0.len() < 24 {
+            let id = |word: u32, is_id: bool| {
+                select_unpredictable(is_id, ids[word as usize * usize::from(is_id)], word)
+            };
+            return out
+                .extend(run.0.iter().zip(run.1).map(|(word, tag)| T::new(id(*word, tag.is_id()))));
+        }
         let Ok(()) = append_translated::<T, Infallible>(out, run, T::new, |_, word| {
             *word = T::new(ids[word.get() as usize]);
             Ok(())

@@ -10,12 +10,13 @@ use super::variables::only_user;
 use smallvec::SmallVec;
 use spvgen::analysis::{Construct, Constructs, Memories, Memory};
 use spvgen::ir::{BlockView, FunctionView};
-use spvgen::pass::{Changed, Context, ScratchTable, ScratchVec};
+use spvgen::pass::{Changed, Context, ScratchTable, ScratchVec, Since};
 use spvgen::spv::{DebugOp, Decoration, StorageClass};
 use spvgen::{Block, Function, Inst, Module, Op, Result, View, operands};
 
 struct Marker<'s> {
     memories: Memories,
+    is_shader: bool,
     live: ScratchTable<'s, ()>,
     /// What is live as soon as the key is: a variable's stores, and a header's own branches.
     dependents: ScratchTable<'s, SmallVec<[Inst; 2]>>,
@@ -25,14 +26,23 @@ struct Marker<'s> {
 }
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let (live, dependents, is_own, work) = (cx.table(), cx.table(), cx.table(), cx.vec());
-    let mut marker =
-        Marker { memories: Memories::new(cx.module()), live, dependents, is_own, work };
-    // In a kernel a merge instruction is a hint, and control may enter or leave anywhere.
-    let is_shader = cx.module().is_structured();
-    cx.each_function(|module, function| {
-        let is_structured =
-            is_shader && module.view(function).blocks().any(|block| block.merge_inst().is_some());
+    let (scratch, mut marker) = (cx.scratch(), None);
+    cx.each_function_since(|module, function, since| {
+        let has_branches = module.view(function).blocks().nth(1).is_some();
+        if since == Since::OwnEdits && !has_branches {
+            return Ok(());
+        }
+        let marker = marker.get_or_insert_with(|| Marker {
+            memories: Memories::new(module),
+            // In a kernel a merge instruction is a hint, and control may enter or leave anywhere.
+            is_shader: module.is_structured(),
+            live: ScratchTable::new_in(scratch),
+            dependents: ScratchTable::new_in(scratch),
+            is_own: ScratchTable::new_in(scratch),
+            work: ScratchVec::with_capacity_in(128, scratch),
+        });
+        let is_structured = marker.is_shader
+            && module.view(function).blocks().any(|block| block.merge_inst().is_some());
         let constructs = is_structured.then(|| module.analysis::<Constructs>(function));
         // A stray block may branch into any construct.
         let constructs = constructs.filter(|all| all.order().len() == all.cfg().blocks().len());
@@ -55,7 +65,7 @@ fn is_description(inst: View<'_>) -> bool {
 }
 
 impl Marker<'_> {
-    #[inline]
+    #[inline(always)]
     fn keep(&mut self, inst: impl Into<Inst>) {
         let inst = inst.into();
         if self.live.insert(inst, ()).is_none() {
@@ -84,8 +94,8 @@ impl Marker<'_> {
         }
         let module = function.module();
         while let Some(inst) = self.work.pop() {
-            for dependent in self.dependents.get_mut(inst).map(std::mem::take).unwrap_or_default() {
-                self.keep(dependent);
+            if let Some(dependents) = self.dependents.get_mut(inst) {
+                std::mem::take(dependents).into_iter().for_each(|dependent| self.keep(dependent));
             }
             let view = module.view(inst);
             if let Some(block) = view.as_block() {
@@ -99,7 +109,7 @@ impl Marker<'_> {
                     Some(source) if view.op() == Op::Phi => {
                         source.terminator().into_iter().for_each(|branch| self.keep(branch))
                     }
-                    None if arg.block().is_some() || arg.op().is_variable() => self.keep(arg),
+                    None if !arg.is_global() || arg.op().is_variable() => self.keep(arg),
                     _ => {}
                 }
             }
@@ -157,6 +167,9 @@ impl Marker<'_> {
 
     fn note(&mut self, inst: View<'_>, function: FunctionView<'_>) {
         let effects = inst.effects();
+        if effects.is_pure() {
+            return;
+        }
         let pointer = inst.arg(0).filter(|_| matches!(inst.op(), Op::Load | Op::Store));
         if let Some(pointer) = pointer.filter(|_| effects.reads() != effects.writes()) {
             match (inst.op(), self.memories.of(pointer)) {
@@ -197,7 +210,7 @@ impl Marker<'_> {
                 .is_some_and(|branch| !self.live.contains(branch))
         };
         let (mut doomed, mut shortcuts) =
-            (ScratchVec::new_in(self.work.bump()), Vec::<(Inst, Block)>::new());
+            (ScratchVec::with_capacity_in(32, self.work.bump()), Vec::<(Inst, Block)>::new());
         for block in module.view(function).blocks() {
             if constructs
                 .and_then(|constructs| constructs.innermost(block.handle()))

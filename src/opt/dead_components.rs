@@ -2,7 +2,7 @@
 
 use super::Options;
 use super::simplify::{Freedom, freedom};
-use spvgen::pass::{Changed, Context, ScratchTable, ScratchVec};
+use spvgen::pass::{Changed, Context, ScratchTable, ScratchVec, Since};
 use spvgen::spv::DecorationRole;
 use spvgen::{Function, Inst, Module, Op, Result, View};
 
@@ -16,7 +16,10 @@ struct Demand<'s> {
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let mut demand = Demand { masks: cx.table(), work: cx.vec() };
-    cx.each_function(|module, function| demand.trim(module, function))
+    cx.each_function_since(|module, function, since| match since {
+        Since::OwnEdits => Ok(()),
+        _ => demand.trim(module, function),
+    })
 }
 
 /// The number of components, if the value is a vector with a bit for each.
@@ -28,6 +31,7 @@ fn lanes(value: View<'_>) -> Option<u32> {
         .filter(|count| (1..Mask::BITS).contains(count))
 }
 
+#[inline]
 fn assembles_vector(inst: View<'_>) -> bool {
     matches!(inst.op(), Op::CompositeInsert | Op::CompositeConstruct | Op::VectorShuffle)
         && has_fixed_lanes(inst)
@@ -84,26 +88,40 @@ impl Demand<'_> {
         }
     }
 
-    fn trim(&mut self, module: &mut Module, function: Function) -> Result<()> {
-        let insts = module.view(function).insts();
-        let candidates = insts.clone().filter(|inst| assembles_vector(*inst)).map(View::inst);
-        let candidates = ScratchVec::from_iter_in(candidates, self.work.bump());
-        if candidates.is_empty() {
-            return Ok(());
-        }
-        self.masks.clear();
-        let lanewise = insts.clone().filter(|inst| is_lanewise(*inst)).map(View::inst);
-        lanewise.chain(candidates.iter().copied()).for_each(|inst| _ = self.masks.insert(inst, 0));
-        for inst in insts {
-            if self.masks.contains(inst) {
-                continue;
+    /// Notes what the users of a value need of it, where that does not depend on their own users.
+    /// Unless that is everything, the others are put on `open`.
+    fn ask_users<'m>(&mut self, value: View<'m>, open: &mut ScratchVec<'_, View<'m>>) {
+        let (mut mask, count) = (0, open.len());
+        for user in value.uses().map(|found| found.user()) {
+            let picked = user.literal(1).filter(|_| user.op() == Op::CompositeExtract);
+            match picked.and_then(|index| 1u32.checked_shl(index)) {
+                Some(bit) => mask |= bit,
+                None if assembles_vector(user) || is_lanewise(user) => open.push(user),
+                None => {
+                    mask = Mask::MAX;
+                    open.truncate(count);
+                    break;
+                }
             }
-            let picked = inst
-                .literal(1)
-                .filter(|_| inst.op() == Op::CompositeExtract)
-                .and_then(|index| 1u32.checked_shl(index));
-            inst.args().for_each(|arg| self.add(arg, picked.unwrap_or(Mask::MAX)));
         }
+        self.masks.insert(value, mask);
+        self.work.extend((mask != 0).then(|| value.inst()));
+    }
+
+    fn trim(&mut self, module: &mut Module, function: Function) -> Result<()> {
+        let scratch = self.work.bump();
+        let (mut candidates, mut open) = (ScratchVec::new_in(scratch), ScratchVec::new_in(scratch));
+        self.masks.clear();
+        for inst in module.view(function).insts().filter(|inst| assembles_vector(*inst)) {
+            candidates.push(inst.inst());
+            open.push(inst);
+            while let Some(value) = open.pop() {
+                if !self.masks.contains(value) {
+                    self.ask_users(value, &mut open);
+                }
+            }
+        }
+        drop(open);
         while let Some(inst) = self.work.pop() {
             let wanted = self.masks.get(inst).copied().unwrap_or(0);
             needs(module.view(inst), wanted, |_, arg, mask| self.add(arg, mask));
@@ -114,17 +132,17 @@ impl Demand<'_> {
             let Some(wanted) = self.masks.get(inst).copied().filter(|mask| *mask != 0) else {
                 continue;
             };
+            let all = !Mask::MAX.unbounded_shl(lanes(module.view(inst)).unwrap_or(0));
+            if wanted & all == all && module.view(inst).op() != Op::VectorShuffle {
+                continue;
+            }
             let mut unneeded = smallvec::SmallVec::<[(usize, spvgen::Type); 4]>::new();
             let view = module.view(inst);
-            needs(
-                view,
-                wanted & !Mask::MAX.unbounded_shl(lanes(view).unwrap_or(0)),
-                |at, arg, mask| {
-                    let is_shared = view.op() == Op::VectorShuffle && view.arg(0) == view.arg(1);
-                    let ty = arg.ty().filter(|_| mask == 0 && arg.block().is_some() && !is_shared);
-                    unneeded.extend(ty.map(|ty| (at, ty.handle())));
-                },
-            );
+            needs(view, wanted & all, |at, arg, mask| {
+                let is_shared = view.op() == Op::VectorShuffle && view.arg(0) == view.arg(1);
+                let ty = arg.ty().filter(|_| mask == 0 && arg.block().is_some() && !is_shared);
+                unneeded.extend(ty.map(|ty| (at, ty.handle())));
+            });
             for (at, ty) in unneeded {
                 let undefined = module.undef(ty)?;
                 module.set_operand(inst, at, undefined)?;

@@ -143,7 +143,8 @@ fn must_stay(variable: View<'_>, options: &Options) -> bool {
 }
 
 fn mark<'s>(cx: &Context<'s>, options: &Options) -> ScratchTable<'s, ()> {
-    let (module, mut marker) = (cx.module(), Marker { live: cx.table(), work: Vec::new() });
+    let (module, mut marker) =
+        (cx.module(), Marker { live: cx.table(), work: Vec::with_capacity(64) });
     for inst in module.section(Section::EntryPoints) {
         let listed = inst.as_entry_point().map_or(0, |entry| entry.interface().count());
         inst.args().rev().skip(listed).for_each(|arg| marker.keep(arg));
@@ -205,7 +206,7 @@ struct Marker<'m, 's> {
 }
 
 impl<'m> Marker<'m, '_> {
-    #[inline]
+    #[inline(always)]
     fn keep(&mut self, inst: View<'m>) {
         if self.live.insert(inst, ()).is_none() {
             self.work.push(inst);
@@ -229,7 +230,13 @@ impl<'m> Marker<'m, '_> {
 
     #[inline]
     fn keep_named_by(&mut self, user: View<'m>, describes: bool) {
-        for arg in user.args().filter(|arg| arg.block().is_none()) {
+        for arg in user.args() {
+            if arg.is_global() && !describes {
+                self.keep(arg);
+                continue;
+            } else if arg.block().is_some() {
+                continue;
+            }
             let is_function = arg.op() == Op::Function;
             let is_described = describes && (arg.op().is_variable() || is_function);
             if !is_described && (is_function || arg.is_global() || arg.function().is_none()) {

@@ -10,6 +10,9 @@ use spvgen::spv::Decoration;
 use spvgen::{Op, Result, Section, View};
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
+    if !cx.module().may_have_equal_globals() {
+        return Ok(Changed::No);
+    }
     let (mut operands, mut decorations) = (cx.vec(), cx.vec());
     let (module, mut changed) = (cx.module_mut(), false);
     for inst in module.section(Section::Globals).handles() {

@@ -9,9 +9,13 @@ use spvgen::{Block, Inst, Module, Op, Result, View};
 const MOST_SWITCH_OPERANDS: usize = 130;
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
-    let is_structured = cx.module().is_structured();
+    let mut is_structured = None;
     cx.each_function(|module, function| {
+        if module.view(function).blocks().nth(1).is_none() {
+            return Ok(());
+        }
         module.merge_blocks(function)?;
+        let is_structured = *is_structured.get_or_insert_with(|| module.is_structured());
         for block in module.view(function).blocks().map(BlockView::handle).collect::<Vec<_>>() {
             if let Some((source, target)) =
                 module.get(block).and_then(|block| shortcut(block, is_structured))

@@ -16,6 +16,7 @@
 //! ```
 
 mod canonical;
+mod combine_lanes;
 mod copy_arrays;
 mod dead_branches;
 mod dead_code;
@@ -33,6 +34,7 @@ mod inline;
 mod legalize;
 mod mark_non_uniform;
 mod masks;
+mod merge_arms;
 mod merge_blocks;
 mod narrow_loads;
 mod options;
@@ -49,6 +51,7 @@ mod strip;
 mod structurize;
 mod table;
 mod unroll;
+mod use_ranges;
 mod variables;
 
 pub use device::packing::Packing;

@@ -10,14 +10,17 @@ use spvgen::{Function, Inst, Module, Place, Result, View, operands};
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let module = cx.module_mut();
+    let is_private = |variable: &View| variable.storage_class() == Some(StorageClass::Private);
+    if !module.global_variables().any(|own| is_private(&own)) {
+        return Ok(Changed::No);
+    }
     let entries = module.entry_points().map(|entry| entry.function());
     let runs_once: rustc_hash::FxHashSet<Function> = entries
         .filter(|function| function.calls().next().is_none())
         .map(|function| function.handle())
         .collect();
-    let candidates = module.global_variables().filter(|variable| {
-        variable.storage_class() == Some(StorageClass::Private) && is_plain_variable(*variable)
-    });
+    let candidates =
+        module.global_variables().filter(|own| is_private(own) && is_plain_variable(*own));
     let moves: Vec<(Inst, IndexSet<Function, rustc_hash::FxBuildHasher>, Vec<Inst>)> = candidates
         .filter_map(|variable| {
             let home =

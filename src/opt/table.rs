@@ -61,6 +61,9 @@ static PASSES: &[PassInfo] = passes! {
         "dead-branches" => dead_branches::run, "Fold constant branches, and remove unreachable blocks and loops that run once";
         "dead-components" => dead_components::run, "Stop computing vector components that nothing reads";
         "dead-code" => dead_code::run, "Remove instructions, stores and constructs that have no effect";
+        "combine-lanes" => combine_lanes::run, "Compute a vector whole in place of each of its components";
+        "merge-arms" => merge_arms::run, "Do once what both arms of a selection do";
+        "use-ranges" => use_ranges::run, "Remove the comparisons, masks and clamps that ranges make needless";
         "if-convert" => if_convert::run, "Turn small selections into selects";
         "merge-blocks" => merge_blocks::run, "Join blocks, and bypass empty ones";
         "unroll" => unroll::run, "Fully unroll loops marked Unroll";
@@ -130,8 +133,10 @@ const REPEATED: &[&str] = &[
     "simplify",
     "propagate-constants",
     "dead-branches",
-    "dead-components",
     "dead-code",
+    "dead-components",
+    "combine-lanes",
+    "merge-arms",
     "if-convert",
     "merge-blocks",
     "copy-arrays",

@@ -1,9 +1,14 @@
-//! Questions about variables that several passes ask.
+//! Questions about variables and values that several passes ask.
 
 use spvgen::analysis::PointerUse;
 use spvgen::ir::FunctionView;
 use spvgen::spv::DecorationRole;
 use spvgen::{Op, View};
+
+#[inline]
+pub fn has_one_use(value: View<'_>) -> bool {
+    value.users().nth(1).is_none()
+}
 
 /// The one function that holds every use of a global, if there is one.
 pub fn only_user(variable: View<'_>) -> Option<FunctionView<'_>> {

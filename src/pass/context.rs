@@ -13,13 +13,24 @@ pub type ScratchTable<'s, T> = SideTable<T, &'s Bump>;
 /// A vector in a pass's scratch memory.
 pub type ScratchVec<'s, T> = bumpalo::collections::Vec<'s, T>;
 
+/// The most that has happened to a function since a repeated pass last began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Since {
+    /// Only the pass itself has edited it.
+    OwnEdits,
+    /// Other passes have erased instructions, and left the flow graph as it was.
+    Erasures,
+    /// Anything may have, or the pass has not seen it yet.
+    Rewrites,
+}
+
 /// The module, its analyses and scratch memory, for one run of a pass.
 #[derive(Debug)]
 pub struct Context<'a> {
     module: &'a mut Module,
     scratch: &'a Bump,
-    /// The module's revision when this pass last began, if a pipeline is repeating it.
-    last_run: Option<u64>,
+    /// The module's revisions when this pass last began and ended, if a pipeline is repeating it.
+    last_run: Option<[u64; 2]>,
     budget: Budget,
 }
 
@@ -33,7 +44,7 @@ impl<'a> Context<'a> {
     pub(super) fn resume(
         module: &'a mut Module,
         scratch: &'a Bump,
-        last_run: Option<u64>,
+        last_run: Option<[u64; 2]>,
         budget: Budget,
     ) -> Context<'a> {
         Context { module, scratch, last_run, budget }
@@ -95,16 +106,30 @@ impl<'a> Context<'a> {
         &mut self,
         mut visit: impl FnMut(&mut Module, Function) -> Result<()>,
     ) -> Result<Changed> {
-        let revision = |module: &Module, function: Function| {
-            module.get(function).map(|view| view.record().revision)
-        };
-        let mut changed = Changed::No;
-        for function in self.functions() {
-            let before = revision(self.module, function);
-            if before.is_some() && before > self.last_run {
-                visit(self.module, function)?;
-                changed |= Changed::from(revision(self.module, function) != before);
-            }
+        self.each_function_since(|module, function, _| visit(module, function))
+    }
+
+    /// [`Context::each_function`] for a pass that knows which edits can give it new work.
+    pub fn each_function_since(
+        &mut self,
+        mut visit: impl FnMut(&mut Module, Function, Since) -> Result<()>,
+    ) -> Result<Changed> {
+        let (began, ended) = self.last_run.map(|[began, ended]| (began, ended)).unzip();
+        let (mut changed, mut functions) = (Changed::No, self.vec());
+        let defined = self.module.functions().filter(|own| own.entry_block().is_some());
+        defined.for_each(|own| functions.push(own.handle()));
+        for function in functions {
+            let record = |module: &Module| module.get(function).map(|view| *view.record());
+            let Some(before) = record(self.module).filter(|own| Some(own.revision) > began) else {
+                continue;
+            };
+            let since = match () {
+                _ if Some(before.rewrite_revision) > ended => Since::Rewrites,
+                _ if Some(before.revision) > ended => Since::Erasures,
+                _ => Since::OwnEdits,
+            };
+            visit(self.module, function, since)?;
+            changed |= record(self.module).is_none_or(|own| own.revision != before.revision).into();
         }
         Ok(changed)
     }

@@ -21,7 +21,7 @@ mod pipeline;
 mod report;
 
 pub use budget::Budget;
-pub use context::{Context, ScratchTable, ScratchVec};
+pub use context::{Context, ScratchTable, ScratchVec, Since};
 pub use pipeline::Pipeline;
 pub use report::{PassReport, Report};
 

@@ -130,6 +130,10 @@ impl<'a> Pipeline<'a> {
     pub fn run(&mut self, module: &mut Module) -> Result<Report> {
         self.driver.verify(module).map_err(|error| error.context("before the first pass"))?;
         self.driver.budget = Budget::for_module(module);
+        if self.driver.scratch.allocated_bytes() == 0 {
+            // Growing to this in steps would be a good part of the work on a small module.
+            self.driver.scratch = Bump::with_capacity(1 << 14);
+        }
         let mut passes = Vec::new();
         let changed = self.driver.run_steps(&mut self.steps, 1, module, &mut passes)?;
         Ok(Report { changed, passes })
@@ -174,13 +178,14 @@ impl Driver<'_> {
         let mut last_runs = vec![None; steps.len()];
         let (mut overall, mut quiet) = (Changed::No, 0);
         for at in (0..steps.len()).cycle().take(steps.len().saturating_mul(most_rounds)) {
-            let last_run = last_runs[at].replace(module.revision);
+            let (last_run, began) = (last_runs[at], module.revision);
             let changed = match &mut steps[at] {
                 Step::Pass(pass) => self.run_pass(pass.as_mut(), last_run, module, reports)?,
                 Step::Repeat { steps, most_rounds } => {
                     self.run_steps(steps, *most_rounds, module, reports)?
                 }
             };
+            last_runs[at] = Some([began, module.revision]);
             overall |= changed;
             quiet = if changed == Changed::Yes { 0 } else { quiet + 1 };
             if quiet == last_runs.len() {
@@ -193,7 +198,7 @@ impl Driver<'_> {
     fn run_pass(
         &mut self,
         pass: &mut dyn Pass,
-        last_run: Option<u64>,
+        last_run: Option<[u64; 2]>,
         module: &mut Module,
         reports: &mut Vec<PassReport>,
     ) -> Result<Changed> {

@@ -102,12 +102,14 @@ impl Part<'_> {
 
 /// Whether a built-in input must come from the stage before, and not from the device.
 fn is_passed_on(built_in: BuiltIn, writer: ExecutionModel, reader: ExecutionModel) -> bool {
-    use ExecutionModel::{Fragment, Geometry, MeshEXT, MeshNV};
+    use ExecutionModel as M;
     match built_in {
         BuiltIn::Position | BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance => {
-            reader != Fragment
+            reader != M::Fragment
         }
-        BuiltIn::PrimitiveId => reader == Fragment && matches!(writer, Geometry | MeshEXT | MeshNV),
+        BuiltIn::PrimitiveId => {
+            reader == M::Fragment && matches!(writer, M::Geometry | M::MeshEXT | M::MeshNV)
+        }
         _ => false,
     }
 }

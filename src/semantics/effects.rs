@@ -57,23 +57,24 @@ impl View<'_> {
     pub fn effects(self) -> Effects {
         match self.op() {
             _ if self.is_opaque() => Effects::ALL,
-            Op::Load if self.is_unordered() => Effects::READS,
-            Op::Store if self.is_unordered() => Effects::WRITES,
-            Op::Load | Op::Store | Op::CopyMemory | Op::CopyMemorySized => Effects::MEMORY,
-            Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL => Effects::MEMORY,
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.extended_effects(),
             op if op.is_computation() => match self.ty().map(|ty| ty.op()) {
                 Some(Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV) => {
                     Effects::CONVERGENT
                 }
                 _ => Effects::NONE,
             },
+            Op::Load if self.node.len == 4 => Effects::READS,
             op => self.other_effects(op),
         }
     }
 
     fn other_effects(self, op: Op) -> Effects {
         match op {
+            Op::Load if self.is_unordered() => Effects::READS,
+            Op::Store if self.is_unordered() => Effects::WRITES,
+            Op::Load | Op::Store | Op::CopyMemory | Op::CopyMemorySized => Effects::MEMORY,
+            Op::PredicatedLoadINTEL | Op::PredicatedStoreINTEL => Effects::MEMORY,
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.extended_effects(),
             Op::Nop | Op::Undef | Op::Phi | Op::Label | Op::FunctionParameter => Effects::NONE,
             Op::Variable | Op::UntypedVariableKHR => Effects::NONE,
             _ if self.is_ordered_image_access() => Effects::ALL,

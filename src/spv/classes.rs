@@ -112,12 +112,14 @@ classes! { Op:
     pub(crate) is_specialisable_only_in_kernels = ConvertFToU..=ConvertUToF, ConvertPtrToU,
         ConvertUToPtr..=GenericCastToPtr, Bitcast, FNegate, FAdd, FSub, FMul, FDiv, FRem, FMod,
         AccessChain..=PtrAccessChain, InBoundsPtrAccessChain;
-    pub(crate) is_composite_operation = VectorShuffle..=CompositeInsert;
+    /// Whether it shuffles a vector, or constructs, extracts from or inserts into a composite.
+    pub is_composite_operation = VectorShuffle..=CompositeInsert;
     /// Whether it is arithmetic with one result, on scalars, vectors or matrices.
     pub is_plain_arithmetic = SNegate..=OuterProduct;
     pub(crate) is_numeric_conversion = ConvertFToU..=FConvert;
     pub(crate) is_pointer_conversion = ConvertPtrToU, ConvertUToPtr..=GenericCastToPtrExplicit;
-    pub(crate) is_integer_comparison = IEqual..=SLessThanEqual;
+    /// Whether it compares two integers.
+    pub is_integer_comparison = IEqual..=SLessThanEqual;
     /// Whether it compares or classifies floats.
     pub is_float_test = IsNan..=Unordered, FOrdEqual..=FUnordGreaterThanEqual;
     pub(crate) is_integer_dot = SDot..=SUDotAccSat;
@@ -212,6 +214,18 @@ impl Op {
     #[inline]
     pub fn is_shareable(self) -> bool {
         self.is_type() || self.is_constant() || matches!(self, Op::Undef | Op::String)
+    }
+
+    /// Whether it names what it decorates, itself or for a group.
+    #[inline]
+    pub(crate) fn has_targets(self) -> bool {
+        self.is_annotation() || matches!(self, Op::GroupDecorate | Op::GroupMemberDecorate)
+    }
+
+    /// Whether it is part of the flow graph.
+    #[inline]
+    pub(crate) fn shapes_flow(self) -> bool {
+        self.is_terminator() || self.is_merge() || self == Op::Label
     }
 
     /// Whether `OpSpecConstantOp` may hold it. Extensions add opcodes of their own.

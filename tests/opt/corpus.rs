@@ -25,7 +25,14 @@ const REFUSALS: &[(&str, &str)] = &[
     ("robust-access", "a pointer has no bounds"),
     ("robust-access", "cannot bound it"),
     ("split-descriptor", "whose index is not a constant"),
+    ("split-descriptor", "a specialisation constant gives the number"),
+    ("switch-descriptors", "a specialisation constant gives the number"),
+    ("combine-samplers", "no sampler can read this kind of image"),
+    ("add-maximal-reconvergence", "cannot reconverge maximally"),
 ];
+
+/// These put `Constant` on a parameter, which `spirv-val` sees only once no group hides it.
+const MISUSES_A_GROUP: &str = "opencl-cts/decorate_constant";
 
 /// Each pass meets the module as it came, and again once inlining and promotion have given the
 /// later passes something to do.
@@ -54,6 +61,12 @@ fn each_pass_alone_leaves_every_module_valid() {
                         Ok(())
                     }
                     Ok(words) if words == input => Ok(()),
+                    Ok(_)
+                        if name == "flatten-decorations"
+                            && entry.name.starts_with(MISUSES_A_GROUP) =>
+                    {
+                        Ok(())
+                    }
                     // These may need a newer version than the module's environment takes.
                     Ok(words) if words[1] != input[1] => testkit::validate(
                         &words,

@@ -119,10 +119,7 @@ fn kernels_compute_the_same() {
     for_each(KERNELS.iter().map(|(name, _)| *name), |name| {
         let before = compile(name, &[])?;
         let prepared = optimised(&before, "inline,private-to-local,split-aggregates,promote")?;
-        let alone = opt::passes()
-            .iter()
-            .map(|info| info.name())
-            .filter(|pass| *pass != "freeze-spec-constants");
+        let alone = crate::faithful_passes();
         for (input, steps) in [(&before, "-O"), (&before, "-Os")]
             .into_iter()
             .chain(alone.map(|pass| (&prepared, pass)))

@@ -2,7 +2,6 @@
 //! Line 1 of each names its environment, and line 2 the trap that it sets.
 
 use crate::optimised;
-use spvgen::opt;
 use testkit::opencl::{Argument, Launch};
 use testkit::vulkan::{Descriptor, Job};
 use testkit::{Outcome, assemble, for_each, uniformity, validate};
@@ -12,7 +11,7 @@ fn check(text: &str, expected: &[u32], run: impl Fn(&[u32]) -> Outcome<Vec<u32>>
     let env = text.lines().next().and_then(|line| line.strip_prefix("; target-env: ")).unwrap();
     let written = assemble(text, env).unwrap();
     assert_eq!(run(&written).unwrap(), expected, "before optimising");
-    let passes = opt::passes().iter().map(|info| info.name());
+    let passes = crate::faithful_passes();
     for_each(["-O", "-Os"].into_iter().chain(passes), |steps| {
         let words = optimised(&written, steps)?;
         if words != written {

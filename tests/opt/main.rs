@@ -23,6 +23,22 @@ fn optimised(words: &[u32], steps: &str) -> Result<Vec<u32>> {
     module.to_words()
 }
 
+/// The passes after which any module still runs as it did, in the same environment and pipeline.
+fn faithful_passes() -> impl Iterator<Item = &'static str> {
+    const OTHERS: [&str; 9] = [
+        "robust-access",
+        "relax-floats",
+        "upgrade-memory-model",
+        "add-maximal-reconvergence",
+        "combine-samplers",
+        "split-descriptors",
+        "split-descriptor-arrays",
+        "split-descriptor-structs",
+        "freeze-spec-constants",
+    ];
+    opt::passes().iter().map(|info| info.name()).filter(|name| !OTHERS.contains(name))
+}
+
 fn with_flags(words: &[u32], flags: &[&str]) -> Result<Vec<u32>> {
     let mut module = Module::from_words(words)?;
     opt::Recipe::parse(flags)?.run(&mut module)?;

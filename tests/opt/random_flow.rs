@@ -1,4 +1,4 @@
-use spvgen::{Module, opt};
+use spvgen::Module;
 use testkit::programs::seeds;
 use testkit::{Rng, flow, for_each, trace, validate};
 
@@ -12,7 +12,7 @@ fn any_valid_flow_graph_stays_valid_and_does_the_same() {
     for_each(seeds(600).chain(RARE_SHAPES), |seed| {
         let (original, mut rng) = (Module::from_words(&flow::module(seed))?, Rng::with_seed(seed));
         original.verify()?;
-        let names: Vec<&str> = opt::passes().iter().map(|info| info.name()).collect();
+        let names: Vec<&str> = crate::faithful_passes().collect();
         let shuffled: Vec<&str> = (0..60).map(|_| names[rng.usize(..names.len())]).collect();
         for steps in [&["-O", "-O"][..], &["-Os"], &shuffled] {
             let mut module = original.clone();

@@ -41,7 +41,11 @@ fn random_programs_compute_the_same() {
         ],
     ];
     for_each(seeds(48), |seed| {
-        let program = if seed % 2 == 0 { Program::new(seed) } else { Program::divergent(seed) };
+        let mut program = if seed % 2 == 0 { Program::new(seed) } else { Program::divergent(seed) };
+        // The memory model needs it.
+        if seed % 3 == 2 && program.env == "vulkan1.0" {
+            program.env = "vulkan1.1";
+        }
         program.check(|words| Ok(with_flags(words, lists[seed as usize % 3])?))
     });
 }

@@ -231,7 +231,7 @@ inline Range<Inst> Inst::decorations() const { return list<Inst>(SPVGEN_EACH_DEC
 } // namespace spvgen
 
 template <> struct std::hash<spvgen::Inst> {
-    size_t operator()(const spvgen::Inst &inst) const noexcept { return inst.raw().bits[0]; }
+    size_t operator()(const spvgen::Inst &inst) const noexcept { return hash<uint64_t>()(inst.raw().bits); }
 };
 template <> struct std::hash<spvgen::Type> : std::hash<spvgen::Inst> {};
 template <> struct std::hash<spvgen::Block> : std::hash<spvgen::Inst> {};

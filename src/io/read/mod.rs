@@ -214,7 +214,7 @@ impl Reader<'_> {
         if node.op == Op::Function {
             let parent = self.enter(Section::Functions)?;
             let link = self.module.functions.len() as u32;
-            self.module.functions.push(FunctionData { end: NONE, revision: 0, flow_revision: 0 });
+            self.module.functions.push(FunctionData::new(NONE, 0));
             self.function = self.append(Node { link, ..node }, id, parent)?;
             return Ok(());
         }

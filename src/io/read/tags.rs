@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::binary::{Definitions, Import, classify, string_words};
-use crate::grammar::{Category, ExtInstSet, Quantifier, Shape, Tag, Tail};
+use crate::grammar::{Category, Shape, Tag, Tail};
 use crate::ir::{Flags, Node};
 use crate::spv::{Decoration, Op};
 
@@ -31,15 +31,6 @@ impl Extended {
             *known = len as u8;
         }
     }
-}
-
-/// Whether an instruction of `set` takes just `count` ids.
-fn takes_only_ids(set: &ExtInstSet, number: u32, count: usize) -> bool {
-    set.instruction(number).is_some_and(|info| {
-        let mut operands = info.operands.iter();
-        operands.len() == count
-            && operands.all(|o| o.kind.category == Category::Id && o.quantifier == Quantifier::One)
-    })
 }
 
 /// Tags what a large module has thousands of, and no [`Shape`] describes: long lists of ids, long
@@ -98,7 +89,7 @@ impl Reader<'_> {
         if import.family.is_non_semantic() {
             return true;
         }
-        let fits = import.grammar.is_some_and(|set| takes_only_ids(set, *number, args.len()));
+        let fits = import.grammar.is_some_and(|set| set.takes_only_ids(*number, args.len()));
         // Debug information includes markers, which are not placed as other instructions are.
         if fits && !import.family.is_debug_info() {
             self.extended.add(*set, *number, words.len());

@@ -1,22 +1,25 @@
 //! Setting and removing names and decorations.
 
+use super::encoding::Encoding;
 use super::place::Place;
 use crate::error::Result;
+use crate::grammar::Tag;
 use crate::handle::{Inst, Type};
 use crate::ir::storage::{Module, Operand};
 use crate::ir::view::{Annotation, DecorationView, View, through_group};
 use crate::operands;
 use crate::spv::{Decoration, Op, Section};
-use smallvec::SmallVec;
 
-impl Annotation {
-    /// All the operands of the instruction that applies it.
-    fn operands_for(&self, target: Inst) -> SmallVec<[Operand; 4]> {
-        let head = [Some(target.into()), self.member.map(Operand::Literal), Some(self.kind.into())];
-        head.into_iter().flatten().chain(self.operands.iter().cloned()).collect()
-    }
+/// A decoration with its operands, borrowed.
+#[derive(Clone, Copy)]
+struct Stated<'a> {
+    member: Option<u32>,
+    kind: Decoration,
+    operands: &'a [Operand],
+}
 
-    fn op(&self) -> Op {
+impl Stated<'_> {
+    fn op(self) -> Op {
         let has_ids = self.operands.iter().any(|operand| operand.id().is_some());
         let is_text = matches!(self.kind, Decoration::UserSemantic | Decoration::UserTypeGOOGLE);
         match (self.member.is_some(), has_ids, is_text) {
@@ -27,6 +30,16 @@ impl Annotation {
             (true, _, true) => Op::MemberDecorateString,
             (true, ..) => Op::MemberDecorate,
         }
+    }
+
+    /// The instruction that applies it.
+    fn encode(self, module: &Module, target: Inst) -> Result<Encoding> {
+        let mut encoding = Encoding::new(self.op(), 1);
+        encoding.push(module.value(target)?, Tag::Target);
+        self.member.into_iter().for_each(|member| encoding.push(member, Tag::Literal));
+        encoding.push(self.kind.0, Tag::Literal);
+        encoding.extend(module, self.operands, 0)?;
+        Module::check_whole(&mut encoding).map(|()| encoding)
     }
 }
 
@@ -78,7 +91,7 @@ impl Module {
         kind: Decoration,
         operands: &[Operand],
     ) -> Result<()> {
-        self.set_annotation(target.into(), &Annotation::new(kind, operands))
+        self.set_annotation(target.into(), Stated { member: None, kind, operands })
     }
 
     /// Sets a decoration of a struct's member, replacing any of the same kind.
@@ -89,33 +102,33 @@ impl Module {
         kind: Decoration,
         operands: &[Operand],
     ) -> Result<()> {
-        self.set_annotation(ty.inst(), &Annotation::on_member(member, kind, operands))
+        self.set_annotation(ty.inst(), Stated { member: Some(member), kind, operands })
     }
 
-    fn set_annotation(&mut self, target: Inst, new: &Annotation) -> Result<()> {
-        self.encode_whole(new.op(), &new.operands_for(target))?;
+    fn set_annotation(&mut self, target: Inst, new: Stated<'_>) -> Result<()> {
+        let encoding = new.encode(self, target)?;
         let is_rival = |old: DecorationView| old.kind() == new.kind && old.member() == new.member;
         let rivals: Vec<DecorationView> =
             self.try_view(target)?.decorations().filter(|old| is_rival(*old)).collect();
         match rivals[..] {
             [] => {}
-            [old] if old.to_annotation() == *new => return Ok(()),
+            [old] if old.operands().eq(new.operands.iter().cloned()) => return Ok(()),
             [old]
                 if old.source().arg(0).is_some_and(|arg| arg.inst() == target)
                     && old.source().op() == new.op() =>
             {
                 let range = old.first_operand..old.source().operand_count();
-                return self.splice_operands(old.source().inst(), range, &new.operands);
+                return self.splice_operands(old.source().inst(), range, new.operands);
             }
             _ => self.remove_decorations_where(target, is_rival)?,
         }
-        self.annotate(target, new)
+        self.insert_tagged(Place::Section(Section::Annotations), &encoding).map(drop)
     }
 
     /// Adds a decoration beside those that the target has, even of the same kind.
     pub fn annotate(&mut self, target: impl Into<Inst>, annotation: &Annotation) -> Result<()> {
-        let encoding =
-            self.encode_whole(annotation.op(), &annotation.operands_for(target.into()))?;
+        let Annotation { member, kind, ref operands } = *annotation;
+        let encoding = Stated { member, kind, operands }.encode(self, target.into())?;
         self.insert_tagged(Place::Section(Section::Annotations), &encoding).map(drop)
     }
 

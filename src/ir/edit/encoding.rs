@@ -2,31 +2,95 @@
 
 use crate::binary::{Definitions, Import, MAX_INSTRUCTION_WORDS, classify, pack_string};
 use crate::error::{Error, ErrorKind, Result};
-use crate::grammar::{Category, Tag};
+use crate::grammar::{Category, Shape, Tag};
 use crate::handle::{Inst, Type};
 use crate::ir::storage::{Flags, Module, Node, Operand, Slot};
 use crate::spv::Op;
-use smallvec::SmallVec;
+
+/// Most instructions have no more words than this.
+const SHORT: usize = Shape::WIDTH;
 
 /// An instruction's words and tags, checked and ready to enter the pool.
 pub(crate) struct Encoding {
     pub(crate) op: Op,
     pub(crate) head: u8,
     pub(crate) flags: Flags,
-    pub(crate) words: SmallVec<[u32; 16]>,
-    pub(crate) tags: SmallVec<[Tag; 16]>,
+    len: usize,
+    words: [u32; SHORT],
+    tags: [Tag; SHORT],
+    /// All the words and tags, while there are more than `SHORT`.
+    long: Option<Box<(Vec<u32>, Vec<Tag>)>>,
 }
 
 impl Encoding {
-    #[inline]
-    pub(crate) fn empty(op: Op, head: u8) -> Encoding {
-        Encoding { op, head, flags: Flags::empty(), words: SmallVec::new(), tags: SmallVec::new() }
+    /// The words before the first operand, of which only the result type needs to be filled in.
+    #[inline(always)]
+    pub(crate) fn new(op: Op, head: u8) -> Encoding {
+        let mut tags = [Tag::Literal; SHORT];
+        (tags[1], tags[2]) = (if head == 2 { Tag::Result } else { Tag::Id }, Tag::Result);
+        let (flags, len) = (Flags::empty(), head.into());
+        Encoding { op, head, flags, len, words: [0; SHORT], tags, long: None }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(crate) fn raw(&self) -> (&[u32], &[Tag]) {
+        match &self.long {
+            Some(long) => (&long.0, &long.1),
+            None => (&self.words[..self.len.min(SHORT)], &self.tags[..self.len.min(SHORT)]),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn raw_operands(&self) -> (&[u32], &[Tag]) {
+        let (words, tags) = self.raw();
+        (&words[self.head.into()..], &tags[self.head.into()..])
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, at: usize, word: u32, tag: Tag) {
+        match &mut self.long {
+            Some(long) => (long.0[at], long.1[at]) = (word, tag),
+            None => (self.words[at], self.tags[at]) = (word, tag),
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn push(&mut self, word: u32, tag: Tag) {
-        self.words.push(word);
-        self.tags.push(tag);
+        match self.len {
+            at @ ..SHORT => (self.words[at], self.tags[at]) = (word, tag),
+            _ => self.push_long(word, tag),
+        }
+        self.len += 1;
+    }
+
+    #[inline(never)]
+    fn push_long(&mut self, word: u32, tag: Tag) {
+        let long = self.long.get_or_insert_with(|| Box::new((self.words.into(), self.tags.into())));
+        long.0.push(word);
+        long.1.push(tag);
+    }
+
+    /// Appends it to the pool. A copy of a fixed size needs no call.
+    #[inline(always)]
+    pub(super) fn append_to(&self, words: &mut Vec<u32>, tags: &mut Vec<Tag>) {
+        let end = words.len() + self.len;
+        match &self.long {
+            Some(long) => {
+                words.extend_from_slice(&long.0);
+                tags.extend_from_slice(&long.1);
+            }
+            None => {
+                words.extend_from_slice(&self.words);
+                tags.extend_from_slice(&self.tags);
+                words.truncate(end);
+                tags.truncate(end);
+            }
+        }
     }
 
     fn push_wide(&mut self, words: impl IntoIterator<Item = u32>, first: Tag) {
@@ -48,13 +112,13 @@ impl Encoding {
             match operand {
                 Operand::Id(inst) => {
                     let slot = module.value(*inst)?;
-                    self.push(slot, Tag::of_id(self.op, skipped + self.words.len()));
+                    self.push(slot, Tag::of_id(self.op, skipped + self.len));
                 }
                 Operand::Literal(word) => self.push(*word, Tag::Literal),
                 other => self.push_rare(other)?,
             }
         }
-        match skipped + self.words.len() {
+        match skipped + self.len {
             len if len > MAX_INSTRUCTION_WORDS => Err(too_long(self.op, len)),
             _ => Ok(()),
         }
@@ -130,22 +194,18 @@ impl Module {
         ty: Option<Type>,
         operands: &[Operand],
     ) -> Result<Encoding> {
-        let shape = crate::grammar::Shape::of(op);
+        let shape = Shape::of(op);
         if ty.is_some() != shape.has_type && op.info().is_some() {
             let cause = if shape.has_type { "needs a result type" } else { "has no result type" };
             return Err(Error::new(ErrorKind::Type, format!("{op} {cause}")));
         }
-        let mut encoding = Encoding::empty(op, if ty.is_some() { 3 } else { shape.head });
-        encoding.push(0, Tag::Literal);
+        let mut encoding = Encoding::new(op, if ty.is_some() { 3 } else { shape.head });
         if let Some(ty) = ty {
-            encoding.push(self.resolve(ty)?, Tag::Id);
-        }
-        if encoding.head > 1 {
-            encoding.push(0, Tag::Result);
+            encoding.words[1] = self.resolve(ty)?;
         }
         encoding.extend(self, operands, 0)?;
-        let mut pairs = encoding.tags.iter().zip(shape.tags);
-        if shape.fits(encoding.tags.len())
+        let mut pairs = encoding.tags.iter().zip(&shape.tags).take(encoding.len);
+        if shape.fits(encoding.len)
             && let Some(at) = pairs.position(|(own, wanted)| wanted.is_id() && *own == Tag::Literal)
         {
             return Err(number_for_id(op, at - usize::from(encoding.head)));
@@ -153,14 +213,19 @@ impl Module {
         Ok(encoding)
     }
 
-    /// [`Module::encode`] that also refuses too few or too many operands. The opcode's operands
+    /// Refuses too few or too many operands, and those of the wrong sort. The opcode's operands
     /// must not depend on other instructions.
-    pub(super) fn encode_whole(&self, op: Op, operands: &[Operand]) -> Result<Encoding> {
-        let mut encoding = self.encode(op, None, operands)?;
-        encoding.words[0] = op.0.into();
+    pub(super) fn check_whole(encoding: &mut Encoding) -> Result<()> {
+        let (op, shape) = (encoding.op, Shape::of(encoding.op));
+        encoding.set(0, op.0.into(), Tag::Literal);
+        let (words, tags) = encoding.raw();
+        if shape.fits_tail(words) && tags.iter().zip(&shape.tags).all(|(own, wanted)| own == wanted)
+        {
+            return Ok(());
+        }
         let mut misplaced = None;
-        let outcome = classify(&encoding.words, &NoDefinitions, |piece| {
-            let own = encoding.tags[piece.words.start];
+        let outcome = classify(words, &NoDefinitions, |piece| {
+            let own = tags[piece.words.start];
             let wants_id = piece.kind.map(|kind| kind.category == Category::Id);
             if own != Tag::Opaque && wants_id == Some(!own.is_id()) {
                 misplaced.get_or_insert((piece.words.start - 1, own.is_id()));
@@ -170,20 +235,17 @@ impl Module {
             (Err(cause), _) => Err(Error::new(ErrorKind::Edit, format!("{op}: {cause}"))),
             (_, Some((index, true))) => Err(id_for_number(op, index)),
             (_, Some((index, false))) => Err(number_for_id(op, index)),
-            (_, None) => Ok(encoding),
+            (_, None) => Ok(()),
         }
     }
 
+    #[inline]
     pub(super) fn encoding_of(&self, slot: Slot) -> Encoding {
         let view = self.at(slot);
         let (words, tags) = view.raw();
         let Node { op, head, flags, .. } = *view.node;
-        Encoding {
-            op,
-            head,
-            flags,
-            words: SmallVec::from_slice(words),
-            tags: SmallVec::from_slice(tags),
-        }
+        let mut encoding = Encoding { head, flags, ..Encoding::new(op, 0) };
+        words.iter().zip(tags).for_each(|(word, tag)| encoding.push(*word, *tag));
+        encoding
     }
 }

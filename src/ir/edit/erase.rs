@@ -4,12 +4,12 @@ use super::place::Place;
 use crate::error::{ErrorKind, Result};
 use crate::handle::{Function, Inst};
 use crate::ir::storage::{Flags, Module, Operand, Slot};
-use crate::ir::view::{UseKind, View};
+use crate::ir::view::{Use, UseKind, View};
 use crate::operands;
 use crate::spv::{DebugOp, Op, Section};
 use smallvec::SmallVec;
 
-type Slots = SmallVec<[Slot; 8]>;
+type Slots = SmallVec<[Slot; 32]>;
 
 impl Module {
     /// Erases an instruction, or a block or function with all that is in it.
@@ -18,11 +18,40 @@ impl Module {
     /// and debug information that mention it are tidied away.
     #[inline]
     pub fn erase(&mut self, inst: impl Into<Inst>) -> Result<()> {
-        self.erase_all(&[inst.into()])
+        self.erase_one(inst.into())
+    }
+
+    fn erase_one(&mut self, inst: Inst) -> Result<()> {
+        let view = self.try_view(inst)?;
+        let is_named = || view.uses().next().is_some() || view.annotation_uses().next().is_some();
+        if view.block().is_none() || (view.node.has_result() && is_named()) {
+            return self.erase_all(&[inst]);
+        }
+        self.erase_unnamed(&[inst.slot()]);
+        Ok(())
+    }
+
+    /// Erases nodes that nothing else names.
+    #[inline(always)]
+    fn erase_unnamed(&mut self, slots: &[Slot]) {
+        for slot in slots {
+            self.record_edit::<true>(*slot);
+            self.unlink_uses(self.store[*slot].words());
+        }
+        for slot in slots {
+            self.vacate(*slot);
+        }
+        for slot in slots {
+            self.drop_id(*slot);
+            self.store.remove(*slot);
+        }
     }
 
     /// [`Module::erase`] for instructions that may use each other.
     pub fn erase_all(&mut self, insts: &[Inst]) -> Result<()> {
+        if insts.is_empty() {
+            return Ok(());
+        }
         for inst in insts {
             let view = self.try_view(*inst)?;
             if view.node.flags.intersects(Flags::UNLISTED)
@@ -87,17 +116,7 @@ impl Module {
                 return Err(error);
             }
         }
-        for slot in &doomed {
-            self.touch(*slot);
-            self.unlink_uses(self.store[*slot].words());
-        }
-        for slot in &doomed {
-            self.vacate(*slot);
-        }
-        for slot in doomed {
-            self.drop_id(slot);
-            self.store.remove(slot);
-        }
+        self.erase_unnamed(&doomed);
         Ok(())
     }
 
@@ -121,11 +140,13 @@ impl Module {
             if view.id().is_none() {
                 continue;
             }
-            for found in view.uses().chain(view.annotation_uses()) {
+            let survives = |found: Use| !is_doomed(found.user());
+            if !view.uses().any(survives) && !view.annotation_uses().any(survives) {
+                continue;
+            }
+            for found in view.uses().chain(view.annotation_uses()).filter(|found| survives(*found))
+            {
                 let user = found.user();
-                if is_doomed(user) {
-                    continue;
-                }
                 let decorates_doomed =
                     || user.as_decoration().and(user.arg(0)).is_some_and(is_doomed);
                 let goes_too = match found.kind() {

@@ -1,10 +1,11 @@
 //! Finding or making the basic types and constants.
 
+use super::encoding::Encoding;
 use crate::error::{Error, ErrorKind, Result};
+use crate::grammar::Tag;
 use crate::handle::{Inst, Type};
 use crate::ir::storage::{Module, Operand};
 use crate::ir::view::Annotation;
-use crate::operands;
 use crate::spv::{Op, StorageClass};
 
 /// Each of these finds the type or constant, or adds it.
@@ -16,19 +17,19 @@ impl Module {
 
     /// `OpTypeBool`.
     pub fn bool_type(&mut self) -> Result<Type> {
-        self.intern_type(Op::TypeBool, &[], &[])
+        self.plain_type(Op::TypeBool, [])
     }
 
     /// `OpTypeInt`.
     pub fn int_type(&mut self, width: u32, signed: bool) -> Result<Type> {
         refuse_empty(Op::TypeInt, width)?;
-        self.intern_type(Op::TypeInt, operands![width, u32::from(signed)], &[])
+        self.plain_type(Op::TypeInt, [(width, Tag::Literal), (signed.into(), Tag::Literal)])
     }
 
     /// An IEEE 754 `OpTypeFloat`.
     pub fn float_type(&mut self, width: u32) -> Result<Type> {
         refuse_empty(Op::TypeFloat, width)?;
-        self.intern_type(Op::TypeFloat, operands![width], &[])
+        self.plain_type(Op::TypeFloat, [(width, Tag::Literal)])
     }
 
     /// `OpTypeVector`.
@@ -42,12 +43,18 @@ impl Module {
             return view.refuse(ErrorKind::Type, "a vector's component must be a scalar");
         }
         refuse_empty(Op::TypeVector, count)?;
-        self.intern_type(Op::TypeVector, operands![component, count], &[])
+        self.plain_type(
+            Op::TypeVector,
+            [(self.value(component.0)?, Tag::Id), (count, Tag::Literal)],
+        )
     }
 
     /// `OpTypePointer`.
     pub fn pointer_type(&mut self, class: StorageClass, pointee: Type) -> Result<Type> {
-        self.intern_type(Op::TypePointer, operands![class, pointee], &[])
+        self.plain_type(
+            Op::TypePointer,
+            [(class.0, Tag::Literal), (self.value(pointee.0)?, Tag::Id)],
+        )
     }
 
     /// `OpTypeFunction`.
@@ -67,7 +74,10 @@ impl Module {
         let Some(literal) = view.literal_for(bits) else {
             return view.refuse(ErrorKind::Type, "it is not a scalar type of up to 64 bits");
         };
-        self.intern(Op::Constant, Some(ty), &[literal], &[])
+        let mut encoding = Encoding::new(Op::Constant, 3);
+        encoding.set(1, ty.0.slot(), Tag::Id);
+        encoding.extend(self, &[literal], 0)?;
+        self.intern_encoded(&encoding, &[])
     }
 
     /// The composite of type `ty` with these constant members.
@@ -85,6 +95,13 @@ impl Module {
     /// A global `OpUndef`.
     pub fn undef(&mut self, ty: Type) -> Result<Inst> {
         self.intern(Op::Undef, Some(ty), &[], &[])
+    }
+
+    #[inline]
+    fn plain_type<const N: usize>(&mut self, op: Op, operands: [(u32, Tag); N]) -> Result<Type> {
+        let mut encoding = Encoding::new(op, 2);
+        operands.into_iter().for_each(|(word, tag)| encoding.push(word, tag));
+        self.intern_encoded(&encoding, &[]).map(Type)
     }
 
     /// An integer type. Kernels have no signed ones.

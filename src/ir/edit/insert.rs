@@ -5,7 +5,7 @@ use super::place::{Gap, Place, misplaced};
 use crate::error::{ErrorKind, Result};
 use crate::grammar::{Role, Shape, Tag};
 use crate::handle::{Inst, Type};
-use crate::ir::storage::{Flags, Module, NONE, Operand, PENDING, Slot, marker_effect};
+use crate::ir::storage::{Flags, Module, NONE, Node, Operand, PENDING, Slot, marker_effect};
 use crate::spv::{Op, Section};
 
 impl Module {
@@ -40,30 +40,43 @@ impl Module {
         let original = self.anchor(inst.into())?;
         let gap = Gap { neighbour: original, ..self.gap(place)? };
         let mut encoding = self.encoding_of(original);
-        for (word, _) in encoding.words.iter_mut().zip(&encoding.tags).filter(|(_, t)| t.is_use()) {
-            *word = self.value(remap(self.handle(*word)))?;
+        let (words, tags) = self.at(original).raw();
+        for (at, (word, tag)) in
+            words.iter().zip(tags).enumerate().filter(|(_, own)| own.1.is_use())
+        {
+            encoding.set(at, self.value(remap(self.handle(*word)))?, *tag);
         }
         self.insert_encoded(gap, &encoding).map(|slot| self.handle(slot))
     }
 
     #[inline]
-    pub(super) fn insert_encoded(&mut self, gap: Gap, encoding: &Encoding) -> Result<Slot> {
+    pub(crate) fn insert_encoded(&mut self, gap: Gap, encoding: &Encoding) -> Result<Slot> {
+        let slot = self.insert_unnoted(gap, encoding)?;
+        self.content_changed(slot);
+        Ok(slot)
+    }
+
+    /// [`Module::insert_encoded`] without telling the interner.
+    pub(super) fn insert_unnoted(&mut self, gap: Gap, encoding: &Encoding) -> Result<Slot> {
         self.check_encoded(encoding, gap.parent)?;
-        let slot = self.create(encoding)?;
-        self.fill(gap, slot);
-        if gap.neighbour != NONE {
-            self.store.positions.set(slot, self.store.positions.get(gap.neighbour));
+        let Gap { prev, parent, neighbour } = gap;
+        let next = self.store[prev].next;
+        let slot = self.create_unnoted(encoding, Node { prev, next, parent, ..Node::BLANK })?;
+        self.link_to(slot, gap, next);
+        if neighbour != NONE {
+            self.store.positions.set(slot, self.store.positions.get(neighbour));
         }
         let view = self.at(slot);
         if !view.is_global() {
             self.order_is_stale |= view.has_id_operands();
-            self.touch(slot);
+            self.record_edit::<false>(slot);
             return Ok(slot);
         }
         // A global appended after all that it uses disturbs nothing.
-        let is_last = view.next().is_none();
-        let is_early = view.args().chain(view.ty().map(|ty| ty.0)).any(|arg| !arg.is_defined());
-        self.order_is_stale |= !is_last || is_early;
+        let is_last = self.store[next].parent != parent;
+        let has_pending = self.store[self.sentinels[PENDING]].next != self.sentinels[PENDING + 1];
+        let is_early = || view.args().chain(view.ty().map(|ty| ty.0)).any(|arg| !arg.is_defined());
+        self.order_is_stale |= !is_last || (has_pending && is_early());
         self.revision += 1;
         Ok(slot)
     }
@@ -74,10 +87,10 @@ impl Module {
         self.insert_encoded(self.gap(place)?, encoding)
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_encoded(&self, encoding: &Encoding, parent: Slot) -> Result<()> {
-        if let (Op::ExtInst, [_, _, _, set, number, ..]) = (encoding.op, &encoding.words[..])
-            && encoding.tags[3] == Tag::Id
+        if encoding.op == Op::ExtInst
+            && let ([set, number, ..], [Tag::Id, ..]) = encoding.raw_operands()
             && let Some(import) = self.at(*set).import()
             && marker_effect(import.family, *number).is_some()
         {

@@ -8,18 +8,19 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::Tag;
 use crate::handle::{Inst, Type};
 use crate::ir::storage::{Flags, Map, Module, Operand, Slot};
-use crate::ir::view::{Annotation, DecorationView, View};
-use crate::spv::{Op, Section};
-use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
-use smallvec::SmallVec;
+use crate::ir::view::{Annotation, DecorationView, TypeView, View};
+use crate::spv::{Decoration, Op, Section};
+use rustc_hash::{FxHashSet, FxHasher};
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hasher};
+use std::hash::{Hash, Hasher};
 
 /// Other types may be declared only once, so decorations cannot tell two of them apart.
+#[inline]
 fn is_keyed_by_decorations(op: Op) -> bool {
     !op.is_type() || op.is_repeatable_type()
 }
 
+#[inline]
 fn is_candidate(view: View<'_>) -> bool {
     view.op().is_shareable()
         && (view.is_global() || view.op() == Op::String)
@@ -27,86 +28,137 @@ fn is_candidate(view: View<'_>) -> bool {
         && !view.is_continued()
 }
 
-/// The same for any order of decorations.
-fn hash(op: Op, words: &[u32], tags: &[Tag], annotations: &[Annotation]) -> u64 {
+/// The hash of an opcode, a result type and operands.
+#[inline(always)]
+fn hash(op: Op, head: u8, words: &[u32]) -> u64 {
     let mut hasher = FxHasher::with_seed(op.0.into());
-    let content = words.iter().zip(tags).skip(1).filter(|(_, tag)| **tag != Tag::Result);
-    content.for_each(|(word, _)| hasher.write_u32(*word));
-    annotations
-        .iter()
-        .fold(hasher.finish(), |sum, each| sum.wrapping_add(FxBuildHasher.hash_one(each)))
+    hasher.write_u32(if head > 2 { words[1] } else { 0 });
+    words[head.into()..].iter().for_each(|word| hasher.write_u32(*word));
+    hasher.finish()
 }
 
-fn key_annotations(view: View<'_>) -> Vec<Annotation> {
-    match is_keyed_by_decorations(view.op()) {
-        true => view.decorations().map(DecorationView::to_annotation).collect(),
-        false => Vec::new(),
-    }
+/// What a decoration adds to a hash. A sum is the same for any order.
+#[inline]
+fn share(member: Option<u32>, kind: Decoration, operands: impl Iterator<Item = Operand>) -> u64 {
+    let mut hasher = FxHasher::with_seed(kind.0 as usize);
+    hasher.write_u32(member.unwrap_or(u32::MAX));
+    operands.for_each(|operand| match operand {
+        Operand::Literal(word) => hasher.write_u32(word),
+        other => other.hash(&mut hasher),
+    });
+    hasher.finish()
 }
 
+fn key_decorations(view: View<'_>) -> impl Iterator<Item = DecorationView<'_>> {
+    is_keyed_by_decorations(view.op()).then(|| view.decorations()).into_iter().flatten()
+}
+
+#[inline]
 fn hash_of(view: View<'_>) -> u64 {
-    let (words, tags) = view.raw();
-    hash(view.op(), words, tags, &key_annotations(view))
+    let shares = key_decorations(view).map(|own| share(own.member(), own.kind(), own.operands()));
+    shares.fold(hash(view.op(), view.node.head, view.raw().0), u64::wrapping_add)
 }
 
-fn matches(view: View<'_>, wanted: &Encoding, annotations: &[Annotation]) -> bool {
-    let (words, tags) = view.raw();
-    let same_words = view.op() == wanted.op
-        && *tags == *wanted.tags
-        && (1..words.len()).all(|at| tags[at] == Tag::Result || words[at] == wanted.words[at]);
-    same_words && {
-        let own = key_annotations(view);
-        let as_set = |all| FxHashSet::<&Annotation>::from_iter(all);
-        own == annotations || as_set(&own[..]) == as_set(annotations)
+/// What is looked for.
+#[derive(Clone, Copy)]
+struct Wanted<'a> {
+    encoding: &'a Encoding,
+    annotations: &'a [Annotation],
+    hash: u64,
+}
+
+impl<'a> Wanted<'a> {
+    #[inline(always)]
+    fn new(encoding: &'a Encoding, annotations: &'a [Annotation]) -> Wanted<'a> {
+        let annotations = if is_keyed_by_decorations(encoding.op) { annotations } else { &[] };
+        let shares =
+            annotations.iter().map(|own| share(own.member, own.kind, own.operands.iter().cloned()));
+        let hash =
+            shares.fold(hash(encoding.op, encoding.head, encoding.raw().0), u64::wrapping_add);
+        Wanted { encoding, annotations, hash }
     }
+
+    #[inline(always)]
+    fn is(self, view: View<'_>) -> bool {
+        let ((words, tags), (own_words, own_tags)) = (view.raw(), self.encoding.raw());
+        let mut pairs = words.iter().zip(tags).zip(own_words.iter().zip(own_tags)).skip(1);
+        view.op() == self.encoding.op
+            && words.len() == own_words.len()
+            && pairs.all(|((a, tag), (b, other))| tag == other && (a == b || *tag == Tag::Result))
+            && is_candidate(view)
+            && match self.annotations {
+                [] => !is_keyed_by_decorations(view.op()) || view.decorations().next().is_none(),
+                annotations => has_exactly(view, annotations),
+            }
+    }
+}
+
+fn has_exactly(view: View<'_>, annotations: &[Annotation]) -> bool {
+    let own: Vec<Annotation> = view.decorations().map(DecorationView::to_annotation).collect();
+    let as_set = |all| FxHashSet::<&Annotation>::from_iter(all);
+    own == annotations || as_set(&own[..]) == as_set(annotations)
 }
 
 impl Map {
-    fn add(&mut self, view: View<'_>) {
-        if is_candidate(view) {
-            let inst = view.inst();
-            let (first, twins) =
-                self.buckets.entry(hash_of(view)).or_insert((inst, VecDeque::new()));
-            if *first != inst && twins.back() != Some(&inst) {
-                twins.push_back(inst);
-            }
+    #[inline]
+    fn enter(&mut self, hash: u64, inst: Inst) {
+        if *self.first.entry(hash).or_insert(inst) != inst {
+            let twins = self.twins.entry(hash).or_default();
+            twins.extend((twins.back() != Some(&inst)).then_some(inst));
         }
     }
 
-    fn of(module: &Module) -> Map {
-        let mut map = Map::default();
-        module
-            .section(Section::Sources)
-            .chain(module.section(Section::Globals))
-            .for_each(|v| map.add(v));
+    fn add(&mut self, view: View<'_>) {
+        if is_candidate(view) {
+            self.enter(hash_of(view), view.inst());
+        }
+    }
+
+    #[cold]
+    fn of(module: &Module) -> Box<Map> {
+        let mut map = Box::<Map>::default();
+        map.first.reserve(112);
+        for section in [Section::Sources, Section::Globals] {
+            module.section(section).for_each(|view| map.add(view));
+        }
         map
     }
 
-    fn find(
-        &mut self,
-        module: &Module,
-        wanted: &Encoding,
-        annotations: &[Annotation],
-    ) -> Option<Inst> {
+    fn catch_up(&mut self, module: &Module) {
+        let (mut changed, mut seen) = (std::mem::take(&mut self.changed), FxHashSet::default());
+        let is_single = changed.len() == 1;
+        let fresh = changed.drain(..).filter(|inst| is_single || seen.insert(*inst));
+        fresh.filter_map(|inst| module.get(inst)).for_each(|view| self.add(view));
+        self.changed = changed;
+    }
+
+    #[inline(always)]
+    fn find(&mut self, module: &Module, wanted: Wanted<'_>) -> Option<Inst> {
         if !self.changed.is_empty() {
-            let (mut changed, mut seen) = (std::mem::take(&mut self.changed), FxHashSet::default());
-            let is_single = changed.len() == 1;
-            let fresh = changed.drain(..).filter(|inst| is_single || seen.insert(*inst));
-            fresh.filter_map(|inst| module.get(inst)).for_each(|view| self.add(view));
-            self.changed = changed;
+            self.catch_up(module);
         }
-        let annotations = if is_keyed_by_decorations(wanted.op) { annotations } else { &[] };
-        let key = hash(wanted.op, &wanted.words, &wanted.tags, annotations);
-        let (first, twins) = self.buckets.get_mut(&key)?;
-        let live = |inst: Inst| module.get(inst).filter(|view| is_candidate(*view));
-        let is_wanted =
-            |inst: &Inst| live(*inst).is_some_and(|view| matches(view, wanted, annotations));
+        let first = *self.first.get(&wanted.hash)?;
+        match module.get(first).is_some_and(|view| wanted.is(view)) {
+            true => Some(first),
+            false => self.find_twin(module, wanted),
+        }
+    }
+
+    /// Looks past a first candidate that is not the one, and drops it if it no longer belongs.
+    #[cold]
+    fn find_twin(&mut self, module: &Module, wanted: Wanted<'_>) -> Option<Inst> {
+        let is_wanted = |inst: &Inst| module.get(*inst).is_some_and(|view| wanted.is(view));
+        let first = self.first.get_mut(&wanted.hash)?;
         while !is_wanted(first) {
-            let still_belongs = module.get(*first).is_some_and(|view| hash_of(view) == key);
-            if still_belongs {
-                return twins.iter().copied().find(is_wanted);
+            let twins = self.twins.get_mut(&wanted.hash);
+            if module.get(*first).is_some_and(|view| hash_of(view) == wanted.hash) {
+                return twins?.iter().copied().find(is_wanted);
             }
-            *first = twins.pop_front()?;
+            let Some(next) = twins.and_then(VecDeque::pop_front) else {
+                self.first.remove(&wanted.hash);
+                return None;
+            };
+            *first = next;
         }
         Some(*first)
     }
@@ -114,11 +166,14 @@ impl Map {
 
 impl Module {
     /// Notes that a node's opcode, operands or place changed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn content_changed(&mut self, slot: Slot) {
-        if self.interner.get_mut().is_none() {
-            return;
+        if self.interner.get_mut().is_some() && self.at(slot).block().is_none() {
+            self.global_changed(slot);
         }
+    }
+
+    fn global_changed(&mut self, slot: Slot) {
         let (view, inst) = (self.at(slot), self.handle(slot));
         if view.op().is_shareable() {
             let changed = self.interner.get_mut().as_mut().map(|map| &mut map.changed);
@@ -127,10 +182,11 @@ impl Module {
                 .into_iter()
                 .for_each(|c| c.push(inst));
         } else if view.op().section() == Some(Section::Annotations) {
-            let (words, tags) = view.raw();
-            let targets = words.iter().zip(tags).filter(|(_, tag)| **tag == Tag::Target);
-            let targets: SmallVec<[Slot; 2]> = targets.map(|(target, _)| *target).collect();
-            targets.into_iter().for_each(|target| self.annotations_changed(target));
+            for at in view.node.words() {
+                if self.store.tags[at] == Tag::Target {
+                    self.annotations_changed(self.store.words[at]);
+                }
+            }
         }
     }
 
@@ -154,7 +210,17 @@ impl Module {
         decorations: &[Annotation],
     ) -> Option<Inst> {
         let wanted = self.encode(op, ty, operands).ok()?;
-        self.interner.lock().get_or_insert_with(|| Map::of(self)).find(self, &wanted, decorations)
+        let wanted = Wanted::new(&wanted, decorations);
+        self.interner.lock().get_or_insert_with(|| Map::of(self)).find(self, wanted)
+    }
+
+    /// False if no two types, constants or strings are equal in content and decorations, which is
+    /// quicker to know than [finding](Module::find_global) each.
+    pub fn may_have_equal_globals(&self) -> bool {
+        let mut map = self.interner.lock();
+        let map = map.get_or_insert_with(|| Map::of(self));
+        map.catch_up(self);
+        map.twins.values().any(|twins| !twins.is_empty())
     }
 
     /// [`Module::find_global`], or else a new global. Specialisation constants are always new.
@@ -165,25 +231,40 @@ impl Module {
         operands: &[Operand],
         decorations: &[Annotation],
     ) -> Result<Inst> {
-        let wanted = self.encode(op, ty, operands)?;
+        self.intern_encoded(&self.encode(op, ty, operands)?, decorations)
+    }
+
+    /// [`Module::intern`] for operands that are already words.
+    pub(crate) fn intern_encoded(
+        &mut self,
+        encoding: &Encoding,
+        decorations: &[Annotation],
+    ) -> Result<Inst> {
+        let wanted = Wanted::new(encoding, decorations);
         let mut map = self.interner.get_mut().take().unwrap_or_else(|| Map::of(self));
-        let found = map.find(self, &wanted, decorations);
+        let found = map.find(self, wanted);
         *self.interner.get_mut() = Some(map);
-        if let Some(found) = found {
-            return Ok(found);
-        }
-        let width = ty
-            .filter(|_| matches!(op, Op::Constant | Op::SpecConstant))
-            .and_then(|ty| self.view(ty).width());
-        if let Some(width) =
-            width.filter(|width| width.div_ceil(32) as usize != wanted.words.len() - 3)
-        {
+        found.map_or_else(|| self.add_wanted(wanted, decorations), Ok)
+    }
+
+    #[inline(never)]
+    fn add_wanted(&mut self, wanted: Wanted<'_>, decorations: &[Annotation]) -> Result<Inst> {
+        let (op, words) = (wanted.encoding.op, wanted.encoding.raw().0);
+        let ty = matches!(op, Op::Constant | Op::SpecConstant).then(|| self.at(words[1]));
+        let width = ty.and_then(|ty| TypeView(ty).width());
+        if let Some(width) = width.filter(|width| width.div_ceil(32) as usize != words.len() - 3) {
             let message = format!("{op}: the literal does not have the {width} bits of its type");
             return Err(Error::new(ErrorKind::Type, message));
         }
         let gap = self.end_of_section(op.section().unwrap_or(Section::Globals) as usize);
-        let slot = self.insert_encoded(gap, &wanted)?;
+        let slot = self.insert_unnoted(gap, wanted.encoding)?;
         let inst = self.handle(slot);
+        match self.interner.get_mut() {
+            Some(map) if op.is_shareable() && decorations.is_empty() => {
+                map.enter(wanted.hash, inst)
+            }
+            _ => self.content_changed(slot),
+        }
         match decorations.iter().try_for_each(|decoration| self.annotate(inst, decoration)) {
             Ok(()) => Ok(inst),
             Err(error) => self.erase(inst).and(Err(error)),

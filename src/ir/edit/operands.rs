@@ -73,17 +73,17 @@ impl Module {
     pub fn push_operands(&mut self, inst: impl Into<Inst>, operands: &[Operand]) -> Result<()> {
         let slot = self.resolve(inst)?;
         let node = self.store[slot];
-        let mut tail = Encoding::empty(node.op, 0);
+        let mut tail = Encoding::new(node.op, 0);
         tail.extend(self, operands, node.len.into())?;
-        let added = node.words().end..node.words().end + tail.words.len();
+        let added = node.words().end..node.words().end + tail.len();
         let len = added.end - node.start as usize;
         if len > usize::from(node.capacity) || node.op == Op::ExtInstImport {
             let count = self.at(slot).operand_count();
             return self.splice_operands(self.handle(slot), count..count, operands);
         }
-        self.store.words[added.clone()].copy_from_slice(&tail.words);
-        self.store.tags[added.clone()].copy_from_slice(&tail.tags);
-        self.store.words[node.start as usize] += (tail.words.len() as u32) << 16;
+        self.store.words[added.clone()].copy_from_slice(tail.raw().0);
+        self.store.tags[added.clone()].copy_from_slice(tail.raw().1);
+        self.store.words[node.start as usize] += (tail.len() as u32) << 16;
         self.store[slot] = Node { len: len as u16, flags: node.flags | tail.flags, ..node };
         self.may_be_opaque |= tail.flags.intersects(Flags::OPAQUE);
         self.link_uses(slot, added);

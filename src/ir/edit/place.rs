@@ -41,25 +41,35 @@ pub enum BlockPlace {
 
 /// A place as the list sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Gap {
+pub(crate) struct Gap {
     pub(super) prev: Slot,
-    pub(super) parent: Slot,
+    pub(crate) parent: Slot,
     /// The node whose source position a new instruction inherits.
     pub(super) neighbour: Slot,
 }
 
+impl Gap {
+    #[inline(always)]
+    fn at_end(block: BlockView<'_>) -> Gap {
+        Gap { prev: block.node.link, parent: block.slot(), neighbour: block.node.link }
+    }
+}
+
 impl Module {
-    #[inline]
-    pub(super) fn gap(&self, place: Place) -> Result<Gap> {
+    #[inline(always)]
+    pub(crate) fn gap(&self, place: Place) -> Result<Gap> {
+        match place {
+            Place::EndOf(block) => self.try_view(block).map(Gap::at_end),
+            _ => self.other_gap(place),
+        }
+    }
+
+    fn other_gap(&self, place: Place) -> Result<Gap> {
         let before = |slot: Slot| {
             let node = &self.store[slot];
             Gap { prev: node.prev, parent: node.parent, neighbour: slot }
         };
-        let end = |block: BlockView| Gap {
-            prev: block.node.link,
-            parent: block.slot(),
-            neighbour: block.node.link,
-        };
+        let end = Gap::at_end;
         Ok(match place {
             Place::Before(inst) => before(self.anchor(inst)?),
             Place::After(inst) => Gap { prev: inst.slot(), ..before(self.anchor(inst)?) },
@@ -124,7 +134,7 @@ impl Module {
     }
 
     /// Refuses an opcode that the layout forbids under `parent`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_place(&self, op: Op, parent: Slot) -> Result<()> {
         let (shape, parent) = (Shape::of(op), &self.store[parent]);
         let in_block = parent.op == Op::Label;
@@ -147,8 +157,17 @@ impl Module {
     /// Puts a node that is in no list into the gap.
     #[inline]
     pub(super) fn fill(&mut self, gap: Gap, slot: Slot) {
-        self.store.paste(slot, slot, gap.prev);
-        self.store[slot].parent = gap.parent;
+        let next = self.store[gap.prev].next;
+        let node = &mut self.store[slot];
+        (node.prev, node.next, node.parent) = (gap.prev, next, gap.parent);
+        self.link_to(slot, gap, next);
+    }
+
+    /// Points the nodes around a gap at a node that already points at them.
+    #[inline(always)]
+    pub(super) fn link_to(&mut self, slot: Slot, gap: Gap, next: Slot) {
+        self.store[gap.prev].next = slot;
+        self.store[next].prev = slot;
         let parent = &mut self.store[gap.parent];
         if parent.op == Op::Label && parent.link == gap.prev {
             parent.link = slot;

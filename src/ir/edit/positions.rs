@@ -2,7 +2,7 @@
 
 use super::encoding::Encoding;
 use crate::error::{Error, ErrorKind, Result};
-use crate::grammar::{SetFamily, Tag};
+use crate::grammar::SetFamily;
 use crate::handle::{Inst, Type};
 use crate::ir::storage::{
     DEBUG_LINE, Flags, LINE, Marks, Module, NONE, Operand, PENDING, Record, SCOPE, Slot,
@@ -85,9 +85,7 @@ impl Module {
 
     /// Makes a marker say nothing. Positions still name it, so its slot is not freed.
     pub(super) fn void_marker(&mut self, slot: Slot) {
-        let mut void = Encoding::empty(Op::Nop, 1);
-        void.push(0, Tag::Literal);
-        self.write(slot, &void);
+        self.write(slot, &Encoding::new(Op::Nop, 1));
         self.positions.are_stale = true;
         self.touch_globals();
     }

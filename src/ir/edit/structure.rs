@@ -37,8 +37,7 @@ impl Module {
         }
         self.touch_globals();
         self.store[gap.parent].link = self.functions.len() as u32;
-        let revision = self.revision;
-        self.functions.push(FunctionData { end: gap.prev, revision, flow_revision: revision });
+        self.functions.push(FunctionData::new(gap.prev, self.revision));
         Ok(Function(self.handle(gap.parent)))
     }
 

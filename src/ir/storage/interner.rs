@@ -1,29 +1,30 @@
 //! Candidates for each hash of a type, constant or string.
 
 use crate::handle::Inst;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[derive(Clone, Default)]
 pub(in crate::ir) struct Map {
-    /// The oldest candidate apart, so that a bucket without twins allocates nothing.
-    pub(in crate::ir) buckets: IndexMap<u64, (Inst, VecDeque<Inst>), FxBuildHasher>,
+    /// The oldest candidate for each hash.
+    pub(in crate::ir) first: FxHashMap<u64, Inst>,
+    /// The later ones, which few hashes have.
+    pub(in crate::ir) twins: FxHashMap<u64, VecDeque<Inst>>,
     pub(in crate::ir) changed: Vec<Inst>,
 }
 
 /// Locked because a query through `&Module` builds and refreshes it.
 #[derive(Default)]
-pub(in crate::ir) struct Interner(Mutex<Option<Map>>);
+pub(in crate::ir) struct Interner(Mutex<Option<Box<Map>>>);
 
 impl Interner {
-    pub(in crate::ir) fn lock(&self) -> MutexGuard<'_, Option<Map>> {
+    pub(in crate::ir) fn lock(&self) -> MutexGuard<'_, Option<Box<Map>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[inline]
-    pub(in crate::ir) fn get_mut(&mut self) -> &mut Option<Map> {
+    pub(in crate::ir) fn get_mut(&mut self) -> &mut Option<Box<Map>> {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }

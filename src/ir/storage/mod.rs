@@ -26,4 +26,4 @@ pub(crate) use store::Store;
 pub(super) use cache::Cache;
 pub(super) use interner::{Interner, Map};
 pub(super) use positions::{DEBUG_LINE, LINE, Record, SCOPE};
-pub(super) use use_lists::UseLists;
+pub(super) use use_lists::{EMPTY, UseLists};

@@ -88,8 +88,16 @@ pub(crate) struct FunctionData {
     pub(crate) end: Slot,
     /// The last edit inside it.
     pub(crate) revision: u64,
+    /// The last edit inside it, other than the erasure of a plain instruction.
+    pub(crate) rewrite_revision: u64,
     /// The last edit to its blocks, terminators or merge instructions.
     pub(crate) flow_revision: u64,
+}
+
+impl FunctionData {
+    pub(crate) fn new(end: Slot, revision: u64) -> FunctionData {
+        FunctionData { end, revision, rewrite_revision: revision, flow_revision: revision }
+    }
 }
 
 impl Module {

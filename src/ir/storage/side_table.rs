@@ -46,7 +46,7 @@ impl<T, A: Allocator> SideTable<T, A> {
         SideTable { places: allocator_api2::vec::Vec::new_in(arena), first: 0, entries: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&self, key: Inst) -> Option<usize> {
         let place = *self.places.get(key.index().wrapping_sub(self.first))? as usize;
         (self.entries.get(place)?.0 == key).then_some(place)
@@ -102,6 +102,7 @@ impl<T, A: Allocator> SideTable<T, A> {
     }
 
     /// Makes room for a slot, at least doubling `places`.
+    #[cold]
     fn cover(&mut self, slot: usize) {
         const STEP: usize = 256;
         let old = self.places.len();
@@ -116,7 +117,8 @@ impl<T, A: Allocator> SideTable<T, A> {
         } else {
             self.places.resize((slot - self.first + 1).max(2 * old).next_multiple_of(STEP), 0);
         }
-        self.entries.reserve(32);
+        // The allocator is quickest up to a kilobyte.
+        self.entries.reserve((1024 / size_of::<(Inst, T)>()).max(16));
     }
 
     /// The keys and values in the order of insertion, including any of erased instructions.

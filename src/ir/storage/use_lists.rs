@@ -10,7 +10,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 /// Marks an empty list. Word zero of the pool is never an id.
-const EMPTY: u32 = 0;
+pub(in crate::ir) const EMPTY: u32 = 0;
 
 #[derive(Clone, Copy, Default)]
 struct Link {
@@ -40,6 +40,9 @@ fn append(ends: &mut Ends, links: &mut [Link], at: u32, user: Slot) {
     links[prev as usize].next = at;
     links[at as usize] = Link { prev, next: EMPTY, user };
 }
+
+/// How many entries the tables gain when an edit outgrows them.
+const STEP: usize = 64;
 
 /// Links are cleared just before they are filled, so that they are fetched from memory once.
 const CLEARED_AHEAD: usize = 160;
@@ -103,9 +106,11 @@ fn enter_within<const TARGETS: bool>(
 
 impl UseLists {
     pub(in crate::ir) fn new(store: &Store, size: usize) -> UseLists {
-        let mut links = Vec::with_capacity(size + CLEARED_AHEAD);
+        let mut links = Vec::with_capacity(size + CLEARED_AHEAD + STEP);
         links.push(Link::default());
-        UseLists { ends: vec![Ends::default(); store.ids.len()], links }
+        let mut ends = Vec::with_capacity(store.ids.len() + STEP);
+        ends.resize(store.ids.len(), Ends::default());
+        UseLists { ends, links }
     }
 
     /// Enters the uses by the nodes from `slot` up to `end` whose tag is [`Tag::Id`], or else
@@ -150,9 +155,12 @@ impl UseLists {
 
     #[cold]
     fn grow(&mut self, value: Slot, at: u32) {
-        const STEP: usize = 256;
-        self.ends.resize(self.ends.len().max(value as usize + STEP), Ends::default());
-        self.links.resize(self.links.len().max(at as usize + STEP), Link::default());
+        if self.ends.len() <= value as usize {
+            self.ends.resize(value as usize + STEP, Ends::default());
+        }
+        if self.links.len() <= at as usize {
+            self.links.resize(at as usize + STEP, Link::default());
+        }
     }
 
     #[inline]
@@ -168,10 +176,20 @@ impl UseLists {
     /// The user and the pool word of each use.
     #[inline]
     pub(in crate::ir) fn of(&self, value: Slot) -> impl Iterator<Item = (Slot, u32)> + Clone {
-        let mut at = self.ends.get(value as usize).map_or(EMPTY, |ends| ends.first);
-        std::iter::from_fn(move || {
-            let link = (at != EMPTY).then(|| self.links[at as usize])?;
-            Some((link.user, std::mem::replace(&mut at, link.next)))
-        })
+        let mut at = self.first(value);
+        std::iter::from_fn(move || self.step(&mut at))
+    }
+
+    /// The pool word of the first use.
+    #[inline(always)]
+    pub(in crate::ir) fn first(&self, value: Slot) -> u32 {
+        self.ends.get(value as usize).map_or(EMPTY, |ends| ends.first)
+    }
+
+    /// Gives the user and the pool word of a use, and moves on to the next.
+    #[inline(always)]
+    pub(in crate::ir) fn step(&self, at: &mut u32) -> Option<(Slot, u32)> {
+        let link = (*at != EMPTY).then(|| self.links[*at as usize])?;
+        Some((link.user, std::mem::replace(at, link.next)))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::handles::View;
 use super::uses::Use;
-use crate::ir::storage::{Module, Operand};
+use crate::ir::storage::{EMPTY, Module, Operand, UseLists};
 use crate::spv::{BuiltIn, Decoration, DecorationRole, Enumerant, LinkageType, Op, Section};
 
 /// A decoration with its operands, apart from any target.
@@ -95,21 +95,67 @@ impl<'m> DecorationView<'m> {
     }
 }
 
-/// The decorations that one use by `OpGroupDecorate` or `OpGroupMemberDecorate` applies.
-pub(in crate::ir) fn through_group(
-    found: Use<'_>,
-) -> impl Iterator<Item = DecorationView<'_>> + Clone {
+/// The group that one use by `OpGroupDecorate` or `OpGroupMemberDecorate` applies, and to which member.
+#[inline]
+fn applied_group(found: Use<'_>) -> Option<(View<'_>, Option<u32>)> {
     let user = found.user();
     let member = match user.op() {
         Op::GroupMemberDecorate => found.operand().and_then(|index| user.literal(index + 1)),
-        _ => None,
+        Op::GroupDecorate => None,
+        _ => return None,
     };
-    let group =
-        user.arg(0).filter(|_| matches!(user.op(), Op::GroupDecorate | Op::GroupMemberDecorate));
+    Some((user.arg(0)?, member))
+}
+
+/// The decorations that such a use applies.
+pub(in crate::ir) fn through_group(
+    found: Use<'_>,
+) -> impl Iterator<Item = DecorationView<'_>> + Clone {
+    let (group, member) = applied_group(found).unzip();
     let sources = group.into_iter().flat_map(View::annotation_uses).map(Use::user);
     sources
         .filter_map(DecorationView::of)
-        .map(move |d| DecorationView { member: member.or(d.member), ..d })
+        .map(move |d| DecorationView { member: member.flatten().or(d.member), ..d })
+}
+
+/// Places in the annotation lists of an instruction, and of a group that it is in.
+#[derive(Clone)]
+struct Decorations<'m> {
+    module: &'m Module,
+    lists: &'m UseLists,
+    own: u32,
+    shared: u32,
+    /// The member to which the group is applied.
+    member: Option<u32>,
+}
+
+impl<'m> Iterator for Decorations<'m> {
+    type Item = DecorationView<'m>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<DecorationView<'m>> {
+        if self.own == EMPTY && self.shared == EMPTY { None } else { self.advance() }
+    }
+}
+
+impl<'m> Decorations<'m> {
+    #[inline(never)]
+    fn advance(&mut self) -> Option<DecorationView<'m>> {
+        loop {
+            while let Some((user, _)) = self.lists.step(&mut self.shared) {
+                if let Some(found) = DecorationView::of(self.module.at(user)) {
+                    return Some(DecorationView { member: self.member.or(found.member), ..found });
+                }
+            }
+            let (user, at) = self.lists.step(&mut self.own)?;
+            let found = Use { user: self.module.at(user), at };
+            if let direct @ Some(_) = DecorationView::of(found.user) {
+                return direct;
+            } else if let Some((group, member)) = applied_group(found) {
+                (self.shared, self.member) = (self.lists.first(group.slot()), member);
+            }
+        }
+    }
 }
 
 impl<'m> View<'m> {
@@ -138,26 +184,14 @@ impl<'m> View<'m> {
     /// All its decorations and those of its members, seen through decoration groups.
     #[inline]
     pub fn decorations(self) -> impl Iterator<Item = DecorationView<'m>> + Clone + use<'m> {
-        let mut uses = self.annotation_uses();
-        let mut group = None;
-        std::iter::from_fn(move || {
-            loop {
-                if let Some(shared) = group.as_mut().and_then(Iterator::next) {
-                    return Some(shared);
-                }
-                let found = uses.next()?;
-                match found.user().op() {
-                    Op::Name | Op::MemberName => {}
-                    Op::GroupDecorate | Op::GroupMemberDecorate => {
-                        group = Some(through_group(found))
-                    }
-                    _ => match DecorationView::of(found.user()) {
-                        None => {}
-                        direct => return direct,
-                    },
-                }
-            }
-        })
+        let lists = self.module.annotation_lists();
+        Decorations {
+            module: self.module,
+            lists,
+            own: lists.first(self.slot()),
+            shared: EMPTY,
+            member: None,
+        }
     }
 
     /// One decoration of the whole type or value.

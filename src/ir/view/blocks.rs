@@ -96,11 +96,17 @@ impl<'m> FunctionView<'m> {
     }
 
     /// Its first block; `None` for a declaration.
+    #[inline]
     pub fn entry_block(self) -> Option<BlockView<'m>> {
-        self.insts().find_map(View::as_block)
+        let mut view = self.0;
+        while !matches!(view.op(), Op::Label | Op::FunctionEnd) {
+            view = self.module.at(view.node.next);
+        }
+        view.as_block()
     }
 
     /// Its blocks, in order.
+    #[inline]
     pub fn blocks(self) -> impl Iterator<Item = BlockView<'m>> + Clone {
         std::iter::successors(self.entry_block(), |block| block.next_block())
     }

@@ -80,10 +80,11 @@ impl TypeView<'_> {
     }
 
     /// These bits as a literal of this numeric type, for a constant or a switch's case.
+    #[inline]
     pub fn literal_for(self, bits: u64) -> Option<Operand> {
         let width = self.width()?;
-        let bits = match self.kind() {
-            TypeKind::Int { signed: true, .. } => sign_extend(bits & mask(width)?, width) as u64,
+        let bits = match (self.op(), self.literal(1)) {
+            (Op::TypeInt, Some(1..)) => sign_extend(bits & mask(width)?, width) as u64,
             _ => bits & mask(width)?,
         };
         Some(if width > 32 { Operand::Literal64(bits) } else { Operand::Literal(bits as u32) })

@@ -157,6 +157,18 @@ impl<'m> View<'m> {
         })
     }
 
+    /// Whether its operands are those of another instruction of the module.
+    #[inline]
+    pub fn has_operands_of(self, other: View<'_>) -> bool {
+        self.raw_operands() == other.raw_operands()
+    }
+
+    /// Hashes its operands, in keeping with [`View::has_operands_of`].
+    #[inline]
+    pub fn hash_operands(self, state: &mut impl std::hash::Hasher) {
+        self.raw_operands().0.iter().for_each(|word| state.write_u32(*word));
+    }
+
     /// The grammar's kind for each of [`View::operands`]; `None` where it has none.
     pub fn operand_kinds(self) -> Vec<Option<&'static OperandKind>> {
         let (head, mut kinds) = (usize::from(self.node.head), Vec::new());

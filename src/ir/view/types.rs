@@ -151,6 +151,24 @@ impl<'m> TypeView<'m> {
         self.try_kind().unwrap_or(TypeKind::Other)
     }
 
+    /// [`kind`](Self::kind) for a boolean, an integer or a float. Any other type is `Other`.
+    #[inline(always)]
+    pub(crate) fn scalar_kind(self) -> TypeKind<'m> {
+        let kind = || {
+            Some(match self.op() {
+                Op::TypeBool => TypeKind::Bool,
+                Op::TypeInt => {
+                    TypeKind::Int { width: self.literal(0)?, signed: self.literal(1)? != 0 }
+                }
+                Op::TypeFloat => {
+                    TypeKind::Float { width: self.literal(0)?, encoding: self.enumerant(1) }
+                }
+                _ => return None,
+            })
+        };
+        kind().unwrap_or(TypeKind::Other)
+    }
+
     #[inline(always)]
     fn part(self, index: usize) -> Option<TypeView<'m>> {
         self.arg(index).map(TypeView)
@@ -161,11 +179,7 @@ impl<'m> TypeView<'m> {
         let list = |skipped: usize| TypeList { owner: self.0, skipped };
         Some(match self.op() {
             Op::TypeVoid => TypeKind::Void,
-            Op::TypeBool => TypeKind::Bool,
-            Op::TypeInt => TypeKind::Int { width: self.literal(0)?, signed: self.literal(1)? != 0 },
-            Op::TypeFloat => {
-                TypeKind::Float { width: self.literal(0)?, encoding: self.enumerant(1) }
-            }
+            Op::TypeBool | Op::TypeInt | Op::TypeFloat => self.scalar_kind(),
             Op::TypeVector => {
                 TypeKind::Vector { component: self.part(0)?, count: self.literal(1)? }
             }

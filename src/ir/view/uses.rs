@@ -8,7 +8,7 @@ use crate::spv::{DebugOp, Op, Section};
 /// One place where an instruction names another.
 #[derive(Clone, Copy, Debug)]
 pub struct Use<'m> {
-    user: View<'m>,
+    pub(super) user: View<'m>,
     pub(in crate::ir) at: u32,
 }
 
@@ -46,6 +46,11 @@ impl<'m> Use<'m> {
     /// What it means for erasing the value.
     #[inline]
     pub fn kind(self) -> UseKind {
+        let is_plain = self.user.block().is_some() && !self.user.op().is_ext_inst();
+        if is_plain { UseKind::Real } else { self.rare_kind() }
+    }
+
+    fn rare_kind(self) -> UseKind {
         let user = self.user;
         let word = (self.at - user.node.start) as usize;
         let described = || user.operand_start(user.described_operand()?);
@@ -97,15 +102,7 @@ impl<'m> View<'m> {
     /// The uses by names and decorations, which [`View::uses`] leaves out.
     #[inline]
     pub fn annotation_uses(self) -> impl Iterator<Item = Use<'m>> + Clone + use<'m> {
-        let module = self.module;
-        let lists = module.annotations.get_or_init(|| {
-            let [first, end] =
-                [Section::Names, Section::Globals].map(|s| module.sentinels[s as usize]);
-            let mut lists = UseLists::new(&module.store, 0);
-            lists.enter::<true>(&module.store, first, end);
-            lists
-        });
-        self.uses_in(lists)
+        self.uses_in(self.module.annotation_lists())
     }
 
     #[inline]
@@ -115,7 +112,19 @@ impl<'m> View<'m> {
 }
 
 impl Module {
-    #[inline]
+    #[inline(always)]
+    pub(super) fn annotation_lists(&self) -> &UseLists {
+        self.annotations.get_or_init(|| {
+            let [first, end] =
+                [Section::Names, Section::Globals].map(|s| self.sentinels[s as usize]);
+            let mut lists =
+                UseLists::new(&self.store, self.store[self.store[end].prev].words().end);
+            lists.enter::<true>(&self.store, first, end);
+            lists
+        })
+    }
+
+    #[inline(always)]
     fn use_lists(&self) -> &UseLists {
         self.uses.get_or_init(|| {
             let mut lists = UseLists::new(&self.store, self.store.words.len());

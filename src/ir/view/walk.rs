@@ -88,6 +88,7 @@ impl Module {
     }
 
     /// The functions, declarations included.
+    #[inline]
     pub fn functions(&self) -> impl Iterator<Item = FunctionView<'_>> + Clone {
         let mut rest = self.section(Section::Functions);
         std::iter::from_fn(move || {

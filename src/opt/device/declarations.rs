@@ -1,11 +1,12 @@
 //! Passes over what a module declares, which leave its code alone.
 
 use super::super::Options;
+use rustc_hash::FxHashSet;
 use spvgen::analysis::CallGraph;
 use spvgen::ir::{Annotation, SideTable};
 use spvgen::pass::{Changed, Context};
-use spvgen::spv::{Capability, ExecutionMode};
-use spvgen::{Inst, Op, Result, Section, View};
+use spvgen::spv::{Capability, ExecutionMode, ExecutionModel};
+use spvgen::{ErrorKind, Inst, Op, Result, Section, View};
 
 const RECONVERGENCE: &str = "SPV_KHR_maximal_reconvergence";
 
@@ -13,13 +14,26 @@ pub fn add_reconvergence(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let (module, mode) = (cx.module_mut(), ExecutionMode::MaximallyReconvergesKHR);
     let lacking = module.entry_points().filter(|entry| entry.mode(mode).is_none());
     let functions = Vec::from_iter(lacking.map(|entry| entry.function().handle()));
+    if let Some(kernel) = module.entry_points().find(|own| own.model() == ExecutionModel::Kernel) {
+        return kernel
+            .function()
+            .refuse(ErrorKind::Unsupported, "a kernel cannot reconverge maximally");
+    }
+    let mut trial = module.clone();
     for function in &functions {
-        module.set_execution_mode(*function, mode, &[])?;
-        module.add_extension(RECONVERGENCE)?;
-        if !module.has_capability(Capability::Shader) {
-            module.add_capability(Capability::Shader)?;
+        trial.set_execution_mode(*function, mode, &[])?;
+        trial.add_extension(RECONVERGENCE)?;
+        if !trial.has_capability(Capability::Shader) {
+            trial.add_capability(Capability::Shader)?;
         }
     }
+    // The mode forbids some flow graphs and instructions, and no pass may guess what they meant.
+    if let Err(fault) = trial.verify_result()
+        && module.verify_result().is_ok()
+    {
+        return Err(fault.context("it cannot reconverge maximally"));
+    }
+    *module = trial;
     Ok((!functions.is_empty()).into())
 }
 
@@ -72,7 +86,13 @@ pub fn flatten_decorations(cx: &mut Context<'_>, _: &Options) -> Result<Changed>
         for target in inst.args().skip(1).filter(|_| applies(inst.op())) {
             direct.get_or_insert_with(target, || {
                 let shared = target.decorations().filter(|own| own.source().arg(0) != Some(target));
-                shared.map(|own| own.to_annotation()).collect()
+                let stated = target.decorations().filter(|own| own.source().arg(0) == Some(target));
+                // A group may say again what the target or another group says.
+                let mut seen = FxHashSet::from_iter(stated.map(|own| own.to_annotation()));
+                shared
+                    .map(|own| own.to_annotation())
+                    .filter(|own| seen.insert(own.clone()))
+                    .collect()
             });
         }
     }

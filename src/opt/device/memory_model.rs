@@ -121,7 +121,7 @@ impl Marks {
         let Some(handle) = handle else { return UNORDERED };
         let is_volatile = self.volatile.covers(handle);
         let scope = match handle.storage_class() {
-            Some(C::Workgroup | C::TaskPayloadWorkgroupEXT) => Some(Scope::Workgroup),
+            Some(C::Workgroup) => Some(Scope::Workgroup),
             None | Some(C::Uniform | C::StorageBuffer | C::PhysicalStorageBuffer | C::Image) => {
                 // What is volatile is coherent too.
                 (is_volatile || self.coherent.covers(handle)).then_some(Scope::QueueFamily)

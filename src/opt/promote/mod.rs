@@ -16,6 +16,9 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let mut plan = Plan { variables: Vec::new(), accesses: cx.vec(), pointers: cx.table() };
     let (budget, mut stored, mut phis) = (cx.budget(), cx.vec(), cx.vec());
     cx.each_function(|module, function| {
+        if module.view(function).variables().next().is_none() {
+            return Ok(());
+        }
         plan.make(module, function, &budget);
         Promoter { module, plan: &plan, stored: &mut stored, phis: &mut phis }.apply()
     })

@@ -1,6 +1,7 @@
 //! Identities that hold for every operand. For floats that includes both zeros, infinities and NaN,
 //! so there is no `x + 0`, no `x * 0`, no `x - x` and no regrouping.
 
+use super::super::variables::has_one_use;
 use super::{Freedom, Rewrite, freedom};
 use spvgen::analysis::Dominators;
 use spvgen::ir::TypeView;
@@ -78,10 +79,6 @@ fn identity(inst: View<'_>, flushes_denormals: bool, dominators: &Dominators) ->
 /// The operands of `value`, if it is an `op` that a rule may look through.
 fn inside<const N: usize>(value: View<'_>, op: Op) -> Option<[View<'_>; N]> {
     value.views_of(op).filter(|_| freedom(value) == Freedom::Rewrite)
-}
-
-pub(super) fn has_one_use(value: View<'_>) -> bool {
-    value.users().nth(1).is_none()
 }
 
 fn phi(inst: View<'_>, dominators: &Dominators) -> Option<Rewrite> {

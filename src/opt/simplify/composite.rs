@@ -1,6 +1,6 @@
 //! Rules for extracts, inserts and constructs of any composite, and for access chains.
 
-use super::algebra::has_one_use;
+use super::super::variables::has_one_use;
 use super::vector::{Lane, lane_of};
 use super::{Freedom, Operands, Rewrite, freedom};
 use smallvec::SmallVec;

@@ -6,7 +6,8 @@
 
 use smallvec::SmallVec;
 use spvgen::analysis::{Dominators, Memories, Memory};
-use spvgen::pass::{Context, ScratchTable};
+use spvgen::bumpalo::Bump;
+use spvgen::pass::ScratchTable;
 use spvgen::spv::{BuiltIn, Decoration, StorageClass};
 use spvgen::{Block, Inst, Module, Op, Place, Result, View, operands};
 
@@ -56,8 +57,9 @@ fn touched<'m>(inst: View<'m>, memories: &mut Memories) -> Option<(Memory, View<
 }
 
 impl<'s> Forwarding<'s> {
-    pub(super) fn new(cx: &Context<'s>) -> Forwarding<'s> {
-        let (known, variables, visited) = (cx.table(), cx.table(), cx.table());
+    pub(super) fn new(scratch: &'s Bump) -> Forwarding<'s> {
+        let (known, variables) = (ScratchTable::new_in(scratch), ScratchTable::new_in(scratch));
+        let visited = ScratchTable::new_in(scratch);
         let (buffers, anything, last_loop, time) = Default::default();
         Forwarding { known, variables, buffers, anything, visited, last_loop, time }
     }
@@ -88,6 +90,9 @@ impl<'s> Forwarding<'s> {
 
     pub(super) fn begin_block(&mut self, block: Block, dominators: &Dominators) {
         let cfg = dominators.cfg();
+        if cfg.blocks().len() == 1 {
+            return;
+        }
         self.time += 1;
         if cfg
             .predecessors(block)
@@ -196,6 +201,10 @@ impl<'s> Forwarding<'s> {
             let is_no_gain = value == access && (is_coarser || is_out_of_reach);
             Some(value).filter(|value| !is_no_gain && !value.is_only_for_storing())
         };
+        if earlier.is_none() && load.arg(0).is_some_and(|own| own.op().is_variable()) {
+            self.note_read(memory, this);
+            return Ok(false);
+        }
         let is_plain = super::freedom(load) == super::Freedom::Rewrite;
         if let Some(value) = value_of(earlier).filter(|value| is_plain && value.ty() == load.ty()) {
             return module.forward_value(this.access, value.inst()).map(|_| true);
@@ -221,10 +230,14 @@ impl<'s> Forwarding<'s> {
                 .redefine(this.access, Op::CompositeExtract, Some(ty), operands![whole, index])
                 .map(|()| true);
         }
-        if memory != Memory::ReadOnly {
-            self.history(memory).last_read = this.time;
-        }
+        self.note_read(memory, this);
         Ok(false)
+    }
+
+    fn note_read(&mut self, memory: Memory, load: Known) {
+        if memory != Memory::ReadOnly {
+            self.history(memory).last_read = load.time;
+        }
     }
 
     /// Loads an input vector whole for a load of one component, so that the others can share it.

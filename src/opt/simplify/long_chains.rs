@@ -32,7 +32,7 @@ impl LongChains {
 
     /// Lets an extract from the end of a chain pass over the inserts into other members.
     pub(super) fn rule(&self, extract: View<'_>) -> Option<Rewrite> {
-        let whole = extract.arg(0).filter(|_| extract.op() == Op::CompositeExtract)?;
+        let whole = extract.arg(0).filter(|_| !self.0.is_empty())?;
         let (chain, module) = (self.0.get(&whole.inst())?, extract.module());
         let path: SmallVec<[u32; 4]> = extract.literals().collect();
         let source = match chain.latest.get(path.first()?) {

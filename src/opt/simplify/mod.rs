@@ -16,9 +16,9 @@ use long_chains::LongChains;
 use numbering::Numbering;
 use smallvec::SmallVec;
 use spvgen::analysis::{Dominators, Memories, Memory};
-use spvgen::pass::{Changed, Context};
-use spvgen::spv::{Capability, Decoration, DecorationRole};
-use spvgen::{Block, Function, Inst, Module, Op, Operand, Result, View};
+use spvgen::pass::{Changed, Context, Since};
+use spvgen::spv::{Capability, Decoration, DecorationRole, GlslOp, StorageClass};
+use spvgen::{Block, Function, Inst, Module, Op, Operand, Place, Result, View, operands};
 
 type Operands = SmallVec<[Operand; 4]>;
 
@@ -88,15 +88,23 @@ pub fn forward_loads(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
 }
 
 fn run(cx: &mut Context<'_>, rules: Rules) -> Result<Changed> {
-    let mut walk = Walk {
-        rules,
-        flushes_denormals: cx.module().declares_capability(Capability::DenormFlushToZero),
-        memories: Memories::new(cx.module()),
-        numbering: Numbering::default(),
-        long_chains: LongChains::default(),
-        forwarding: Forwarding::new(cx),
-    };
-    cx.each_function(|module, function| walk.function(module, function))
+    let (scratch, mut walk) = (cx.scratch(), None);
+    cx.each_function_since(|module, function, since| {
+        // One walk finds all, except what comes round a loop.
+        let has_phis = || module.view(function).blocks().any(|block| block.phis().next().is_some());
+        if since != Since::Rewrites && !has_phis() {
+            return Ok(());
+        }
+        let walk = walk.get_or_insert_with(|| Walk {
+            rules,
+            flushes_denormals: module.declares_capability(Capability::DenormFlushToZero),
+            memories: Memories::new(module),
+            numbering: Numbering::default(),
+            long_chains: LongChains::default(),
+            forwarding: Forwarding::new(scratch),
+        });
+        walk.function(module, function)
+    })
 }
 
 /// What an instruction's decorations allow.
@@ -124,6 +132,34 @@ pub(super) fn freedom(inst: View<'_>) -> Freedom {
         }
         _ => Freedom::None,
     })
+}
+
+/// Turns `Modf` or `Frexp` of a constant into a constant and a store, and gives the store.
+fn fold_split(module: &mut Module, inst: Inst) -> Result<Option<Inst>> {
+    let view = module.view(inst);
+    let whole = match view.glsl_op() {
+        Some(GlslOp::Modf) => GlslOp::ModfStruct,
+        Some(GlslOp::Frexp) => GlslOp::FrexpStruct,
+        _ => return Ok(None),
+    };
+    let Some([set, x, pointer]) = view.views_of(Op::ExtInst) else { return Ok(None) };
+    let is_plain = x.op().is_constant()
+        && freedom(view) != Freedom::None
+        && matches!(pointer.storage_class(), Some(StorageClass::Function | StorageClass::Private));
+    let Some((first, second)) = view.ty().zip(pointer.pointee()).filter(|_| is_plain) else {
+        return Ok(None);
+    };
+    let (members, operands, pointer) =
+        (operands![first, second], operands![set, whole, x], pointer.inst());
+    let pair = module.intern_type(Op::TypeStruct, members, &[])?;
+    let parts = module.evaluate(Op::ExtInst, pair, operands)?;
+    let Some([result, stored]) =
+        parts.and_then(|own| module.view(own).args_of(Op::ConstantComposite))
+    else {
+        return Ok(None);
+    };
+    let store = module.insert(Place::Before(inst), Op::Store, None, operands![pointer, stored])?;
+    module.replace(inst, result).map(|()| Some(store))
 }
 
 struct Walk<'s> {
@@ -171,6 +207,16 @@ impl Walk<'_> {
             if view.op() == Op::BranchConditional && self.rules.algebra {
                 return algebra::straighten_branch(module, inst);
             }
+            if view.op().is_terminator() || view.op().is_merge() {
+                return Ok(());
+            }
+            if view.op() == Op::ExtInst
+                && self.rules.fold
+                && let Some(store) = fold_split(module, inst)?
+            {
+                return self.visit(module, store, block, dominators);
+            }
+            let view = module.view(inst);
             if view.op().reads_texels() && self.rules.fold {
                 super::masks::fix_offset(module, inst)?;
             }
@@ -242,7 +288,9 @@ impl Walk<'_> {
         if freedom != Freedom::Rewrite {
             return Ok(false);
         }
-        if self.rules.composites && vector::rebuild(module, inst)? {
+        let assembles =
+            matches!(op, Op::VectorShuffle | Op::CompositeConstruct | Op::CompositeInsert);
+        if self.rules.composites && assembles && vector::rebuild(module, inst)? {
             return Ok(true);
         }
         let view = module.view(inst);
@@ -251,7 +299,8 @@ impl Walk<'_> {
             .algebra
             .then(|| algebra::rule(view, self.flushes_denormals, dominators))
             .flatten();
-        let by_members = || self.long_chains.rule(view).or_else(|| composite::rule(view));
+        let by_chain = || (op == Op::CompositeExtract).then(|| self.long_chains.rule(view))?;
+        let by_members = || by_chain().or_else(|| composite::rule(view));
         let value = match by_algebra.or_else(|| self.rules.composites.then(by_members)?) {
             None => return Ok(false),
             Some(Rewrite::Value(value)) => value,

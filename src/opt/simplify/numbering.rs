@@ -25,8 +25,7 @@ fn are_equal(a: View<'_>, b: View<'_>) -> bool {
         |inst: View<'_>| inst.decorations().map(|found| found.to_annotation()).collect::<Vec<_>>();
     a.op() == b.op()
         && a.ty() == b.ty()
-        && (a.operands().eq(b.operands())
-            || (a.op().is_commutative() && a.args().eq(b.args().rev())))
+        && (a.has_operands_of(b) || (a.op().is_commutative() && a.args().eq(b.args().rev())))
         && decorations(a) == decorations(b)
         && !a.has_role(DecorationRole::Undecided)
 }
@@ -35,10 +34,10 @@ impl Numbering {
     pub(super) fn clear(&mut self) {
         // Clearing costs the capacity, which one large function must not leave to many small ones.
         if self.latest.capacity() > 1024 {
-            self.latest = FxHashMap::default()
-        } else {
-            self.latest.clear()
+            self.latest = FxHashMap::default();
         }
+        self.latest.clear();
+        self.latest.reserve(112);
     }
 
     /// An equal instruction that dominates this one. If there is none, this one is remembered.
@@ -50,7 +49,7 @@ impl Numbering {
     ) -> Option<Inst> {
         let ty = inst.ty().filter(|_| !inst.op().is_variable() && inst.op() != Op::Undef)?;
         let mut hasher = FxBuildHasher.build_hasher();
-        (inst.op(), ty.index()).hash(&mut hasher);
+        hasher.write_usize(ty.index() << 16 | usize::from(inst.op().0));
         if inst.op().is_commutative() {
             inst.args()
                 .fold(0u64, |sum, arg| {
@@ -60,11 +59,10 @@ impl Numbering {
                 })
                 .hash(&mut hasher);
         } else {
-            inst.args().for_each(|arg| hasher.write_usize(arg.index()));
-            inst.literals().for_each(|word| hasher.write_u32(word));
+            inst.hash_operands(&mut hasher);
         }
         let is_local = is_local(inst);
-        is_local.then_some(block).hash(&mut hasher);
+        hasher.write_usize(if is_local { block.inst().index() } else { 0 });
 
         let (earlier, home) = self.latest.entry(hasher.finish()).or_insert((inst.inst(), block));
         let is_available = *home == block || (!is_local && dominators.dominates(*home, block));

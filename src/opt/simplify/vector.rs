@@ -1,7 +1,7 @@
 //! Rebuilds a vector in one instruction from wherever its components really come from.
 
+use super::super::variables::has_one_use;
 use super::Operands;
-use super::algebra::has_one_use;
 use smallvec::SmallVec;
 use spvgen::ir::TypeView;
 use spvgen::{Inst, Module, Op, Operand, Place, Result, Type, View};
@@ -220,26 +220,53 @@ fn construct_parts(all: &[Lane<'_>]) -> Option<(Parts, bool)> {
     Some((parts, is_direct))
 }
 
+/// Whether it is one of the two commonest forms, which [`plan`] would only give again: a construct
+/// of computed scalars and constants, or a swizzle of a computed vector that changes its length.
+fn is_settled(inst: View<'_>) -> bool {
+    let is_computed = |own: View| {
+        own.block().is_some() && !own.op().is_composite_operation() && own.op() != Op::Undef
+    };
+    let is_scalar = |own: View| own.ty() == inst.ty().map(TypeView::scalar);
+    match inst.views_of(Op::VectorShuffle) {
+        Some([first, second]) => {
+            let count = lanes(first).unwrap_or(0);
+            first == second
+                && is_computed(first)
+                && inst.ty().is_some_and(|ty| ty.lanes() < count)
+                && inst.literals().all(|index| index < count)
+        }
+        None => {
+            inst.op() == Op::CompositeConstruct
+                && inst.args().any(is_computed)
+                && inst
+                    .args()
+                    .all(|own| is_scalar(own) && (is_computed(own) || own.op() == Op::Constant))
+        }
+    }
+}
+
 /// Rewrites a shuffle, insert or construct of a vector, and says whether it did.
 pub(super) fn rebuild(module: &mut Module, inst: Inst) -> Result<bool> {
     let view = module.view(inst);
-    if !matches!(view.op(), Op::VectorShuffle | Op::CompositeConstruct | Op::CompositeInsert) {
-        return Ok(false);
-    }
     let Some(ty) = view.ty().filter(|ty| {
         ty.op() == Op::TypeVector && ty.lanes() <= MOST_LANES && ty.allows_arithmetic()
     }) else {
         return Ok(false);
     };
-    let all: Option<SmallVec<[Lane; 4]>> =
-        (0..ty.lanes()).map(|index| lane_of(view, index)).collect();
-    let (component, ty) = (ty.scalar().handle(), ty.handle());
-    let Some(all) = all.filter(|all| all.iter().all(|lane| lane.source() != Some(view))) else {
+    if is_settled(view) {
         return Ok(false);
-    };
-    let planned = plan(view, &all);
+    }
+    let mut all = [Lane::Undefined; MOST_LANES as usize];
+    let all = &mut all[..ty.lanes() as usize];
+    for (lane, index) in all.iter_mut().zip(0..) {
+        let Some(found) = lane_of(view, index).filter(|own| own.source() != Some(view)) else {
+            return Ok(false);
+        };
+        *lane = found;
+    }
+    let (component, ty) = (ty.scalar().handle(), ty.handle());
+    let planned = plan(view, all);
     let is_undefined = all.iter().all(|lane| matches!(lane, Lane::Undefined));
-    drop(all);
     if is_undefined {
         let undefined = module.undef(ty)?;
         return module.forward_value(inst, undefined).map(|_| true);

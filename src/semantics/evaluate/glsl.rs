@@ -1,7 +1,7 @@
 //! `GLSL.std.450`. Transcendental functions come from `libm`, so every host gives the same bits.
 
 use super::float::{decode, encode, product, round};
-use super::linear::dot;
+use super::linear::{Square, dot};
 use super::number::{Lanes, Number, lanewise, regroup};
 use crate::ir::sign_extend;
 use crate::spv::GlslOp;
@@ -11,6 +11,13 @@ type Reals = SmallVec<[f64; 4]>;
 
 pub(super) fn evaluate(op: GlslOp, args: &[Number], width: u32, count: usize) -> Option<Lanes> {
     let from = args[0].width;
+    if let (GlslOp::Ldexp, [_, exponent]) = (op, args) {
+        return lanewise(args, count, |bits| {
+            scaled(decode(bits[0], from)?, sign_extend(bits[1], exponent.width), width)
+        });
+    } else if args.iter().any(|arg| arg.width != from) {
+        return None;
+    }
     let reals =
         |bits: &[u64]| bits.iter().map(|bits| decode(*bits, from)).collect::<Option<Reals>>();
     let by_lane = lanewise(args, count, |bits| {
@@ -21,6 +28,37 @@ pub(super) fn evaluate(op: GlslOp, args: &[Number], width: u32, count: usize) ->
             args.iter().map(|arg| reals(&arg.lanes)).collect::<Option<_>>()?;
         geometric(op, &vectors, width)?.into_iter().map(|value| encode(value, width)).collect()
     })
+}
+
+fn scaled(x: f64, exponent: i64, width: u32) -> Option<u64> {
+    // Above this the result is undefined, and well below it a device may flush it to zero.
+    let most = match width {
+        16 => 16,
+        32 => 128,
+        _ => 1024,
+    };
+    let exponent = Some(exponent).filter(|own| (2 - most..=most).contains(own))?;
+    let result = libm::ldexp(x, exponent as i32);
+    round(result, width).filter(|own| own.is_finite() && (*own != 0.0 || x == 0.0))?;
+    encode(result, width)
+}
+
+/// The two members of the result of `ModfStruct` or `FrexpStruct`.
+pub(super) fn split(op: GlslOp, x: &Number) -> Option<[Lanes; 2]> {
+    let parts = |bits: &u64| {
+        let value = decode(*bits, x.width).filter(|own| own.is_finite())?;
+        Some(match op {
+            GlslOp::ModfStruct => {
+                (encode(value.fract().copysign(value), x.width)?, encode(value.trunc(), x.width)?)
+            }
+            _ => {
+                let (significand, exponent) = libm::frexp(value);
+                (encode(significand, x.width)?, i64::from(exponent) as u64)
+            }
+        })
+    };
+    let (first, second) = x.lanes.iter().map(parts).collect::<Option<(Lanes, Lanes)>>()?;
+    Some([first, second])
 }
 
 fn integer(op: GlslOp, args: &[u64], width: u32) -> Option<u64> {
@@ -134,6 +172,28 @@ fn geometric(op: GlslOp, args: &[Reals], width: u32) -> Option<Reals> {
             let twice = r(2.0 * inner(normal, incident)?)?;
             incident.iter().zip(normal).map(|(i, n)| Some(i - r(product(twice, *n)?)?)).collect()
         }
+        (GlslOp::FaceForward, [normal, incident, reference]) => {
+            let sign = if inner(reference, incident)? < 0.0 { 1.0 } else { -1.0 };
+            Some(normal.iter().map(|n| sign * n).collect())
+        }
+        (GlslOp::Refract, [incident, normal, eta]) if eta.len() == 1 => {
+            let times = |a: f64, b: f64| r(product(a, b)?);
+            let (eta, cosine) = (eta[0], inner(normal, incident)?);
+            let k = r(1.0 - times(times(eta, eta)?, r(1.0 - times(cosine, cosine)?)?)?)?;
+            if k < 0.0 {
+                return Some(Reals::from_elem(0.0, incident.len()));
+            }
+            let factor = r(times(eta, cosine)? + r(k.sqrt())?)?;
+            incident
+                .iter()
+                .zip(normal)
+                .map(|(i, n)| Some(times(eta, *i)? - times(factor, *n)?))
+                .collect()
+        }
+        (GlslOp::Determinant, [matrix]) => {
+            Some(Reals::from_elem(Square::of(matrix, width)?.determinant, 1))
+        }
+        (GlslOp::MatrixInverse, [matrix]) => Some(Square::of(matrix, width)?.inverse().collect()),
         _ => None,
     }
 }

@@ -88,6 +88,13 @@ fn operation<'m>(
     }
     let args: SmallVec<[Number; 3]> =
         args.iter().map(|arg| arg.number(ty.module())).collect::<Option<_>>()?;
+    if let (Some(op @ (GlslOp::ModfStruct | GlslOp::FrexpStruct)), [x]) = (glsl_op, &args[..]) {
+        let members =
+            glsl::split(op, x).filter(|_| ty.op() == Op::TypeStruct && ty.operand_count() == 2)?;
+        let members =
+            (0..).zip(members).map(|(at, lanes)| Value::from_lanes(ty.member(at)?, lanes));
+        return Value::from_members(ty.handle(), members.collect::<Option<_>>()?);
+    }
     let (scalar, count) = shape(ty)?;
     let width = scalar_width(scalar)?;
     let first = args.first()?;

@@ -3,8 +3,9 @@
 use super::{Folder, vector};
 use crate::model::{Kind, Value};
 use crate::samples::{self, FLOATS, real};
+use spvgen::ir::Constant;
 use spvgen::spv::GlslOp as G;
-use spvgen::{Op, Operand};
+use spvgen::{Inst, Op, Operand, View, operands};
 
 #[test]
 fn functions_of_one_operand() {
@@ -60,9 +61,110 @@ fn geometry() {
             folder.check_shapes(G::Normalize, &shapes[..1], &shape, 40);
             folder.check_shapes(G::Distance, &shapes, &scalar, 40);
             folder.check_shapes(G::Reflect, &shapes, &shape, 40);
+            folder.check_shapes(G::FaceForward, &vec![shape.clone(); 3], &shape, 40);
+            folder.check_shapes(
+                G::Refract,
+                &[shape.clone(), shape.clone(), scalar.clone()],
+                &shape,
+                40,
+            );
         }
         folder.check_shapes(G::Cross, &[vector(kind, 3), vector(kind, 3)], &vector(kind, 3), 60);
     }
+}
+
+/// Every half float, against the definitions: the parts make up the whole, and lie in their ranges.
+#[test]
+fn splitting_and_scaling() {
+    let (mut folder, half) = (Folder::new(), Kind::Float(16));
+    let module = &mut folder.module;
+    let (float, int) = (module.float_type(16).unwrap(), module.int_type(32, true).unwrap());
+    let set = module.import_set("GLSL.std.450").unwrap();
+    let pairs = [float, int]
+        .map(|own| module.intern_type(Op::TypeStruct, operands![float, own], &[]).unwrap());
+    let number = |own: View| match own.constant().unwrap() {
+        Constant::Float(value) => value,
+        Constant::Int(value) => value as f64,
+        other => panic!("{other:?}"),
+    };
+    for bits in 0..=0xffff {
+        let (x, value) =
+            (module.constant_from_bits(float, bits).unwrap(), half.wrap(bits.into()).real().get());
+        let is_usual = value == 0.0 || (2f64.powi(-14)..=65504.0).contains(&value.abs());
+        let [modf, frexp] =
+            [(G::ModfStruct, pairs[0]), (G::FrexpStruct, pairs[1])].map(|(op, ty)| {
+                let whole = module.evaluate(Op::ExtInst, ty, operands![set, op, x]).unwrap()?;
+                module.view(whole).args_of::<2>(Op::ConstantComposite)
+            });
+        assert_eq!((modf.is_some(), frexp.is_some()), (is_usual, is_usual), "{value}");
+        let Some((modf, frexp)) = modf.zip(frexp) else { continue };
+        let [[fraction, whole], [significand, exponent]] =
+            [modf, frexp].map(|own| own.map(|it| number(module.view(it))));
+        assert!(fraction + whole == value && fraction.abs() < 1.0 && whole == whole.round());
+        assert!(
+            [fraction, whole, significand]
+                .iter()
+                .all(|own| own.is_sign_negative() == value.is_sign_negative())
+        );
+        assert_eq!(significand * exponent.exp2(), value);
+        assert!((0.5..1.0).contains(&significand.abs()) || (value, exponent) == (0.0, 0.0));
+        let mut scaled = |by: Inst| {
+            module.evaluate(Op::ExtInst, float, operands![set, G::Ldexp, frexp[0], by]).unwrap()
+        };
+        assert_eq!(scaled(frexp[1]), Some(x));
+    }
+    for (x, exponent) in [(1.0, 16), (0.25, 17), (1.0, -15), (0.5, -14), (1024.0, -15)] {
+        let [x, by] = [(float, real(half, x).bits.unwrap()), (int, exponent as u64)]
+            .map(|(ty, bits)| module.constant_from_bits(ty, bits).unwrap());
+        assert_eq!(
+            module.evaluate(Op::ExtInst, float, operands![set, G::Ldexp, x, by]).unwrap(),
+            None
+        );
+    }
+}
+
+#[test]
+fn determinants_and_inverses() {
+    let (mut folder, kind, mut rng) = (Folder::new(), Kind::Float(32), samples::seeded());
+    let matrix = |size: usize, all: &[f64]| -> Value {
+        all.chunks(size)
+            .map(|column| column.iter().map(|own| real(kind, *own)).collect::<Value>())
+            .collect()
+    };
+    let mut fold = |op: G, of: &Value, shape: &Value| {
+        let found = folder.fold(op.into(), std::slice::from_ref(of), shape)?;
+        Some(Vec::from_iter(
+            Value::of_constant(folder.module.view(found))
+                .scalars()
+                .iter()
+                .map(|own| own.real().get()),
+        ))
+    };
+    let (scalar, mut folded) = (Value::from(kind.undefined()), 0);
+    let known = matrix(3, &[2.0, 0.0, 1.0, 1.0, 3.0, 0.0, 0.0, -1.0, 4.0]);
+    assert_eq!(fold(G::Determinant, &known, &scalar), Some(vec![23.0]));
+    for singular in [matrix(2, &[1.0, 2.0, 2.0, 4.0]), matrix(2, &[1.0, 2.0, 2.0, 4.001])] {
+        assert_eq!(
+            fold(G::Determinant, &singular, &scalar).or(fold(
+                G::MatrixInverse,
+                &singular,
+                &singular
+            )),
+            None
+        );
+    }
+    for size in (2..=4).cycle().take(300) {
+        let all = Vec::from_iter((0..size * size).map(|_| f64::from(rng.i8(..)) / 8.0));
+        let given = matrix(size, &all);
+        let Some(inverse) = fold(G::MatrixInverse, &given, &given) else { continue };
+        for (column, row) in (0..size * size).map(|at| (at / size, at % size)) {
+            let element: f64 =
+                (0..size).map(|k| all[k * size + row] * inverse[column * size + k]).sum();
+            assert!((element - f64::from(column == row)).abs() < 1e-4, "{all:?} and {inverse:?}");
+        }
+        folded += 1;
+    }
+    assert!(folded > 200, "{folded}");
 }
 
 #[test]

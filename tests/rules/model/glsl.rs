@@ -172,6 +172,23 @@ pub fn compute_whole(op: GlslOp, args: &[&Value], shape: &Value, d: &Device) -> 
             let factor = d.mul(Real::nearest(2.0, i[0].width), d.dot(&n, &i));
             i.iter().zip(n).map(|(i, n)| d.sub(*i, d.mul(factor, n))).collect()
         }
+        GlslOp::FaceForward => {
+            let faces = d.dot(&reals(2), &reals(1)).get() < 0.0;
+            reals(0)
+                .into_iter()
+                .map(|n| if faces { d.admit(n) } else { d.admit(n).negated() })
+                .collect()
+        }
+        GlslOp::Refract => {
+            let (i, n, eta) = (reals(0), reals(1), reals(2)[0]);
+            let (one, cosine) = (Real::nearest(1.0, eta.width), d.dot(&n, &i));
+            let k = d.sub(one, d.mul(d.mul(eta, eta), d.sub(one, d.mul(cosine, cosine))));
+            let bent = |(i, n): (&Real, Real)| match k.get() < 0.0 {
+                true => Real::nearest(0.0, eta.width),
+                false => d.sub(d.mul(eta, *i), d.mul(d.add(d.mul(eta, cosine), d.sqrt(k)), n)),
+            };
+            i.iter().zip(n).map(bent).collect()
+        }
         _ => return packing(op, args[0], d),
     };
     let mut result = result.into_iter();
