@@ -63,11 +63,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             writeln!(requests, "{rounds}")?;
             let nanoseconds = answers.next().ok_or("the translator has ended")??.parse()?;
             cpp = cpp.min(Duration::from_nanos(nanoseconds));
-            rust = rust.min(best_of(rounds, || guest::translate(&program).unwrap()));
+            rust = rust.min(best_of(rounds, || guest::translate(&program, false).unwrap()));
         }
         drop(requests);
         assert!(child.wait()?.success());
-        assert_eq!(testkit::to_words(&std::fs::read(&output)?), guest::translate(&program)?);
+        assert_eq!(testkit::to_words(&std::fs::read(&output)?), guest::translate(&program, false)?);
         let [cpp, rust] = [cpp, rust].map(|time| time.as_secs_f64() * 1e6);
         let name = format!("Build and write {name} instructions from C++");
         report.add(Row::cost(&name, "Rust", "µs", cpp, rust).required(1.25));

@@ -2,7 +2,7 @@
 
 use spvgen::build::{Image, Vec2};
 use spvgen::spv::{AddressingModel, Capability, Dim, GlslOp, MemoryModel};
-use spvgen::{Binding, Module, Op, Target};
+use spvgen::{Binding, Builder, Module, Op, Target};
 use testkit::Rng;
 
 pub const REGISTERS: usize = 16;
@@ -43,7 +43,9 @@ pub fn program(instructions: usize) -> Vec<Step> {
 }
 
 /// The program as a fragment shader, from an empty module to words.
-pub fn translate(program: &[Step]) -> spvgen::Result<Vec<u32>> {
+///
+/// With `is_stepwise`, each step has a builder of its own, as in a pass that edits a module.
+pub fn translate(program: &[Step], is_stepwise: bool) -> spvgen::Result<Vec<u32>> {
     let mut module = Module::new(Target::VULKAN_1_1);
     module.add_capability(Capability::Shader)?;
     module.set_memory_model(AddressingModel::Logical, MemoryModel::GLSL450)?;
@@ -53,29 +55,31 @@ pub fn translate(program: &[Step]) -> spvgen::Result<Vec<u32>> {
     let texture =
         module.sampled_image("", Image::texture(float, Dim::Dim2D), Binding::new(0, 1))?;
     let mut registers = [module.constant(1f32); REGISTERS];
-    module.fragment("main", |b| {
-        for &(work, [target, x, y]) in program {
-            let (x, y) = (registers[x], registers[y]);
-            registers[target] = match work {
-                Work::Arithmetic(op) => b.emit(op, (x, y))?,
-                Work::Scale(factor) => b.f_mul(x, factor)?,
-                Work::Extended(GlslOp::FMin) => b.glsl().f_min(x, y)?,
-                Work::Extended(GlslOp::FMax) => b.glsl().f_max(x, y)?,
-                Work::Extended(_) => b.glsl().pow(x, y)?,
-                Work::Mask(mask) => b.bitcast(float, b.bitwise_and(b.bitcast(uint, x)?, mask)?)?,
-                Work::Choose => b.select(b.f_ord_less_than(x, y)?, x, y)?,
-                Work::Load(at) => b.load(b.access_chain(data, (0u32, at))?)?,
-                Work::Store(at) => b.store(b.access_chain(data, (0u32, at))?, x).map(|()| x)?,
-                Work::Sample(channel) => {
-                    let uv = b.composite_construct(pair, (x, y))?;
-                    b.composite_extract(
-                        b.image_sample_implicit_lod(b.load(texture)?, uv)?,
-                        channel,
-                    )?
-                }
-            };
-        }
+    let mut step = |b: &Builder<'_>, &(work, [target, x, y]): &Step| {
+        let (x, y) = (registers[x], registers[y]);
+        registers[target] = match work {
+            Work::Arithmetic(op) => b.emit(op, (x, y))?,
+            Work::Scale(factor) => b.f_mul(x, factor)?,
+            Work::Extended(GlslOp::FMin) => b.glsl().f_min(x, y)?,
+            Work::Extended(GlslOp::FMax) => b.glsl().f_max(x, y)?,
+            Work::Extended(_) => b.glsl().pow(x, y)?,
+            Work::Mask(mask) => b.bitcast(float, b.bitwise_and(b.bitcast(uint, x)?, mask)?)?,
+            Work::Choose => b.select(b.f_ord_less_than(x, y)?, x, y)?,
+            Work::Load(at) => b.load(b.access_chain(data, (0u32, at))?)?,
+            Work::Store(at) => b.store(b.access_chain(data, (0u32, at))?, x).map(|()| x)?,
+            Work::Sample(channel) => {
+                let uv = b.composite_construct(pair, (x, y))?;
+                b.composite_extract(b.image_sample_implicit_lod(b.load(texture)?, uv)?, channel)?
+            }
+        };
         Ok(())
-    })?;
+    };
+    if is_stepwise {
+        let main = module.fragment("main", |_| Ok(()))?;
+        let end = module.view(main).blocks().find_map(|block| block.terminator()).unwrap().inst();
+        program.iter().try_for_each(|own| step(&module.before(end), own))?;
+    } else {
+        module.fragment("main", |b| program.iter().try_for_each(|own| step(b, own)))?;
+    }
     module.to_words()
 }

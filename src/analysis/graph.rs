@@ -1,5 +1,7 @@
 //! Directed graphs over small numbers, which the analyses share.
 
+use smallvec::SmallVec;
+
 /// No node.
 pub(crate) const ABSENT: u32 = u32::MAX;
 
@@ -86,8 +88,9 @@ impl Lists {
         roots: impl IntoIterator<Item = u32>,
         mut visit: impl FnMut(Visit),
     ) {
-        let mut seen = vec![false; self.len()];
-        let mut stack: Vec<(u32, &[u32])> = Vec::with_capacity(self.len().min(64));
+        let mut seen = SmallVec::<[bool; 64]>::from_elem(false, self.len());
+        let seen = &mut seen[..];
+        let mut stack = SmallVec::<[(u32, &[u32]); 16]>::new();
         for root in roots {
             let mut next = Some((root, ABSENT));
             loop {

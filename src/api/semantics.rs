@@ -34,6 +34,7 @@ impl Module {
     ) {
         let rule = TypingRule { set: None, number: op.0.into(), apply: Arc::new(rule) };
         self.typing_rules.push(rule);
+        self.touch_globals();
     }
 
     /// [`Module::add_typing_rule`] for an extended instruction. The rule sees its arguments.
@@ -45,6 +46,7 @@ impl Module {
     ) {
         let rule = TypingRule { set: Some(set.into()), number, apply: Arc::new(rule) };
         self.typing_rules.push(rule);
+        self.touch_globals();
     }
 
     /// The constant that an instruction with these operands gives, found or added.

@@ -10,7 +10,7 @@ use crate::spv::{Decoration, FPEncoding, Op};
 use half::{bf16, f16};
 
 /// The bits of `number` in a scalar type, or an error if it does not fit.
-#[inline]
+#[inline(always)]
 fn bits_in(ty: TypeView<'_>, number: Number) -> Result<u64> {
     let bits = match (ty.scalar_kind(), number.natural, number.integer()) {
         (TypeKind::Bool, Natural::Bool, _) => Some(number.bits),
@@ -32,13 +32,16 @@ fn bits_in(ty: TypeView<'_>, number: Number) -> Result<u64> {
         }
         _ => None,
     };
-    bits.ok_or_else(|| {
-        Error::new(ErrorKind::Type, format!("the literal {number} cannot be {}", ty.describe()))
-    })
+    bits.ok_or_else(|| misfit(ty, number))
+}
+
+#[cold]
+fn misfit(ty: TypeView<'_>, number: Number) -> Error {
+    Error::new(ErrorKind::Type, format!("the literal {number} cannot be {}", ty.describe()))
 }
 
 /// The bits and the value of the nearest float.
-#[inline]
+#[inline(always)]
 fn round(value: f64, width: u32, encoding: Option<FPEncoding>) -> Option<(u64, f64)> {
     let (half, brain, single) = (|| f16::from_f64(value), || bf16::from_f64(value), value as f32);
     Some(match (width, encoding) {
@@ -61,6 +64,7 @@ pub(super) fn case_literal(selector: View<'_>, number: Number) -> Result<Operand
 const MOST_LANES: u32 = 65_532;
 
 impl Module {
+    #[inline]
     pub(super) fn constant_from_number(&mut self, ty: Type, number: Number) -> Result<Inst> {
         let view = self.try_view(ty)?;
         let (scalar, lanes) = (view.scalar(), view.lanes());

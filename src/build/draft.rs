@@ -249,22 +249,12 @@ impl Draft {
         Ok(())
     }
 
-    /// Whether only the bits of an operand matter, and not the number that they stand for.
     fn ignores_sign(&self, index: usize) -> bool {
         let (op, index) = match self.encoding.op {
             Op::SpecConstantOp => (Op::from_word(self.raw_operands().0[0]), index.wrapping_sub(1)),
             op => (op, index),
         };
-        match op {
-            Op::IAdd | Op::ISub | Op::IMul | Op::IEqual | Op::INotEqual => true,
-            Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::Not => true,
-            Op::ShiftLeftLogical => index == 0,
-            Op::BitFieldInsert => index < 2,
-            Op::AtomicIAdd | Op::AtomicISub | Op::AtomicAnd | Op::AtomicOr | Op::AtomicXor => {
-                index == 3
-            }
-            _ => false,
-        }
+        ignores_sign(op, index)
     }
 
     /// Grants the wishes. The other numbers keep their own types if no wish for them will come.
@@ -329,6 +319,30 @@ fn constant(module: &mut Module, number: Number, wish: Wish, ignores_sign: bool)
         Wish::Is(ty) => Type(module.handle(ty)),
         Wish::Fits(want) => want.declare(module, Some(number.natural))?,
     };
+    constant_of_type(module, number, ty, ignores_sign)
+}
+
+pub(super) fn constant_of_type(
+    module: &mut Module,
+    number: Number,
+    ty: Type,
+    ignores_sign: bool,
+) -> Result<Inst> {
     let number = if ignores_sign { number.wrapped_for(module.view(ty).scalar()) } else { number };
     module.constant_from_number(ty, number)
+}
+
+/// Whether only the bits of an operand matter, and not the number that they stand for.
+#[inline]
+pub(super) fn ignores_sign(op: Op, index: usize) -> bool {
+    match op {
+        Op::IAdd | Op::ISub | Op::IMul | Op::IEqual | Op::INotEqual => true,
+        Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::Not => true,
+        Op::ShiftLeftLogical => index == 0,
+        Op::BitFieldInsert => index < 2,
+        Op::AtomicIAdd | Op::AtomicISub | Op::AtomicAnd | Op::AtomicOr | Op::AtomicXor => {
+            index == 3
+        }
+        _ => false,
+    }
 }

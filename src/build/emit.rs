@@ -1,13 +1,14 @@
-//! The one path by which every instruction enters the module.
+//! The path by which every instruction enters the module.
 
 use super::arg::{Arg, Args, list};
 use super::builder::Builder;
 use super::draft::Draft;
 use super::exits::check_leavable;
+use super::repeat::Call;
 use super::{misuse, reach};
 use crate::error::{ErrorKind, Result};
 use crate::grammar::{Role, Shape};
-use crate::ir::{Inst, Module, Place, Slot, Type, TypeView, View};
+use crate::ir::{Gap, Inst, Module, Place, Slot, Type, TypeView, View};
 use crate::semantics::Layouts;
 use crate::spv::{Decoration, MemoryAccess, Op, Section, StorageClass, Version};
 
@@ -72,6 +73,32 @@ impl Builder<'_> {
     }
 
     pub(super) fn build(&self, op: Op, ty: Option<Type>, args: &[Arg]) -> Result<Inst> {
+        let mut guard = self.module()?;
+        let (module, shape, place) = (&mut **guard, Shape::of(op), self.place());
+        let is_open = |gap: &Gap| {
+            module.at(gap.parent).op() == Op::Label && !module.at(gap.prev).op().is_terminator()
+        };
+        let gap = module.gap(place).ok().filter(is_open);
+        let call = gap.and_then(|gap| Call::of(module, (op, shape), ty, args, gap.parent));
+        let (Some(gap), Some(call)) = (gap, &call) else {
+            drop(guard);
+            return self.check_and_build(op, ty, args);
+        };
+        let Some(encoding) = call.repeat(module, shape, args) else {
+            drop(guard);
+            let inst = self.check_and_build(op, ty, args)?;
+            call.remember(&mut **self.module()?, inst, args.len());
+            return Ok(inst);
+        };
+        let slot = module.insert_plain(gap, &encoding)?;
+        let inst = module.handle(slot);
+        debug_assert!(module.at(slot).check_types().and(misuse::check(module.at(slot))).is_ok());
+        self.advance(module, inst)?;
+        note(module, inst, place, call.is_far).map(|()| inst)
+    }
+
+    #[inline(never)]
+    fn check_and_build(&self, op: Op, ty: Option<Type>, args: &[Arg]) -> Result<Inst> {
         if op == Op::Select
             && let Some(condition) = self.widened_condition(args)?
         {
@@ -126,19 +153,12 @@ impl Builder<'_> {
         if own_place.is_none() {
             self.advance(module, inst)?;
         }
-        if !matches!(place, Place::EndOf(_)) || op == Op::Phi || reach::reaches_out(module.at(slot))
-        {
-            module.drafts.doubtful.push(inst);
-        }
-        if leads_to_resource(module.at(slot)) {
-            carry_non_uniform(module, inst)?;
-        }
-        Ok(inst)
+        note(module, inst, place, true).map(|()| inst)
     }
 
     /// Moves past an instruction that was just put at the builder's place, and gives it the
     /// builder's source position.
-    #[inline]
+    #[inline(always)]
     fn advance(&self, module: &mut Module, inst: Inst) -> Result<()> {
         if let Place::After(_) | Place::BodyOf(_) = self.place() {
             self.shared.place.set(Place::After(inst));
@@ -180,6 +200,19 @@ impl Module {
             Err(error) if self.view(inst).id() >= Some(bound) => self.erase(inst).and(Err(error)),
             _ => Ok(inst),
         }
+    }
+}
+
+/// Notes what must be checked of a new instruction later, and passes `NonUniform` on to it.
+#[inline(always)]
+fn note(module: &mut Module, inst: Inst, place: Place, may_be_far: bool) -> Result<()> {
+    let reaches_out = |view: View| view.op() == Op::Phi || reach::reaches_out(view);
+    if !matches!(place, Place::EndOf(_)) || (may_be_far && reaches_out(module.view(inst))) {
+        module.drafts.doubtful.push(inst);
+    }
+    match module.may_be_non_uniform && leads_to_resource(module.view(inst)) {
+        true => carry_non_uniform(module, inst),
+        false => Ok(()),
     }
 }
 

@@ -40,6 +40,7 @@ mod generic;
 mod loops;
 mod misuse;
 mod reach;
+mod repeat;
 mod resolve;
 mod retype;
 mod rollback;

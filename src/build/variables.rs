@@ -157,17 +157,20 @@ impl Module {
                 "a block cannot be part of another; `Binding::array` makes an array of buffers";
             return inner.refuse(ErrorKind::Type, cause);
         }
-        let block = match view.op() {
-            Op::TypeStruct => self.laid_out(ty, asked, usual)?,
-            _ => self.wrapped(ty, asked, usual)?,
-        };
+        if view.op() != Op::TypeStruct {
+            return self.wrapped(ty, asked, usual);
+        }
+        let block = self.laid_out(ty, asked, usual)?;
         self.with_decorations(block, &[Annotation::new(Decoration::Block, &[])])
     }
 
     /// A laid-out struct whose only member is `ty`.
     fn wrapped(&mut self, ty: Type, asked: Option<LayoutRule>, usual: LayoutRule) -> Result<Type> {
         let member = self.laid_out(ty, asked, usual)?;
-        let stride = Layouts::by_rule(asked.unwrap_or(usual)).of(self.view(member))?.matrix_stride;
+        let (view, rule) = (self.view(member), asked.unwrap_or(usual));
+        let has_matrices = view.through_arrays().any(|own| own.op() == Op::TypeMatrix);
+        let stride =
+            if has_matrices { Layouts::by_rule(rule).of(view)?.matrix_stride } else { None };
         let mut decorations = placing(0, 0, stride, false);
         decorations.push(Annotation::new(Decoration::Block, &[]));
         self.intern_type(Op::TypeStruct, operands![member], &decorations)

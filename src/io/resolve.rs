@@ -36,7 +36,7 @@ pub(super) fn resolve_ids(module: &mut Module, ids: &mut IdMap, input: Cow<[u32]
             each_id(rest, rest_tags, |at, word| resolve(BATCH * batches.len() + at, word))?;
         }
         Cow::Borrowed(input) => {
-            words.reserve_exact(input.len());
+            words.reserve_exact(tags.capacity());
             append_translated(&mut words, (input, &tags), |word| word, resolve)?;
         }
     }

@@ -18,9 +18,9 @@ pub use view::{
 };
 
 pub(crate) use crate::operands;
-pub(crate) use edit::Encoding;
+pub(crate) use edit::{Encoding, Gap};
 pub(crate) use storage::{
-    Flags, FunctionData, Marks, NONE, Node, OpenConstruct, PENDING, SENTINELS, Slot, Store,
-    TypingRule, VariableAccess, marker_effect,
+    Conclusion, Flags, FunctionData, MOST_OPERANDS, Marks, NONE, Node, OpenConstruct, PENDING,
+    SENTINELS, Signature, Slot, Store, TypingRule, VariableAccess, marker_effect,
 };
 pub(crate) use view::{excerpt, sign_extend};

@@ -17,7 +17,8 @@ use spvgen::{Block, Function, Inst, Module, Op, Result, View, operands};
 struct Marker<'s> {
     memories: Memories,
     is_shader: bool,
-    live: ScratchTable<'s, ()>,
+    /// By index. Functions share nothing whose mark matters, so it is never cleared.
+    live: ScratchVec<'s, bool>,
     /// What is live as soon as the key is: a variable's stores, and a header's own branches.
     dependents: ScratchTable<'s, SmallVec<[Inst; 2]>>,
     /// For each variable, whether only this function can read it.
@@ -36,7 +37,7 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
             memories: Memories::new(module),
             // In a kernel a merge instruction is a hint, and control may enter or leave anywhere.
             is_shader: module.is_structured(),
-            live: ScratchTable::new_in(scratch),
+            live: ScratchVec::new_in(scratch),
             dependents: ScratchTable::new_in(scratch),
             is_own: ScratchTable::new_in(scratch),
             work: ScratchVec::with_capacity_in(128, scratch),
@@ -68,7 +69,7 @@ impl Marker<'_> {
     #[inline(always)]
     fn keep(&mut self, inst: impl Into<Inst>) {
         let inst = inst.into();
-        if self.live.insert(inst, ()).is_none() {
+        if !std::mem::replace(&mut self.live[inst.index()], true) {
             self.work.push(inst);
         }
     }
@@ -78,7 +79,7 @@ impl Marker<'_> {
     }
 
     fn mark(&mut self, function: FunctionView<'_>, constructs: Option<&Constructs>) {
-        self.live.clear();
+        self.live.resize(function.module().index_bound(), false);
         self.dependents.clear();
         self.is_own.clear();
         for block in function.blocks() {
@@ -94,10 +95,11 @@ impl Marker<'_> {
         }
         let module = function.module();
         while let Some(inst) = self.work.pop() {
-            if let Some(dependents) = self.dependents.get_mut(inst) {
+            let view = module.view(inst);
+            let is_key = view.op().is_variable() || view.op().is_branch();
+            if let Some(dependents) = is_key.then(|| self.dependents.get_mut(inst)).flatten() {
                 std::mem::take(dependents).into_iter().for_each(|dependent| self.keep(dependent));
             }
-            let view = module.view(inst);
             if let Some(block) = view.as_block() {
                 self.keep_construct(governor(block, constructs), module);
                 continue;
@@ -207,7 +209,7 @@ impl Marker<'_> {
             module
                 .view(construct.header)
                 .terminator()
-                .is_some_and(|branch| !self.live.contains(branch))
+                .is_some_and(|branch| !self.live[branch.index()])
         };
         let (mut doomed, mut shortcuts) =
             (ScratchVec::with_capacity_in(32, self.work.bump()), Vec::<(Inst, Block)>::new());
@@ -223,7 +225,7 @@ impl Marker<'_> {
                 .and_then(|constructs| constructs.headed_by(block.handle()))
                 .filter(is_dead);
             for inst in
-                block.insts().filter(|inst| !self.live.contains(*inst) && !is_description(*inst))
+                block.insts().filter(|inst| !self.live[inst.index()] && !is_description(*inst))
             {
                 match skipped {
                     Some(skipped) if inst.op().is_terminator() => {

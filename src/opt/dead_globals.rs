@@ -4,8 +4,8 @@
 //! and non-semantic instructions that the library does not know.
 
 use super::Options;
-use spvgen::ir::{SideTable, UseKind};
-use spvgen::pass::{Changed, Context, ScratchTable};
+use spvgen::ir::{Position, SideTable, UseKind};
+use spvgen::pass::{Changed, Context, ScratchVec};
 use spvgen::spv::{Capability, DebugOp, Decoration, DecorationRole, LinkageType, StorageClass};
 use spvgen::{Inst, Module, Op, Operand, Result, Section, View};
 
@@ -17,7 +17,7 @@ pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let candidates =
         sections.into_iter().flatten().chain(module.functions().map(|function| *function));
     let dead: Vec<Inst> = candidates
-        .filter(|inst| inst.id().is_some() && !live.contains(*inst))
+        .filter(|inst| !live[inst.index()] && inst.id().is_some())
         .map(View::inst)
         .collect();
     erase(module, &dead)?;
@@ -142,9 +142,11 @@ fn must_stay(variable: View<'_>, options: &Options) -> bool {
     }
 }
 
-fn mark<'s>(cx: &Context<'s>, options: &Options) -> ScratchTable<'s, ()> {
+/// By index, whether each global and function is needed.
+fn mark<'s>(cx: &Context<'s>, options: &Options) -> ScratchVec<'s, bool> {
     let (module, mut marker) =
-        (cx.module(), Marker { live: cx.table(), work: Vec::with_capacity(64) });
+        (cx.module(), Marker { live: cx.vec(), work: Vec::with_capacity(64) });
+    marker.live.resize(module.index_bound(), false);
     for inst in module.section(Section::EntryPoints) {
         let listed = inst.as_entry_point().map_or(0, |entry| entry.interface().count());
         inst.args().rev().skip(listed).for_each(|arg| marker.keep(arg));
@@ -201,14 +203,14 @@ fn mark<'s>(cx: &Context<'s>, options: &Options) -> ScratchTable<'s, ()> {
 }
 
 struct Marker<'m, 's> {
-    live: ScratchTable<'s, ()>,
+    live: ScratchVec<'s, bool>,
     work: Vec<View<'m>>,
 }
 
 impl<'m> Marker<'m, '_> {
     #[inline(always)]
     fn keep(&mut self, inst: View<'m>) {
-        if self.live.insert(inst, ()).is_none() {
+        if !std::mem::replace(&mut self.live[inst.index()], true) {
             self.work.push(inst);
         }
     }
@@ -225,10 +227,13 @@ impl<'m> Marker<'m, '_> {
             .contains(&op)
         });
         self.keep_named_by(inst, describes);
+        if inst.position() == Position::NONE {
+            return;
+        }
         inst.markers().for_each(|marker| self.keep_named_by(marker, describes));
     }
 
-    #[inline]
+    #[inline(always)]
     fn keep_named_by(&mut self, user: View<'m>, describes: bool) {
         for arg in user.args() {
             if arg.is_global() && !describes {

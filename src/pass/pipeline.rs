@@ -46,6 +46,7 @@ impl<'a> Pipeline<'a> {
 
     /// Appends a pass.
     pub fn then(mut self, pass: impl Pass + 'a) -> Pipeline<'a> {
+        self.steps.reserve(if self.steps.is_empty() { 16 } else { 0 });
         self.steps.push(Step::Pass(Box::new(pass)));
         self
     }

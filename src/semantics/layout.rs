@@ -4,6 +4,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Slot, TypeKind, TypeView, View};
 use crate::spv::{Decoration, Op};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 /// A way to place members and elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -153,7 +154,7 @@ impl<'m> Layouts<'m> {
     }
 
     fn of_part(&mut self, whole: Part<'m>) -> Result<&Layout> {
-        let mut stack = vec![(whole, false)];
+        let mut stack: SmallVec<[_; 8]> = smallvec![(whole, false)];
         while let Some((part, is_entered)) = stack.pop() {
             let result = match self.known.get(&key(part)) {
                 Some(Some(_)) => continue,
@@ -185,15 +186,15 @@ impl<'m> Layouts<'m> {
     }
 
     /// The element or the members of a type, each with its declared offset.
-    fn parts(&self, (ty, form): Part<'m>) -> Vec<(Part<'m>, Option<u32>)> {
+    fn parts(&self, (ty, form): Part<'m>) -> SmallVec<[(Part<'m>, Option<u32>); 2]> {
         let members = match ty.kind() {
             TypeKind::Struct { members } => members,
             TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element } => {
-                return vec![((element, form), None)];
+                return smallvec![((element, form), None)];
             }
-            _ => return Vec::new(),
+            _ => return SmallVec::new(),
         };
-        let mut parts: Vec<_> =
+        let mut parts: SmallVec<[_; 2]> =
             members.iter().map(|ty| ((ty, MatrixForm::default()), None)).collect();
         for decoration in ty.decorations() {
             let member = decoration.member().and_then(|member| parts.get_mut(member as usize));

@@ -106,6 +106,10 @@ classes! { Op:
         UntypedPtrAccessChainKHR..=UntypedArrayLengthKHR, ImageSparseTexelsResident, SizeOf,
         BitcastExtractEXT, BFloat16MulAddQCOM, CompositeConstructReplicateEXT,
         ConvertUToAccelerationStructureKHR;
+    /// The types of its operands, and its literals and members, decide whether it is well typed.
+    pub(crate) is_typed_by_operand_types = ConvertFToU..=QuantizeToF16, Bitcast..=SMulExtended,
+        Any..=FUnordGreaterThanEqual, ShiftRightLogical..=BitCount, VectorShuffle..=Transpose,
+        Load, Store, AccessChain, InBoundsAccessChain, SampledImage, ExtInst;
     pub(crate) is_specialisable_in_core = AccessChain..=PtrAccessChain, InBoundsPtrAccessChain, VectorShuffle,
         CompositeExtract, CompositeInsert, ConvertFToU..=ConvertPtrToU, ConvertUToPtr..=GenericCastToPtr,
         Bitcast..=FMod, LogicalEqual..=SLessThanEqual, ShiftRightLogical..=Not;

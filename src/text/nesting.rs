@@ -9,8 +9,8 @@ const DEEPEST: usize = 2048;
 
 /// The labels that a block leads to, each with how much deeper it lies. What is read last is first.
 fn leads(block: &[&[u32]], selector_words: impl Fn(u32) -> usize) -> Vec<(u32, usize)> {
-    let is_marker = |words: &&&[u32]| matches!(binary::opcode(words[0]), Op::Line | Op::NoLine);
-    let mut ending = block.iter().rev().filter(|own| !is_marker(own));
+    // As in `spirv-dis`, a line marker after the terminator hides where the block leads.
+    let mut ending = block.iter().rev();
     let (Some(last), Some(before)) = (ending.next(), ending.next()) else { return Vec::new() };
     let mut all = match (binary::opcode(before[0]), *before) {
         (Op::LoopMerge, [_, merge, continuing, ..]) => vec![(*merge, 0), (*continuing, 1)],

@@ -26,6 +26,8 @@ pub(super) fn read(module: &mut Module, mut words: Cow<[u32]>) -> Result<()> {
     module.header = Header::parse(&words)?;
     module.target = Target::universal(module.header.version);
     let mut tags = std::mem::take(&mut module.store.tags);
+    // Room for a few edits, which would otherwise move the pool at once.
+    tags.reserve_exact(words.len() + Shape::WIDTH + (words.len() / 4).min(1024));
     // A shape's tags are copied whole; the next instruction overwrites the excess.
     tags.resize(words.len() + Shape::WIDTH, Tag::Literal);
     module.store.open(expected_instructions(words.len()) + SENTINELS);

@@ -32,6 +32,13 @@ impl Encoding {
         Encoding { op, head, flags, len, words: [0; SHORT], tags, long: None }
     }
 
+    /// An instruction of `len` words, which the shape of its opcode describes.
+    #[inline(always)]
+    pub(crate) fn of_shape(op: Op, shape: &Shape, words: [u32; SHORT], len: usize) -> Encoding {
+        let Shape { tags, head, .. } = *shape;
+        Encoding { op, head, flags: Flags::empty(), len, words, tags, long: None }
+    }
+
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.len

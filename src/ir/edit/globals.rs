@@ -76,8 +76,11 @@ impl Module {
         };
         let mut encoding = Encoding::new(Op::Constant, 3);
         encoding.set(1, ty.0.slot(), Tag::Id);
-        encoding.extend(self, &[literal], 0)?;
-        self.intern_encoded(&encoding, &[])
+        let Operand::Literal(word) = literal else {
+            return self.intern(Op::Constant, Some(ty), &[literal], &[]);
+        };
+        encoding.push(word, Tag::Literal);
+        self.intern_in_line(&encoding, &[])
     }
 
     /// The composite of type `ty` with these constant members.

@@ -56,16 +56,28 @@ impl Module {
         Ok(slot)
     }
 
-    /// [`Module::insert_encoded`] without telling the interner.
-    pub(super) fn insert_unnoted(&mut self, gap: Gap, encoding: &Encoding) -> Result<Slot> {
-        self.check_encoded(encoding, gap.parent)?;
+    /// [`Module::insert_encoded`] into a block, for an opcode that is known to belong there.
+    #[inline(always)]
+    pub(crate) fn insert_plain(&mut self, gap: Gap, encoding: &Encoding) -> Result<Slot> {
+        let slot = self.create_in(gap, encoding)?;
+        self.record_edit::<false>(slot);
+        Ok(slot)
+    }
+
+    #[inline(always)]
+    fn create_in(&mut self, gap: Gap, encoding: &Encoding) -> Result<Slot> {
         let Gap { prev, parent, neighbour } = gap;
         let next = self.store[prev].next;
         let slot = self.create_unnoted(encoding, Node { prev, next, parent, ..Node::BLANK })?;
         self.link_to(slot, gap, next);
-        if neighbour != NONE {
-            self.store.positions.set(slot, self.store.positions.get(neighbour));
-        }
+        self.store.positions.set(slot, self.store.positions.get(neighbour));
+        Ok(slot)
+    }
+
+    /// [`Module::insert_encoded`] without telling the interner.
+    pub(super) fn insert_unnoted(&mut self, gap: Gap, encoding: &Encoding) -> Result<Slot> {
+        self.check_encoded(encoding, gap.parent)?;
+        let slot = self.create_in(gap, encoding)?;
         let view = self.at(slot);
         if !view.is_global() {
             self.order_is_stale |= view.has_id_operands();
@@ -73,7 +85,7 @@ impl Module {
             return Ok(slot);
         }
         // A global appended after all that it uses disturbs nothing.
-        let is_last = self.store[next].parent != parent;
+        let is_last = self.store[view.node.next].parent != gap.parent;
         let has_pending = self.store[self.sentinels[PENDING]].next != self.sentinels[PENDING + 1];
         let is_early = || view.args().chain(view.ty().map(|ty| ty.0)).any(|arg| !arg.is_defined());
         self.order_is_stale |= !is_last || (has_pending && is_early());

@@ -20,7 +20,7 @@ fn is_keyed_by_decorations(op: Op) -> bool {
     !op.is_type() || op.is_repeatable_type()
 }
 
-#[inline]
+#[inline(always)]
 fn is_candidate(view: View<'_>) -> bool {
     view.op().is_shareable()
         && (view.is_global() || view.op() == Op::String)
@@ -196,8 +196,9 @@ impl Module {
         match self.store[target].op {
             Op::DecorationGroup => *self.interner.get_mut() = None,
             op if op.is_shareable() => self.content_changed(target),
-            _ => {}
+            _ => return,
         }
+        self.touch_globals();
     }
 
     /// The first type, constant, global `OpUndef` or `OpString` with this content and exactly these
@@ -236,6 +237,16 @@ impl Module {
 
     /// [`Module::intern`] for operands that are already words.
     pub(crate) fn intern_encoded(
+        &mut self,
+        encoding: &Encoding,
+        decorations: &[Annotation],
+    ) -> Result<Inst> {
+        self.intern_in_line(encoding, decorations)
+    }
+
+    /// A copy of [`Module::intern_encoded`] for a caller whose encoding has a known length.
+    #[inline(always)]
+    pub(super) fn intern_in_line(
         &mut self,
         encoding: &Encoding,
         decorations: &[Annotation],

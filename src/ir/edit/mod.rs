@@ -19,3 +19,4 @@ mod write;
 pub use place::{BlockPlace, Place};
 
 pub(crate) use encoding::Encoding;
+pub(crate) use place::Gap;

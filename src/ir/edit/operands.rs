@@ -77,7 +77,7 @@ impl Module {
         tail.extend(self, operands, node.len.into())?;
         let added = node.words().end..node.words().end + tail.len();
         let len = added.end - node.start as usize;
-        if len > usize::from(node.capacity) || node.op == Op::ExtInstImport {
+        if len > usize::from(node.capacity) || matches!(node.op, Op::ExtInstImport | Op::Decorate) {
             let count = self.at(slot).operand_count();
             return self.splice_operands(self.handle(slot), count..count, operands);
         }

@@ -10,6 +10,8 @@ use crate::spv::{Op, Section};
 /// A place for an instruction. Inside a function, a new one inherits the source position there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+// Whole words are quicker to copy than a tag beside a one-byte section.
+#[repr(u64)]
 pub enum Place {
     /// Directly before this instruction.
     Before(Inst),
@@ -42,7 +44,7 @@ pub enum BlockPlace {
 /// A place as the list sees it.
 #[derive(Clone, Copy)]
 pub(crate) struct Gap {
-    pub(super) prev: Slot,
+    pub(crate) prev: Slot,
     pub(crate) parent: Slot,
     /// The node whose source position a new instruction inherits.
     pub(super) neighbour: Slot,
@@ -60,15 +62,19 @@ impl Module {
     pub(crate) fn gap(&self, place: Place) -> Result<Gap> {
         match place {
             Place::EndOf(block) => self.try_view(block).map(Gap::at_end),
+            Place::Before(inst) => self.anchor(inst).map(|slot| self.gap_before(slot)),
             _ => self.other_gap(place),
         }
     }
 
+    #[inline(always)]
+    fn gap_before(&self, slot: Slot) -> Gap {
+        let node = &self.store[slot];
+        Gap { prev: node.prev, parent: node.parent, neighbour: slot }
+    }
+
     fn other_gap(&self, place: Place) -> Result<Gap> {
-        let before = |slot: Slot| {
-            let node = &self.store[slot];
-            Gap { prev: node.prev, parent: node.parent, neighbour: slot }
-        };
+        let before = |slot: Slot| self.gap_before(slot);
         let end = Gap::at_end;
         Ok(match place {
             Place::Before(inst) => before(self.anchor(inst)?),
@@ -120,7 +126,7 @@ impl Module {
     }
 
     /// Resolves an instruction that others can stand beside.
-    #[inline]
+    #[inline(always)]
     pub(super) fn anchor(&self, inst: Inst) -> Result<Slot> {
         let view = self.try_view(inst)?;
         if view.node.flags.intersects(Flags::UNLISTED | Flags::UNDEFINED) {

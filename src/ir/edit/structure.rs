@@ -35,7 +35,7 @@ impl Module {
             self.fill(gap, slot);
             gap = Gap { prev: slot, parent: if i == 0 { slot } else { gap.parent }, ..gap };
         }
-        self.touch_globals();
+        self.touch_beside_types();
         self.store[gap.parent].link = self.functions.len() as u32;
         self.functions.push(FunctionData::new(gap.prev, self.revision));
         Ok(Function(self.handle(gap.parent)))

@@ -5,7 +5,7 @@ use crate::binary::{Import, MAX_INSTRUCTION_WORDS, MAX_WORDS};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::Tag;
 use crate::ir::storage::{Cache, Flags, Interner, Module, Node, Slot, UseLists};
-use crate::spv::Op;
+use crate::spv::{Decoration, Op};
 use std::ops::Range;
 
 impl Module {
@@ -19,7 +19,7 @@ impl Module {
     pub(super) fn record_edit<const ERASES: bool>(&mut self, slot: Slot) {
         let view = self.at(slot);
         let op = view.op();
-        let Some(function) = view.function() else { return self.touch_globals() };
+        let Some(function) = view.function() else { return self.record_global_edit(op) };
         let index = function.node.link as usize;
         self.revision += 1;
         let data = &mut self.functions[index];
@@ -29,6 +29,10 @@ impl Module {
         } else if !ERASES {
             data.rewrite_revision = self.revision;
         }
+    }
+
+    fn record_global_edit(&mut self, op: Op) {
+        if op.has_targets() { self.touch_beside_types() } else { self.touch_globals() }
     }
 
     /// Gives back the memory that edits have left unused. No handle changes.
@@ -84,8 +88,13 @@ impl Module {
         if self.uses.get_mut().is_some() || node.op.has_targets() {
             self.link_uses(slot, node.words());
         }
-        if node.op == Op::ExtInstImport {
-            self.record_import(slot);
+        match node.op {
+            Op::ExtInstImport => self.record_import(slot),
+            Op::Decorate => {
+                self.may_be_non_uniform |=
+                    self.at(slot).enumerant(1) == Some(Decoration::NonUniform)
+            }
+            _ => {}
         }
     }
 

@@ -9,6 +9,7 @@ mod node;
 mod operand;
 mod positions;
 mod side_table;
+mod signatures;
 mod stamps;
 mod store;
 mod use_lists;
@@ -21,6 +22,7 @@ pub(crate) use drafts::{OpenConstruct, VariableAccess};
 pub(crate) use module::{FunctionData, PENDING, SENTINELS, TypingRule};
 pub(crate) use node::{Flags, NONE, Node, Slot};
 pub(crate) use positions::{Marks, marker_effect};
+pub(crate) use signatures::{Conclusion, MOST_OPERANDS, Signature};
 pub(crate) use store::Store;
 
 pub(super) use cache::Cache;

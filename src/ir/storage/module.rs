@@ -6,6 +6,7 @@ use super::interner::Interner;
 use super::node::{NONE, Node, Slot};
 use super::operand::Operand;
 use super::positions::Positions;
+use super::signatures::Signatures;
 use super::store::Store;
 use super::use_lists::UseLists;
 use crate::binary::{Header, Import};
@@ -56,6 +57,8 @@ pub struct Module {
     pub(crate) stand_ins: Vec<Slot>,
     /// False once the module has had no opaque word, so that most never search for one.
     pub(crate) may_be_opaque: bool,
+    /// False while a module that was made empty has had no `NonUniform`.
+    pub(crate) may_be_non_uniform: bool,
     /// Some global may come before what it uses, or a declaration after a definition.
     pub(crate) order_is_stale: bool,
     /// It was made empty, or built in, and not finalized since.
@@ -64,6 +67,9 @@ pub struct Module {
     pub(crate) revision: u64,
     /// The last edit to something outside functions, other than a new global.
     pub(crate) globals_revision: u64,
+    /// The last of those that can change what an instruction's operands must be.
+    pub(crate) types_revision: u64,
+    pub(crate) signatures: Signatures,
     pub(crate) cache: Cache,
     // Each index is built by the first query that needs it, and kept current from then on.
     pub(in crate::ir) uses: OnceLock<UseLists>,
@@ -123,10 +129,13 @@ impl Module {
             positions: Positions::default(),
             stand_ins: Vec::new(),
             may_be_opaque: false,
+            may_be_non_uniform: true,
             order_is_stale: false,
             awaits_finalize: false,
             revision: 0,
             globals_revision: 0,
+            types_revision: 0,
+            signatures: Signatures::default(),
             cache: Cache::default(),
             uses: OnceLock::new(),
             annotations: OnceLock::new(),
@@ -143,7 +152,7 @@ impl Module {
         self.store.open(NODES);
         self.store.words.reserve(5 * NODES);
         self.store.tags.reserve(5 * NODES);
-        self.awaits_finalize = true;
+        (self.awaits_finalize, self.may_be_non_uniform) = (true, false);
         let mut prev = NONE;
         for section in 0..SENTINELS {
             let slot = self.store.push(0, Node { prev, ..Node::sentinel(section) });
@@ -235,6 +244,12 @@ impl Module {
     }
 
     pub(crate) fn touch_globals(&mut self) {
+        self.touch_beside_types();
+        self.types_revision = self.revision;
+    }
+
+    /// [`Module::touch_globals`] for a name, a decoration or a new function.
+    pub(crate) fn touch_beside_types(&mut self) {
         self.revision += 1;
         self.globals_revision = self.revision;
     }

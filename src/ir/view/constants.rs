@@ -80,12 +80,16 @@ impl TypeView<'_> {
     }
 
     /// These bits as a literal of this numeric type, for a constant or a switch's case.
-    #[inline]
+    #[inline(always)]
     pub fn literal_for(self, bits: u64) -> Option<Operand> {
-        let width = self.width()?;
-        let bits = match (self.op(), self.literal(1)) {
-            (Op::TypeInt, Some(1..)) => sign_extend(bits & mask(width)?, width) as u64,
-            _ => bits & mask(width)?,
+        let (width, bits) = match self.scalar_kind() {
+            TypeKind::Int { width, signed: true } => {
+                (width, sign_extend(bits & mask(width)?, width) as u64)
+            }
+            TypeKind::Int { width, .. } | TypeKind::Float { width, .. } => {
+                (width, bits & mask(width)?)
+            }
+            _ => return None,
         };
         Some(if width > 32 { Operand::Literal64(bits) } else { Operand::Literal(bits as u32) })
     }

@@ -154,19 +154,14 @@ impl<'m> TypeView<'m> {
     /// [`kind`](Self::kind) for a boolean, an integer or a float. Any other type is `Other`.
     #[inline(always)]
     pub(crate) fn scalar_kind(self) -> TypeKind<'m> {
-        let kind = || {
-            Some(match self.op() {
-                Op::TypeBool => TypeKind::Bool,
-                Op::TypeInt => {
-                    TypeKind::Int { width: self.literal(0)?, signed: self.literal(1)? != 0 }
-                }
-                Op::TypeFloat => {
-                    TypeKind::Float { width: self.literal(0)?, encoding: self.enumerant(1) }
-                }
-                _ => return None,
-            })
-        };
-        kind().unwrap_or(TypeKind::Other)
+        match (self.op(), self.raw_operands().0) {
+            (Op::TypeBool, _) => TypeKind::Bool,
+            (Op::TypeInt, &[width, signed, ..]) => TypeKind::Int { width, signed: signed != 0 },
+            (Op::TypeFloat, &[width, ref rest @ ..]) => {
+                TypeKind::Float { width, encoding: rest.first().map(|own| FPEncoding(*own)) }
+            }
+            _ => TypeKind::Other,
+        }
     }
 
     #[inline(always)]

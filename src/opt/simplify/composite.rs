@@ -13,6 +13,14 @@ const MOST_INDICES: usize = 255;
 
 type Path = SmallVec<[u32; 4]>;
 
+/// Whether [`rule`] is the place for the opcode's rules.
+#[inline]
+pub(super) fn concerns(op: Op) -> bool {
+    op.is_composite_operation()
+        || op.is_indexing()
+        || matches!(op, Op::VectorExtractDynamic | Op::VectorInsertDynamic | Op::CopyLogical)
+}
+
 pub(super) fn rule(inst: View<'_>) -> Option<Rewrite> {
     match inst.op() {
         Op::CompositeExtract => extract(inst),
@@ -56,6 +64,14 @@ pub(super) fn with_path<const N: usize>(
 
 fn extract(inst: View<'_>) -> Option<Rewrite> {
     let first = inst.arg(0)?;
+    // Most parts are taken from what was loaded or computed, and there is nothing to look through.
+    if first.block().is_some()
+        && !first.op().is_composite_operation()
+        && !matches!(first.op(), Op::Undef | Op::CopyLogical)
+        && inst.operand_count() > 1
+    {
+        return None;
+    }
     let (mut whole, mut path): (View, Path) = (first, inst.literals().collect());
     for _ in 0..MOST_STEPS {
         let Some(&index) = path.first() else { return Rewrite::same_as(inst, whole) };
@@ -147,7 +163,8 @@ fn filled_members(inst: View<'_>) -> Option<Operands> {
 
 /// A composite that is put together from all the members of another is that one.
 fn construct(inst: View<'_>) -> Option<Rewrite> {
-    let first = inst.arg(0)?;
+    let first =
+        inst.arg(0).filter(|_| inst.args().all(|part| part.op() == Op::CompositeExtract))?;
     let [source] = first.views_of(Op::CompositeExtract)?;
     let mut path: Path = first.literals().collect();
     path.pop();

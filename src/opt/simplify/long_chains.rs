@@ -17,6 +17,11 @@ struct Chain {
 pub(super) struct LongChains(FxHashMap<Inst, Chain>);
 
 impl LongChains {
+    #[inline]
+    pub(super) fn has_any(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     /// Takes note of an insert that the walk has finished with.
     pub(super) fn add(&mut self, insert: View<'_>) {
         let is_long = insert.ty().is_some_and(|ty| {
@@ -32,7 +37,7 @@ impl LongChains {
 
     /// Lets an extract from the end of a chain pass over the inserts into other members.
     pub(super) fn rule(&self, extract: View<'_>) -> Option<Rewrite> {
-        let whole = extract.arg(0).filter(|_| !self.0.is_empty())?;
+        let whole = extract.arg(0)?;
         let (chain, module) = (self.0.get(&whole.inst())?, extract.module());
         let path: SmallVec<[u32; 4]> = extract.literals().collect();
         let source = match chain.latest.get(path.first()?) {

@@ -20,7 +20,7 @@ use spvgen::pass::{Changed, Context, Since};
 use spvgen::spv::{Capability, Decoration, DecorationRole, GlslOp, StorageClass};
 use spvgen::{Block, Function, Inst, Module, Op, Operand, Place, Result, View, operands};
 
-type Operands = SmallVec<[Operand; 4]>;
+type Operands = SmallVec<[Operand; 6]>;
 
 /// What a rule wants done to an instruction.
 enum Rewrite {
@@ -99,7 +99,7 @@ fn run(cx: &mut Context<'_>, rules: Rules) -> Result<Changed> {
             rules,
             flushes_denormals: module.declares_capability(Capability::DenormFlushToZero),
             memories: Memories::new(module),
-            numbering: Numbering::default(),
+            numbering: Numbering::new(scratch),
             long_chains: LongChains::default(),
             forwarding: Forwarding::new(scratch),
         });
@@ -117,8 +117,12 @@ pub(super) enum Freedom {
     Rewrite,
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn freedom(inst: View<'_>) -> Freedom {
+    if inst.decorations().next().is_none() { Freedom::Rewrite } else { decorated_freedom(inst) }
+}
+
+fn decorated_freedom(inst: View<'_>) -> Freedom {
     inst.decorations().fold(Freedom::Rewrite, |most, found| match found.kind().role() {
         DecorationRole::Value => most,
         // The order of a sum of products is not defined, and with this it must not be chosen here.
@@ -167,7 +171,7 @@ struct Walk<'s> {
     /// If so, even a product with one is not the identity.
     flushes_denormals: bool,
     memories: Memories,
-    numbering: Numbering,
+    numbering: Numbering<'s>,
     long_chains: LongChains,
     forwarding: Forwarding<'s>,
 }
@@ -250,7 +254,8 @@ impl Walk<'_> {
             is_pure = view.effects().is_pure();
         }
         if self.rules.numbering
-            && let Some(earlier) = self.numbering.find_or_add(module.view(inst), block, dominators)
+            && let Some(earlier) =
+                self.numbering.find_or_add(module.view(inst), is_pure, block, dominators)
         {
             module.replace_uses(inst, earlier)?;
             module.erase(inst)?;
@@ -294,14 +299,19 @@ impl Walk<'_> {
             return Ok(true);
         }
         let view = module.view(inst);
-        let by_algebra = self
-            .rules
-            .algebra
-            .then(|| algebra::rule(view, self.flushes_denormals, dominators))
-            .flatten();
-        let by_chain = || (op == Op::CompositeExtract).then(|| self.long_chains.rule(view))?;
-        let by_members = || by_chain().or_else(|| composite::rule(view));
-        let value = match by_algebra.or_else(|| self.rules.composites.then(by_members)?) {
+        let found = match composite::concerns(op) {
+            true if !self.rules.composites => return Ok(false),
+            true if op == Op::CompositeExtract && self.long_chains.has_any() => {
+                self.long_chains.rule(view).or_else(|| composite::rule(view))
+            }
+            true => composite::rule(view),
+            false if self.rules.algebra => algebra::rule(view, self.flushes_denormals, dominators),
+            false => return Ok(false),
+        };
+        if found.is_none() {
+            return Ok(false);
+        }
+        let value = match found {
             None => return Ok(false),
             Some(Rewrite::Value(value)) => value,
             Some(Rewrite::Splat(bits)) => module.constant_splat_from_bits(ty, bits)?,

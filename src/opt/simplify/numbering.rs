@@ -4,20 +4,29 @@
 //! decorations, and their result depends on nothing else. Phis, images, samplers and what depends on
 //! other invocations must also be in the same block.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use spvgen::analysis::Dominators;
+use spvgen::bumpalo::Bump;
+use spvgen::pass::ScratchVec;
 use spvgen::spv::DecorationRole;
 use spvgen::{Block, Inst, Op, View};
 use std::hash::{BuildHasher, Hash, Hasher};
 
-#[derive(Default)]
-pub(super) struct Numbering {
-    /// In the order of the walk, an entry that no longer dominates never will again.
-    latest: FxHashMap<u64, (Inst, Block)>,
+pub(super) struct Numbering<'s> {
+    /// The latest instruction with each hash, by open addressing. In the order of the walk, an
+    /// entry that no longer dominates never will again.
+    latest: ScratchVec<'s, Option<(u64, Inst, Block)>>,
+    count: usize,
 }
 
-fn is_local(inst: View<'_>) -> bool {
-    inst.op() == Op::Phi || inst.is_bound_to_block() || inst.effects().depends_on_invocations()
+/// How many places the table starts with.
+const FIRST_SIZE: usize = 128;
+
+#[inline]
+fn is_local(inst: View<'_>, is_pure: bool) -> bool {
+    inst.op() == Op::Phi
+        || inst.is_bound_to_block()
+        || (!is_pure && inst.effects().depends_on_invocations())
 }
 
 fn are_equal(a: View<'_>, b: View<'_>) -> bool {
@@ -30,20 +39,44 @@ fn are_equal(a: View<'_>, b: View<'_>) -> bool {
         && !a.has_role(DecorationRole::Undecided)
 }
 
-impl Numbering {
+impl<'s> Numbering<'s> {
+    pub(super) fn new(scratch: &'s Bump) -> Numbering<'s> {
+        Numbering { latest: ScratchVec::new_in(scratch), count: 0 }
+    }
+
     pub(super) fn clear(&mut self) {
-        // Clearing costs the capacity, which one large function must not leave to many small ones.
-        if self.latest.capacity() > 1024 {
-            self.latest = FxHashMap::default();
-        }
         self.latest.clear();
-        self.latest.reserve(112);
+        self.latest.resize(FIRST_SIZE, None);
+        self.count = 0;
+    }
+
+    /// Where the entry with this hash is, or would be.
+    #[inline]
+    fn place(&self, hash: u64) -> usize {
+        let (mask, mut at) = (self.latest.len() - 1, hash as usize);
+        while self.latest[at & mask].is_some_and(|(own, ..)| own != hash) {
+            at = at.wrapping_add(1);
+        }
+        at & mask
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let entries = Vec::from_iter(self.latest.iter().flatten().copied());
+        let size = 4 * self.latest.len();
+        self.latest.clear();
+        self.latest.resize(size, None);
+        for entry in entries {
+            let at = self.place(entry.0);
+            self.latest[at] = Some(entry);
+        }
     }
 
     /// An equal instruction that dominates this one. If there is none, this one is remembered.
     pub(super) fn find_or_add(
         &mut self,
         inst: View<'_>,
+        is_pure: bool,
         block: Block,
         dominators: &Dominators,
     ) -> Option<Inst> {
@@ -61,19 +94,22 @@ impl Numbering {
         } else {
             inst.hash_operands(&mut hasher);
         }
-        let is_local = is_local(inst);
+        let is_local = is_local(inst, is_pure);
         hasher.write_usize(if is_local { block.inst().index() } else { 0 });
 
-        let (earlier, home) = self.latest.entry(hasher.finish()).or_insert((inst.inst(), block));
-        let is_available = *home == block || (!is_local && dominators.dominates(*home, block));
-        match inst.module().get(*earlier) {
-            Some(found) if found != inst && is_available && are_equal(found, inst) => {
-                Some(*earlier)
-            }
-            _ => {
-                (*earlier, *home) = (inst.inst(), block);
-                None
+        let hash = hasher.finish();
+        let at = self.place(hash);
+        if let Some((_, earlier, home)) = self.latest[at] {
+            let is_available = home == block || (!is_local && dominators.dominates(home, block));
+            let found = inst.module().get(earlier).filter(|found| is_available && *found != inst);
+            if found.is_some_and(|found| are_equal(found, inst)) {
+                return Some(earlier);
             }
         }
+        self.count += usize::from(self.latest[at].replace((hash, inst.inst(), block)).is_none());
+        if 4 * self.count > 3 * self.latest.len() {
+            self.grow();
+        }
+        None
     }
 }

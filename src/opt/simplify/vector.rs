@@ -100,7 +100,8 @@ pub(super) fn lane_of(mut vector: View<'_>, mut index: u32) -> Option<Lane<'_>> 
 
 /// An operand that may have to be made first.
 enum Part {
-    Given(Operand),
+    Value(Inst),
+    Index(u32),
     UndefinedScalar,
     /// A constant of the result's type.
     Constant(SmallVec<[Inst; 4]>),
@@ -110,8 +111,8 @@ enum Part {
 
 type Parts = SmallVec<[Part; 6]>;
 
-fn given(operand: impl Into<Operand>) -> Part {
-    Part::Given(operand.into())
+fn given(value: View<'_>) -> Part {
+    Part::Value(value.inst())
 }
 
 /// The best single instruction for these lanes. `OpCopyObject` stands for no instruction at all.
@@ -149,13 +150,18 @@ fn plan(inst: View<'_>, all: &[Lane<'_>]) -> Option<(Op, Parts)> {
             (Some((Lane::Scalar(scalar), at)), None) => {
                 return Some((
                     Op::CompositeInsert,
-                    [given(*scalar), given(*source), given(at)].into_iter().collect(),
+                    [given(*scalar), given(*source), Part::Index(at)].into_iter().collect(),
                 ));
             }
             _ => {}
         }
     }
-    let construct = construct_parts(all);
+    // A swizzle of one vector is best as a shuffle, unless it only repeats that vector.
+    let is_swizzle = variable_scalars == 0
+        && constant.is_none()
+        && sources.len() == 1
+        && lanes(sources[0]).is_some_and(|count| count as usize >= all.len());
+    let construct = if is_swizzle { None } else { construct_parts(all) };
     if variable_scalars > 0
         || sources.len() + usize::from(constant.is_some()) > 2
         || construct.as_ref().is_some_and(|(_, is_direct)| *is_direct)
@@ -169,14 +175,18 @@ fn plan(inst: View<'_>, all: &[Lane<'_>]) -> Option<(Op, Parts)> {
         return None;
     }
     let indices = all.iter().zip(0..).map(|(lane, at)| match *lane {
-        Lane::Undefined => given(0),
-        Lane::Scalar(_) => given(split + at),
+        Lane::Undefined => Part::Index(0),
+        Lane::Scalar(_) => Part::Index(split + at),
         Lane::Of { vector, index, .. } => {
-            given(if vector == first { index } else { split + index })
+            Part::Index(if vector == first { index } else { split + index })
         }
     });
     let second = constant.unwrap_or_else(|| given(*sources.last().unwrap_or(&first)));
-    Some((Op::VectorShuffle, [given(first), second].into_iter().chain(indices).collect()))
+    let mut parts = Parts::new();
+    parts.push(given(first));
+    parts.push(second);
+    indices.for_each(|index| parts.push(index));
+    Some((Op::VectorShuffle, parts))
 }
 
 /// The operands of a construct, and whether they need no extract or shuffle.
@@ -272,10 +282,10 @@ pub(super) fn rebuild(module: &mut Module, inst: Inst) -> Result<bool> {
         return module.forward_value(inst, undefined).map(|_| true);
     }
     let Some((op, parts)) = planned else { return Ok(false) };
-    let operands = parts
-        .into_iter()
-        .map(|part| make(module, part, inst, ty, component))
-        .collect::<Result<Operands>>()?;
+    let mut operands = Operands::new();
+    for part in &parts {
+        operands.push(make(module, part, inst, ty, component)?);
+    }
     let view = module.view(inst);
     match (op, operands[0].id()) {
         (Op::CopyObject, Some(value)) => module.forward_value(inst, value).map(|_| true),
@@ -284,16 +294,23 @@ pub(super) fn rebuild(module: &mut Module, inst: Inst) -> Result<bool> {
     }
 }
 
-fn make(module: &mut Module, part: Part, user: Inst, ty: Type, component: Type) -> Result<Operand> {
+fn make(
+    module: &mut Module,
+    part: &Part,
+    user: Inst,
+    ty: Type,
+    component: Type,
+) -> Result<Operand> {
     Ok(Operand::Id(match part {
-        Part::Given(operand) => return Ok(operand),
+        Part::Value(value) => *value,
+        Part::Index(index) => return Ok(Operand::Literal(*index)),
         Part::UndefinedScalar => module.undef(component)?,
-        Part::Constant(members) => module.constant_composite(ty, &members)?,
+        Part::Constant(members) => module.constant_composite(ty, members)?,
         Part::Swizzle(source, indices) => {
             let ty = module.vector_type(component, indices.len() as u32)?;
-            let operands: Operands = [source.into(), source.into()]
+            let operands: Operands = [Operand::Id(*source), Operand::Id(*source)]
                 .into_iter()
-                .chain(indices.into_iter().map(Operand::Literal))
+                .chain(indices.iter().copied().map(Operand::Literal))
                 .collect();
             module.insert(Place::Before(user), Op::VectorShuffle, Some(ty), &operands)?
         }

@@ -71,28 +71,32 @@ impl Site<'_> {
 
     #[inline]
     fn core(&mut self) -> Ruling {
-        macro_rules! first_of {
-            ($($family:ident),*) => {$(
-                if let Some(ruling) = $family::rule(self) {
-                    return ruling;
-                }
-            )*};
+        type Family = fn(&mut Site) -> Option<Ruling>;
+        const FAMILIES: [Family; 9] = [
+            memory::rule,
+            arithmetic::rule,
+            composites::rule,
+            flow::rule,
+            declarations::rule,
+            images::rule,
+            stages::rule,
+            groups::rule,
+            signatures::rule,
+        ];
+        // Only a guess, which spares most instructions the families before their own.
+        let first = match self.op {
+            op if op.is_plain_arithmetic() => 1,
+            op if op.is_composite_operation() => 2,
+            op if op.shapes_flow() => 3,
+            op if op.is_type() || op == Op::Constant => 4,
+            _ => 0,
+        };
+        match FAMILIES[first](self) {
+            Some(ruling) => ruling,
+            None => {
+                FAMILIES[1..].iter().find_map(|family| family(self)).unwrap_or(Ok(Outcome::Settled))
+            }
         }
-        if self.op == Op::Constant || self.op.is_type() {
-            first_of!(declarations);
-        }
-        first_of!(
-            memory,
-            arithmetic,
-            composites,
-            flow,
-            declarations,
-            images,
-            stages,
-            groups,
-            signatures
-        );
-        Ok(Outcome::Settled)
     }
 
     fn extended(&mut self) -> Ruling {

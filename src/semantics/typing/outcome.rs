@@ -6,6 +6,8 @@ use crate::ir::{Module, Slot, Type, TypeKind, TypeView, operands};
 use crate::spv::{Op, StorageClass};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+// With a whole word for the tag, it is copied in few steps.
+#[repr(u64)]
 pub(crate) enum Outcome {
     /// There is no result, no rule, or a rule that has itself checked the given type.
     Settled,
