@@ -51,7 +51,9 @@ fn main() {
         || run(&mut tools::command("spirv-link")),
     );
     report.add(
-        Row::speedup("Link a kernel and libclc, whole command", "spirv-link", times).required(5.0),
+        Row::speedup("Link a kernel and libclc, whole command", "spirv-link", times)
+            .required(5.0)
+            .headline(),
     );
 
     let [small, large] = [2_000, 20_000].map(pair).map(|[a, b]| {

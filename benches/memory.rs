@@ -13,7 +13,7 @@ use testkit::shapes;
 fn main() {
     let mut report = Report::new("memory");
     let words = &corpus::libclc().words;
-    let mut on_libclc = |name: &str, most: f64, work: fn(&mut Module)| {
+    let mut on_libclc = |name: &str, most: f64, is_headline: bool, work: fn(&mut Module)| {
         let peak = heap::peak(|| {
             let mut module = Module::from_words(words).unwrap();
             work(&mut module);
@@ -26,16 +26,16 @@ fn main() {
             peak as f64 / 1e6,
             words.len() as f64 * 4e-6,
         );
-        report.add(row.required(most));
+        report.add(Row { is_headline, ..row.required(most) });
     };
-    on_libclc("read + write", 6.0, |_| {});
-    on_libclc("read + use lists + renumber + write", 10.0, |module| {
+    on_libclc("reading and writing", 6.0, true, |_| {});
+    on_libclc("listing uses and renumbering", 10.0, false, |module| {
         std::hint::black_box(
             module.types().next().map(|ty| ty.uses().count() + ty.annotation_uses().count()),
         );
         module.assign_ids().unwrap();
     });
-    on_libclc("read + -O + write", 25.0, |module| {
+    on_libclc("-O", 25.0, true, |module| {
         opt::optimize(module, &opt::Options::new().skip_validation(true)).unwrap()
     });
 

@@ -4,8 +4,17 @@ mod support;
 
 use spvgen::opt::{self, Goal, Options};
 use spvgen::{Module, Section};
-use std::time::Duration;
-use support::{Entry, Producer, Report, Row, best_of, corpus, peer_opt};
+use support::peer_opt::Peer;
+use support::{Producer, Report, Row, best_of, corpus};
+
+const ROUNDS: u32 = 5;
+
+const PRODUCERS: [(Producer, &str); 4] = [
+    (Producer::Glslang, "glslang"),
+    (Producer::Dxc, "DXC"),
+    (Producer::Slang, "Slang"),
+    (Producer::RustGpu, "rust-gpu"),
+];
 
 fn optimised(words: &[u32], goal: Goal) -> Vec<u32> {
     let mut module = Module::from_words(words).unwrap();
@@ -13,65 +22,43 @@ fn optimised(words: &[u32], goal: Goal) -> Vec<u32> {
     module.to_words().unwrap()
 }
 
-/// The shaders that the peer can optimise, with what it made of them.
-fn peer(flag: &str) -> Vec<(&'static Entry, peer_opt::Optimised)> {
-    let shaders = corpus::shaders().filter(|entry| entry.valid);
-    let results = peer_opt::run(flag, shaders.clone().map(|entry| &entry.words[..]));
-    shaders.zip(results).filter_map(|(entry, result)| Some((entry, result?))).collect()
+fn instructions_in_functions(words: &[u32]) -> usize {
+    Module::from_words(words).unwrap().section(Section::Functions).count()
 }
 
-fn instructions_in_functions(words: &[u32]) -> f64 {
-    Module::from_words(words).unwrap().section(Section::Functions).count() as f64
+/// Our total against the peer's.
+fn total(name: &str, unit: &str, sizes: impl Iterator<Item = [usize; 2]>) -> Row {
+    let [ours, theirs] = sizes.fold([0, 0], |sums, own| [sums[0] + own[0], sums[1] + own[1]]);
+    Row::cost(name, "spirv-opt", unit, ours as f64, theirs as f64)
 }
 
 fn main() {
     let mut report = Report::new("opt");
-    let fast = peer("-O");
-    let again = [peer("-O"), peer("-O")];
-    let times = fast.iter().enumerate().map(|(at, (entry, first))| {
-        let theirs = again.iter().map(|round| round[at].1.time).fold(first.time, Duration::min);
-        (best_of(3, || optimised(&entry.words, Goal::Speed)), theirs)
-    });
-    report.add_percentiles("Read + -O + write", "spirv-opt", times.collect(), |median| {
-        median.required(15.0).aim(50.0)
-    });
+    let mut peer = Peer::start();
+    let shaders = corpus::shaders().filter(|entry| entry.valid);
 
-    let producers = [
-        (Producer::Glslang, "glslang"),
-        (Producer::Dxc, "DXC"),
-        (Producer::Slang, "Slang"),
-        (Producer::RustGpu, "rust-gpu"),
-    ];
-    for (producer, name) in
-        [(None, "all")].into_iter().chain(producers.map(|(producer, name)| (Some(producer), name)))
-    {
-        let chosen =
-            fast.iter().filter(|(entry, _)| producer.is_none_or(|only| entry.producer == only));
-        let ours = chosen
-            .clone()
-            .map(|(entry, _)| instructions_in_functions(&optimised(&entry.words, Goal::Speed)));
-        let theirs = chosen.map(|(_, result)| instructions_in_functions(&result.words));
-        let row = Row::cost(
-            &format!("Instructions in functions after -O, {name}"),
-            "spirv-opt",
-            "instructions",
-            ours.sum(),
-            theirs.sum(),
-        );
-        report.add(if producer.is_none() {
-            row.required(1.0).aim(0.9)
-        } else {
-            row.required(1.02)
-        });
+    let (mut times, mut sizes) = (Vec::new(), Vec::new());
+    for entry in shaders.clone() {
+        let Some(theirs) = peer.run("-O", ROUNDS, &entry.words) else { continue };
+        let ours = || optimised(&entry.words, Goal::Speed);
+        times.push((best_of(ROUNDS as usize, ours), theirs.time));
+        let counts = [ours(), theirs.words].map(|words| instructions_in_functions(&words));
+        sizes.push((entry.producer, counts));
+    }
+    let speed = Row::median("Read, -O and write a shader", "spirv-opt", &times);
+    report.add(speed.required(30.0).aim(50.0).headline());
+
+    let name = "Instructions in functions after -O";
+    let all = total(name, "instructions", sizes.iter().map(|own| own.1));
+    report.add(all.required(0.9).aim(0.8).headline());
+    for (producer, producer_name) in PRODUCERS {
+        let own = sizes.iter().filter(|own| own.0 == producer).map(|own| own.1);
+        report.add(total(&format!("{name}, {producer_name}"), "instructions", own).required(1.0));
     }
 
-    let small = peer("-Os");
-    let ours =
-        small.iter().map(|(entry, _)| 4.0 * optimised(&entry.words, Goal::Size).len() as f64);
-    let theirs = small.iter().map(|(_, result)| 4.0 * result.words.len() as f64);
-    report.add(
-        Row::cost("Bytes after -Os", "spirv-opt", "bytes", ours.sum(), theirs.sum())
-            .required(1.0)
-            .aim(0.9),
-    );
+    let bytes = shaders.filter_map(|entry| {
+        let theirs = peer.run("-Os", 1, &entry.words)?.words;
+        Some([optimised(&entry.words, Goal::Size), theirs].map(|words| 4 * words.len()))
+    });
+    report.add(total("Size after -Os", "bytes", bytes).required(1.0).aim(0.9).headline());
 }

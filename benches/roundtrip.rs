@@ -8,7 +8,7 @@ use std::hint::black_box;
 use std::io::Read;
 use std::process::Command;
 use std::time::Duration;
-use support::{Report, Row, corpus, race, time, tools};
+use support::{Report, Row, corpus, time, tools};
 use testkit::{to_bytes, to_words};
 
 fn read_and_write(words: &[u32]) -> Vec<u32> {
@@ -57,20 +57,32 @@ fn main() {
     drop(std::panic::take_hook());
 
     let mut report = Report::new("roundtrip");
-    let names = ["Read + write", "Read + use lists + renumber + write"];
+    let names = ["Read and write", "Read, list uses, renumber and write"];
+    // A shader's rounds are far apart, so that the processor has not learnt its branches.
     let on_shaders = |job: usize| {
-        let all = |job: Job| shaders.iter().for_each(|words| drop(black_box(job(words))));
-        let times = race(ROUNDS, || all(JOBS[job]), || all(JOBS[2]));
-        Row::speedup(&format!("{}, shaders", names[job]), "rspirv", times)
+        let mut best = vec![(Duration::MAX, Duration::MAX); shaders.len()];
+        for _ in 0..ROUNDS {
+            let [ours, theirs] = [job, 2].map(|job| {
+                shaders.iter().map(|words| time(|| JOBS[job](words))).collect::<Vec<_>>()
+            });
+            for (at, best) in best.iter_mut().enumerate() {
+                *best = (best.0.min(ours[at]), best.1.min(theirs[at]));
+            }
+        }
+        let sums = (best.iter().map(|own| own.0).sum(), best.iter().map(|own| own.1).sum());
+        [
+            Row::median(&format!("{} a shader", names[job]), "rspirv", &best),
+            Row::speedup(&format!("{} all shaders", names[job]), "rspirv", sums),
+        ]
     };
-    report.add(on_shaders(0).required(7.0).aim(12.0));
-    report.add(on_shaders(1).required(4.0));
+    on_shaders(0).into_iter().for_each(|row| report.add(row.required(10.0).aim(15.0).headline()));
+    on_shaders(1).into_iter().for_each(|row| report.add(row.required(4.0)));
     let on_libclc = |job: usize| {
         let round = |_| [job, 2].map(|job| with_fresh_memory(job, &corpus::libclc().words));
         let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
         let best = |side: usize| rounds.iter().map(|round| round[side]).min().unwrap();
-        Row::speedup(&format!("{}, libclc", names[job]), "rspirv", (best(0), best(1)))
+        Row::speedup(&format!("{} libclc", names[job]), "rspirv", (best(0), best(1)))
     };
-    report.add(on_libclc(0).required(12.0).aim(20.0));
+    report.add(on_libclc(0).required(12.0).aim(20.0).headline());
     report.add(on_libclc(1).required(6.0));
 }

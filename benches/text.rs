@@ -34,6 +34,6 @@ fn main() {
             command.args(flags).arg(input).arg("-o").arg(&output);
         }
         let row = Row::speedup(name, &peer_name, user_times(&mut ours, &mut peer));
-        report.add(if flags.is_empty() { row.required(5.0).aim(10.0) } else { row });
+        report.add(if flags.is_empty() { row.required(5.0).aim(10.0).headline() } else { row });
     }
 }

@@ -38,19 +38,12 @@ fn shader_times() -> Vec<(Duration, Duration)> {
 
 fn main() {
     let mut report = Report::new("verify");
-    report.add_percentiles("Read + verify", "spirv-val", shader_times(), |median| {
-        median.required(10.0).aim(25.0)
-    });
+    let median = Row::median("Read and verify a shader", "spirv-val", &shader_times());
+    report.add(median.required(10.0).aim(25.0).headline());
     let libclc = corpus::libclc();
     let peer = || succeed(tools::command("spirv-val").arg(&libclc.path));
     let command =
         || succeed(Command::new(env!("CARGO_BIN_EXE_spvgen")).arg("verify").arg(&libclc.path));
-    report.add(
-        Row::speedup("spvgen verify, libclc", "spirv-val", race(5, command, peer)).required(10.0),
-    );
-    let in_process = || Module::from_words(&libclc.words).unwrap().verify().unwrap();
-    report.add(
-        Row::speedup("Read + verify in process, libclc", "spirv-val", race(5, in_process, peer))
-            .required(10.0),
-    );
+    let row = Row::speedup("Verify libclc, whole command", "spirv-val", race(5, command, peer));
+    report.add(row.required(10.0).headline());
 }

@@ -6,15 +6,33 @@ mod support;
 
 use std::fmt::Write;
 use std::fs;
-use support::{HEADINGS, Report, Row};
+use support::{Report, Row};
 
 /// The figures follow this heading, up to the end of the page.
 const HEADING: &str = "## Figures\n";
 
-fn table(rows: &[Row]) -> String {
-    let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
-    let head = [HEADINGS, ["---"; 7]].map(|cells| line(&cells.map(String::from)));
-    head.into_iter().chain(rows.iter().map(|row| line(&row.cells()))).collect()
+/// The rows that are speed-ups, or those that are costs.
+fn table(rows: &[Row], is_speedup: bool, ratio_heading: &str) -> String {
+    let head =
+        format!("| | Ours | Against | Theirs | {ratio_heading} |\n{}|\n", "| --- ".repeat(5));
+    let line = |row: &Row| {
+        let [ours, theirs] = [row.ours, row.peer].map(|value| row.amount(value));
+        format!("| {} | {ours} | {} | {theirs} | {} |\n", row.name, row.peer_name, row.figure())
+    };
+    let shown = rows.iter().filter(|row| row.is_headline && row.speedup == is_speedup);
+    head + &shown.map(line).collect::<String>()
+}
+
+/// The most that any job's time and heap grow.
+fn growth(rows: &[Row]) -> String {
+    let [time, heap] = ["Time", "Heap"].map(|what| {
+        let own =
+            rows.iter().filter(|row| row.peer_name == "a tenth" && row.name.starts_with(what));
+        own.map(Row::ratio).max_by(f64::total_cmp).expect("`scaling` and `memory` have run")
+    });
+    format!(
+        "At ten times the size, no job on any generated shape takes more than {time:.0} times as long, or {heap:.0} times the heap.\n"
+    )
 }
 
 /// One bar for each speed-up, on a logarithmic scale. It starts at the peer, and points left if we
@@ -24,7 +42,7 @@ fn chart(rows: &[Row]) -> Result<String, std::fmt::Error> {
     const LEFT: f64 = 530.0;
     const DECADE: f64 = 150.0;
     const STEP: usize = 26;
-    let rows: Vec<&Row> = rows.iter().filter(|row| row.speedup && row.required.is_some()).collect();
+    let rows: Vec<&Row> = rows.iter().filter(|row| row.speedup && row.is_headline).collect();
     let (width, bottom) = (860, 44 + STEP * rows.len());
     let mut svg = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{}" font-family="sans-serif" font-size="13">"#,
@@ -74,6 +92,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let page = fs::read_to_string("docs/benchmarks.md")?;
     let (method, _) =
         page.split_once(HEADING).ok_or("docs/benchmarks.md has no heading for the figures")?;
-    fs::write("docs/benchmarks.md", format!("{method}{HEADING}\n{}", table(&rows)))?;
+    let figures =
+        [table(&rows, true, "Times as fast"), table(&rows, false, "Ratio"), growth(&rows)];
+    fs::write("docs/benchmarks.md", format!("{method}{HEADING}\n{}", figures.join("\n")))?;
     Ok(fs::write("docs/speed.svg", chart(&rows)?)?)
 }

@@ -8,6 +8,6 @@ pub mod peer_opt;
 mod report;
 mod timing;
 
-pub use report::{HEADINGS, Report, Row};
+pub use report::{Report, Row};
 pub use testkit::{Entry, Producer, corpus, tools};
 pub use timing::{best_of, child_user_time, race, time};

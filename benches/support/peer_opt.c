@@ -1,7 +1,8 @@
 /* SPIRV-Tools' optimiser in process, on one thread, with the validator off.
- * Request: flag, module. Reply: nanoseconds, then the result unless the optimiser failed.
+ * Request: flag, rounds, module. Reply: the result unless the optimiser failed, then the
+ * nanoseconds of the best round.
  * The time covers reading, optimising, writing and freeing. It leaves out making the optimiser,
- * which is done for each module because a pass runs only once. */
+ * which is done for each round because a pass runs only once. */
 #include <stdbool.h>
 
 #include <spirv-tools/libspirv.h>
@@ -19,20 +20,25 @@ int main(void) {
     spvOptimizerOptionsSetRunValidator(options, false);
     while (receive_request()) {
         const char *flag = take_string();
+        uint32_t rounds = take_word();
         Blob module = take_blob();
-        spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_UNIVERSAL_1_6);
-        spvOptimizerSetMessageConsumer(optimizer, ignore);
-        if (!spvOptimizerRegisterPassFromFlag(optimizer, flag)) FAIL("unknown flag %s", flag);
-        spv_binary result = NULL;
-        uint64_t start = now();
-        spv_result_t status =
-            spvOptimizerRun(optimizer, module.data, module.size / 4, &result, options);
-        uint64_t elapsed = now() - start;
-        reply_blob(&elapsed, sizeof elapsed);
-        if (status == SPV_SUCCESS) reply_blob(result->code, result->wordCount * 4);
+        uint64_t best = UINT64_MAX;
+        for (uint32_t round = 0; round < rounds; round++) {
+            spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_UNIVERSAL_1_6);
+            spvOptimizerSetMessageConsumer(optimizer, ignore);
+            if (!spvOptimizerRegisterPassFromFlag(optimizer, flag)) FAIL("unknown flag %s", flag);
+            spv_binary result = NULL;
+            uint64_t start = now();
+            spv_result_t status =
+                spvOptimizerRun(optimizer, module.data, module.size / 4, &result, options);
+            uint64_t elapsed = now() - start;
+            if (elapsed < best) best = elapsed;
+            if (status == SPV_SUCCESS && round == 0) reply_blob(result->code, result->wordCount * 4);
+            spvBinaryDestroy(result);
+            spvOptimizerDestroy(optimizer);
+        }
+        reply_blob(&best, sizeof best);
         finish_reply();
-        spvBinaryDestroy(result);
-        spvOptimizerDestroy(optimizer);
     }
     return 0;
 }

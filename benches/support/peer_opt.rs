@@ -12,16 +12,20 @@ pub struct Optimised {
     pub time: Duration,
 }
 
-/// Runs `-O` or `-Os` over the modules. One that the peer refuses or crashes on gives `None`.
-pub fn run<'a>(flag: &str, modules: impl IntoIterator<Item = &'a [u32]>) -> Vec<Option<Optimised>> {
-    assert!(matches!(flag, "-O" | "-Os"), "{flag} is not a recipe");
-    let program = native::build("benches/support/peer_opt.c", &["SPIRV-Tools-opt", "SPIRV-Tools"]);
-    let mut server = Server::new(Command::new(program));
-    let optimise = |words| {
-        let reply = server.ask(Request::default().string(flag).blob(&to_bytes(words))).ok()?;
-        let [nanoseconds, binary] = &reply[..] else { return None };
+pub struct Peer(Server);
+
+impl Peer {
+    pub fn start() -> Self {
+        let libraries = ["SPIRV-Tools-opt", "SPIRV-Tools"];
+        Peer(Server::new(Command::new(native::build("benches/support/peer_opt.c", &libraries))))
+    }
+
+    /// Runs `-O` or `-Os`, and keeps the best time. A module that the peer refuses or crashes on
+    /// gives `None`.
+    pub fn run(&mut self, flag: &str, rounds: u32, words: &[u32]) -> Option<Optimised> {
+        let request = Request::default().string(flag).words([rounds]).blob(&to_bytes(words));
+        let [binary, nanoseconds] = &self.0.ask(request).ok()?[..] else { return None };
         let time = Duration::from_nanos(u64::from_le_bytes(nanoseconds[..].try_into().unwrap()));
         Some(Optimised { words: to_words(binary), time })
-    };
-    modules.into_iter().map(optimise).collect()
+    }
 }

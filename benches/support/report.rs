@@ -19,6 +19,10 @@ pub struct Row {
     /// The worst acceptable ratio.
     pub required: Option<f64>,
     pub aim: Option<f64>,
+    /// For a median, the ratios at the 10th and 90th percentiles.
+    pub spread: Option<[f64; 2]>,
+    /// Whether the manual shows it.
+    pub is_headline: bool,
 }
 
 impl Row {
@@ -26,6 +30,16 @@ impl Row {
     pub fn speedup(name: &str, peer_name: &str, (ours, peer): (Duration, Duration)) -> Self {
         let [ours, peer] = [ours, peer].map(|time| time.as_secs_f64() * 1e3);
         Row { speedup: true, ..Row::cost(name, peer_name, "ms", ours, peer) }
+    }
+
+    /// The speed-up on the median module, of those that `race` gave for each. A total would be the
+    /// figure of the few modules on which the peer is slowest.
+    pub fn median(name: &str, peer_name: &str, times: &[(Duration, Duration)]) -> Self {
+        let mut rows: Vec<_> =
+            times.iter().map(|&own| Row::speedup(name, peer_name, own)).collect();
+        rows.sort_by(|a, b| a.ratio().total_cmp(&b.ratio()));
+        let at = |percent: usize| &rows[rows.len() * percent / 100];
+        Row { spread: Some([at(10).ratio(), at(90).ratio()]), ..at(50).clone() }
     }
 
     /// Our cost as a multiple of a baseline: heap to input, size to the peer's, large to small.
@@ -39,6 +53,8 @@ impl Row {
             speedup: false,
             required: None,
             aim: None,
+            spread: None,
+            is_headline: false,
         }
     }
 
@@ -51,18 +67,31 @@ impl Row {
         Row { aim: Some(ratio), ..self }
     }
 
+    pub fn headline(self) -> Self {
+        Row { is_headline: true, ..self }
+    }
+
     pub fn ratio(&self) -> f64 {
         if self.speedup { self.peer / self.ours } else { self.ours / self.peer }
     }
 
+    /// The ratio, with its spread if it has one.
+    pub fn figure(&self) -> String {
+        let rounded = |ratio: f64| format!("{ratio:.*}", if ratio < 2.0 { 2 } else { 1 });
+        match self.spread.map(|ends| ends.map(rounded)) {
+            Some([low, high]) => format!("{} ({low} to {high})", rounded(self.ratio())),
+            None => rounded(self.ratio()),
+        }
+    }
+
     /// The row under [`HEADINGS`].
-    pub fn cells(&self) -> [String; 7] {
+    fn cells(&self) -> [String; 7] {
         [
             self.name.clone(),
             self.amount(self.ours),
             self.peer_name.clone(),
             self.amount(self.peer),
-            format!("{:.2}", self.ratio()),
+            self.figure(),
             self.target(self.required),
             self.target(self.aim),
         ]
@@ -78,7 +107,7 @@ impl Row {
         format!("{sign} {ratio} {}", if met { "met" } else { "missed" })
     }
 
-    fn amount(&self, value: f64) -> String {
+    pub fn amount(&self, value: f64) -> String {
         let decimals = match value {
             _ if value.fract() == 0.0 => 0,
             ..0.1 => 3,
@@ -88,7 +117,7 @@ impl Row {
     }
 }
 
-pub const HEADINGS: [&str; 7] = ["", "Ours", "Against", "Theirs", "Ratio", "Required", "Aim"];
+const HEADINGS: [&str; 7] = ["", "Ours", "Against", "Theirs", "Ratio", "Required", "Aim"];
 
 /// The rows of one benchmark. They replace those of its last run.
 pub struct Report {
@@ -106,24 +135,6 @@ impl Report {
     }
 
     /// Prints and saves a row.
-    /// Adds the median of the shaders' speedups, which `aim` gives its targets, and the 10th and 90th
-    /// percentiles. A total would be the figure of the one shader on which the peer is slowest.
-    pub fn add_percentiles(
-        &mut self,
-        job: &str,
-        peer_name: &str,
-        mut times: Vec<(Duration, Duration)>,
-        aim: impl FnOnce(Row) -> Row,
-    ) {
-        times.sort_by(|a, b| a.1.div_duration_f64(a.0).total_cmp(&b.1.div_duration_f64(b.0)));
-        let row = |name: &str, percent: usize| {
-            Row::speedup(&format!("{job}, {name}"), peer_name, times[times.len() * percent / 100])
-        };
-        self.add(aim(row("the median shader", 50)));
-        self.add(row("10th percentile", 10));
-        self.add(row("90th percentile", 90));
-    }
-
     pub fn add(&mut self, row: Row) {
         print_line(row.cells().each_ref().map(String::as_str));
         self.rows.push(row);
@@ -146,6 +157,6 @@ fn folder() -> PathBuf {
 
 fn print_line([name, ours, against, peer, ratio, required, aim]: [&str; 7]) {
     println!(
-        "| {name:48} | {ours:>16} | {against:14} | {peer:>16} | {ratio:>7} | {required:13} | {aim:13} |"
+        "| {name:48} | {ours:>16} | {against:14} | {peer:>16} | {ratio:>19} | {required:13} | {aim:13} |"
     );
 }

@@ -399,7 +399,7 @@ typedef struct spvgen_texts {
 /// It lasts until its instruction is erased or the module is cleared, and also works in a clone
 /// that is made meanwhile.
 typedef struct spvgen_inst {
-    uint32_t bits[3];
+    uint64_t bits;
 } spvgen_inst;
 
 /// A fault or a warning.
@@ -1666,13 +1666,13 @@ spvgen_status spvgen_reflect_pipeline(spvgen_named_modules modules,
 
 /// The handle that names nothing.
 static inline spvgen_inst spvgen_none(void) {
-    spvgen_inst none = {{0, 0, 0}};
+    spvgen_inst none = {0};
     return none;
 }
 
 /// Whether two handles name the same instruction.
 static inline bool spvgen_same(spvgen_inst a, spvgen_inst b) {
-    return a.bits[0] == b.bits[0] && a.bits[1] == b.bits[1] && a.bits[2] == b.bits[2];
+    return a.bits == b.bits;
 }
 
 /// Whether a handle names nothing.
@@ -1680,7 +1680,7 @@ static inline bool spvgen_is_none(spvgen_inst inst) { return spvgen_same(inst, s
 
 /// An operand of any `spvgen_arg_kind` but `SPVGEN_ARG_INST`.
 static inline spvgen_arg spvgen_literal(uint32_t kind, uint64_t bits) {
-    spvgen_arg arg = {kind, {{0, 0, 0}}, bits};
+    spvgen_arg arg = {kind, {0}, bits};
     return arg;
 }
 

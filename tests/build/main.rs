@@ -8,6 +8,7 @@ mod globals;
 mod guarantees;
 mod methods;
 mod misuse;
+mod repeats;
 mod retype;
 mod values;
 
