@@ -23,8 +23,9 @@ impl Peer {
     /// Runs `-O` or `-Os`, and keeps the best time. A module that the peer refuses or crashes on
     /// gives `None`.
     pub fn run(&mut self, flag: &str, rounds: u32, words: &[u32]) -> Option<Optimised> {
-        let request = Request::default().string(flag).words([rounds]).blob(&to_bytes(words));
-        let [binary, nanoseconds] = &self.0.ask(request).ok()?[..] else { return None };
+        let mut request = Request::default();
+        request.string(flag).words([rounds]).blob(&to_bytes(words));
+        let [binary, nanoseconds] = &self.0.ask(&request).ok()?[..] else { return None };
         let time = Duration::from_nanos(u64::from_le_bytes(nanoseconds[..].try_into().unwrap()));
         Some(Optimised { words: to_words(binary), time })
     }
