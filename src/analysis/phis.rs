@@ -5,7 +5,7 @@
 
 use super::dominators::{DominanceFrontiers, Dominators};
 use super::graph::{ABSENT, Visit};
-use crate::ir::{Analysis, Block, Function, Invalidation, Module};
+use crate::ir::{Analysis, Block, BlockView, Function, Invalidation, Module};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -51,6 +51,11 @@ impl Placement {
         readers: &[Block],
         steps: &mut usize,
     ) -> Option<Placement> {
+        let leads_on = |entry: BlockView| entry.successors().next().is_some();
+        if !module.view(function).entry_block().is_some_and(leads_on) {
+            let reads = readers.iter().map(|_| Reaching::Nothing).collect();
+            return Some(Placement { reads, phis: Vec::new() });
+        }
         let dominators = module.analysis::<Dominators>(function);
         let (cfg, tree) = (dominators.cfg(), &dominators.tree);
         let reachable = |block: &Block| cfg.number(*block).filter(|own| tree.contains(*own));

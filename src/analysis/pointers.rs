@@ -34,9 +34,10 @@ pub struct Resource<'m> {
 }
 
 /// The pointer that `pointer` is derived from, and whether the step is plain indexing.
-#[inline]
+#[inline(always)]
 fn base(pointer: View<'_>) -> Option<(View<'_>, bool)> {
     match pointer.op() {
+        Op::Variable => None,
         Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject => Some((pointer.arg(0)?, true)),
         Op::PtrAccessChain | Op::InBoundsPtrAccessChain | Op::ImageTexelPointer => {
             Some((pointer.arg(0)?, false))
@@ -77,7 +78,12 @@ impl<'m> View<'m> {
     /// The root of [`View::pointer_path`], without the cost of the path.
     #[inline]
     pub fn pointer_root(self) -> View<'m> {
-        self.pointer_sources().last().unwrap_or(self)
+        let mut root = self;
+        for _ in 1..MOST_STEPS {
+            let Some((source, _)) = base(root) else { break };
+            root = source;
+        }
+        root
     }
 
     /// The pointer and those that it is derived from, back to its root.

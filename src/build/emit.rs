@@ -79,18 +79,20 @@ impl Builder<'_> {
             module.at(gap.parent).op() == Op::Label && !module.at(gap.prev).op().is_terminator()
         };
         let gap = module.gap(place).ok().filter(is_open);
-        let call = gap.and_then(|gap| Call::of(module, (op, shape), ty, args, gap.parent));
-        let (Some(gap), Some(call)) = (gap, &call) else {
+        let mut call = Call::new(op, shape, args.len());
+        let Some(gap) =
+            gap.filter(|gap| call.describe(module, shape, ty, args, gap.parent).is_some())
+        else {
             drop(guard);
             return self.check_and_build(op, ty, args);
         };
-        let Some(encoding) = call.repeat(module, shape, args) else {
+        if call.repeat(module, shape, args).is_none() {
             drop(guard);
             let inst = self.check_and_build(op, ty, args)?;
             call.remember(&mut **self.module()?, inst, args.len());
             return Ok(inst);
-        };
-        let slot = module.insert_plain(gap, &encoding)?;
+        }
+        let slot = module.insert_plain(gap, &call.encoding)?;
         let inst = module.handle(slot);
         debug_assert!(module.at(slot).check_types().and(misuse::check(module.at(slot))).is_ok());
         self.advance(module, inst)?;
@@ -163,7 +165,10 @@ impl Builder<'_> {
         if let Place::After(_) | Place::BodyOf(_) = self.place() {
             self.shared.place.set(Place::After(inst));
         }
-        self.shared.position.get().map_or(Ok(()), |position| module.set_position(inst, position))
+        match self.shared.position.get() {
+            Some(position) => module.set_position(inst, position),
+            None => Ok(()),
+        }
     }
 
     /// Before SPIR-V 1.4, selecting between vectors takes a condition for each component.

@@ -29,8 +29,8 @@ const FEW: usize = 28;
 pub(super) struct Call {
     signature: Signature,
     hash: u64,
-    /// The instruction's words, less its result type and its constants.
-    words: [u32; Shape::WIDTH],
+    /// The instruction, at first without its result type and its constants.
+    pub(super) encoding: Encoding,
     /// A bit for each number that is to become a constant.
     numbers: u32,
     /// Whether some operand is neither global nor from the block of the call.
@@ -54,30 +54,54 @@ fn natural(number: Number) -> u64 {
 }
 
 impl Call {
-    /// `None` if no conclusion about another call can hold for this one.
     #[inline(always)]
-    pub(super) fn of(
+    pub(super) fn new(op: Op, shape: &Shape, count: usize) -> Call {
+        let signature = Signature { op, given: NONE, operands: [0; _] };
+        let encoding =
+            Encoding::of_shape(op, shape, usize::from(shape.head) + count.min(MOST_OPERANDS));
+        Call { signature, hash: 0, encoding, numbers: 0, is_far: false }
+    }
+
+    /// Fills it in. `None` if no conclusion about another call can hold for this one.
+    #[inline(always)]
+    pub(super) fn describe(
+        &mut self,
         module: &Module,
-        (op, shape): (Op, &Shape),
+        shape: &Shape,
         given: Option<Type>,
         args: &[Arg],
         block: Slot,
-    ) -> Option<Call> {
+    ) -> Option<()> {
+        let op = self.signature.op;
         if args.len() > MOST_OPERANDS || !is_typed_plainly(op, args.len()) {
             return None;
         }
         let given = given.map_or(Some(NONE), |ty| module.contains(ty).then(|| ty.0.slot()))?;
-        let signature = Signature { op, given, operands: [0; _] };
-        let mut call = Call { signature, hash: 0, words: [0; _], numbers: 0, is_far: false };
+        self.signature.given = given;
+        match op.is_indexing() {
+            true => self.describe_operands::<true>(module, shape, args, block),
+            false => self.describe_operands::<false>(module, shape, args, block),
+        }
+    }
+
+    #[inline(always)]
+    fn describe_operands<const INDEXES: bool>(
+        &mut self,
+        module: &Module,
+        shape: &Shape,
+        args: &[Arg],
+        block: Slot,
+    ) -> Option<()> {
+        let Signature { op, given, .. } = self.signature;
         let mut hasher = FxHasher::with_seed((given as usize) << 16 | usize::from(op.0));
         // What the next index of an access chain chooses a part of.
         let (head, mut whole) = (usize::from(shape.head).min(3), None::<TypeView>);
         for (at, arg) in args.iter().enumerate() {
-            let names_member = whole.is_some_and(|ty| ty.op() == Op::TypeStruct);
+            let names_member = INDEXES && whole.is_some_and(|ty| ty.op() == Op::TypeStruct);
             let (word, operand, index) = match (arg.0, shape.tags[head + at]) {
                 (Kind::Value(value), Tag::Id) => {
                     let (view, slot) = (module.get(value)?, value.slot());
-                    call.is_far |=
+                    self.is_far |=
                         view.node.parent != block && !view.is_global() && view.node.has_type();
                     match view.ty().filter(|_| view.op() != Op::Function) {
                         Some(ty) if !names_member => (slot, TYPE | u64::from(ty.slot()), 0),
@@ -91,7 +115,7 @@ impl Call {
                     }
                 }
                 (Kind::Number(number), Tag::Id) => {
-                    call.numbers |= 1 << at;
+                    self.numbers |= 1 << at;
                     match names_member {
                         true => (
                             0,
@@ -109,25 +133,25 @@ impl Call {
                 }
                 _ => return None,
             };
-            if op.is_indexing() {
+            if INDEXES {
                 whole =
                     if at == 0 { module.get(arg.inst()?)?.pointee() } else { whole?.member(index) };
             }
-            (call.words[head + at], call.signature.operands[at]) = (word, operand);
+            (self.encoding.short_words()[head + at], self.signature.operands[at]) = (word, operand);
             hasher.write_u64(operand);
         }
-        call.hash = hasher.finish();
-        Some(call)
+        self.hash = hasher.finish();
+        Some(())
     }
 
-    /// The instruction, if its signature is known and its numbers fit their types.
+    /// Completes the instruction, if its signature is known and its numbers fit their types.
     #[inline(always)]
     pub(super) fn repeat(
-        &self,
+        &mut self,
         module: &mut Module,
         shape: &Shape,
         args: &[Arg],
-    ) -> Option<Encoding> {
+    ) -> Option<()> {
         let (own, signatures) = (&self.signature, &module.signatures);
         let known = signatures
             .known
@@ -140,7 +164,7 @@ impl Call {
             return None;
         }
         let (head, Conclusion { result, numbers, .. }) = (usize::from(shape.head).min(3), *known);
-        let (mut words, mut rest) = (self.words, self.numbers);
+        let (words, mut rest) = (self.encoding.short_words(), self.numbers);
         if shape.has_type {
             words[1] = result;
         }
@@ -154,7 +178,7 @@ impl Call {
             };
             rest &= rest - 1;
         }
-        Some(Encoding::of_shape(own.op, shape, words, head + args.len()))
+        Some(())
     }
 
     /// Keeps the conclusion that the typing rules came to, if it follows from the signature alone.
@@ -166,8 +190,9 @@ impl Call {
         let is_as_asked = view.op() == signature.op
             && words.len() == count
             && *tags == shape.tags[head..head + count]
-            && (0..count)
-                .all(|at| self.numbers >> at & 1 != 0 || words[at] == self.words[head + at]);
+            && (0..count).all(|at| {
+                self.numbers >> at & 1 != 0 || words[at] == self.encoding.raw().0[head + at]
+            });
         let is_plain = match view.op() {
             Op::ExtInst => view.import().is_some_and(|set| set.family == SetFamily::Glsl),
             // Whether such memory can be written depends on the variable.

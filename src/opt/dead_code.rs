@@ -105,9 +105,12 @@ impl Marker<'_> {
                 continue;
             }
             let Some(block) = view.block() else { continue };
-            self.keep(block);
+            if constructs.is_some() {
+                self.keep(block);
+            }
             for arg in view.args() {
                 match arg.as_block() {
+                    None if self.live[arg.index()] => {}
                     Some(source) if view.op() == Op::Phi => {
                         source.terminator().into_iter().for_each(|branch| self.keep(branch))
                     }
@@ -174,8 +177,10 @@ impl Marker<'_> {
         }
         let pointer = inst.arg(0).filter(|_| matches!(inst.op(), Op::Load | Op::Store));
         if let Some(pointer) = pointer.filter(|_| effects.reads() != effects.writes()) {
+            if inst.op() == Op::Load && !self.memories.is_ordered(inst) {
+                return;
+            }
             match (inst.op(), self.memories.of(pointer)) {
-                (Op::Load, _) if !self.memories.is_ordered(inst) => {}
                 (Op::Store, Memory::Variable(variable))
                     if self.is_own(inst.module().view(variable), function) =>
                 {

@@ -7,19 +7,19 @@ use super::Options;
 use spvgen::ir::{Position, SideTable, UseKind};
 use spvgen::pass::{Changed, Context, ScratchVec};
 use spvgen::spv::{Capability, DebugOp, Decoration, DecorationRole, LinkageType, StorageClass};
-use spvgen::{Inst, Module, Op, Operand, Result, Section, View};
+use spvgen::{Inst, Module, Op, Result, Section, View};
 
 pub fn run(cx: &mut Context<'_>, options: &Options) -> Result<Changed> {
     let live = mark(cx, options);
     let module = cx.module_mut();
     let sections = [Section::Imports, Section::Sources, Section::Globals]
         .map(|section| module.section(section));
+    let mut dead = Vec::new();
     let candidates =
         sections.into_iter().flatten().chain(module.functions().map(|function| *function));
-    let dead: Vec<Inst> = candidates
+    candidates
         .filter(|inst| !live[inst.index()] && inst.id().is_some())
-        .map(View::inst)
-        .collect();
+        .for_each(|inst| dead.push(inst.inst()));
     erase(module, &dead)?;
     let groups = module
         .section(Section::Annotations)
@@ -58,7 +58,7 @@ pub fn functions(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let keeps = |user: View| {
         user.block().is_none() || (user.is_non_semantic() && user.debug_op().is_none())
     };
-    let is_root = |function: View| is_linked(function) || function.users().any(keeps);
+    let is_root = |function: View| function.users().any(keeps) || is_linked(function);
     if module.functions().all(|function| is_root(*function)) {
         return Ok(Changed::No);
     }
@@ -95,8 +95,14 @@ fn erase(module: &mut Module, dead: &[Inst]) -> Result<()> {
 
 /// Whether something outside the module may refer to it.
 fn is_linked(inst: View<'_>) -> bool {
-    inst.linkage().is_some_and(|own| own.kind != LinkageType::Import)
-        || inst.has_role(DecorationRole::Undecided)
+    inst.decorations().any(|found| match found.kind() {
+        Decoration::LinkageAttributes
+            if inst.linkage().is_some_and(|own| own.kind != LinkageType::Import) =>
+        {
+            true
+        }
+        kind => kind.role() == DecorationRole::Undecided,
+    })
 }
 
 fn is_root(inst: View<'_>, options: &Options) -> bool {
@@ -145,29 +151,21 @@ fn must_stay(variable: View<'_>, options: &Options) -> bool {
 /// By index, whether each global and function is needed.
 fn mark<'s>(cx: &Context<'s>, options: &Options) -> ScratchVec<'s, bool> {
     let (module, mut marker) =
-        (cx.module(), Marker { live: cx.vec(), work: Vec::with_capacity(64) });
+        (cx.module(), Marker { live: cx.vec(), work: Vec::with_capacity(64), has_counters: false });
     marker.live.resize(module.index_bound(), false);
     for inst in module.section(Section::EntryPoints) {
         let listed = inst.as_entry_point().map_or(0, |entry| entry.interface().count());
         inst.args().rev().skip(listed).for_each(|arg| marker.keep(arg));
     }
-    let preamble = [
-        Section::Capabilities,
-        Section::Extensions,
-        Section::ExecutionModes,
-        Section::Sources,
-        Section::Globals,
-        Section::Graphs,
-    ];
-    for inst in preamble.into_iter().flat_map(|section| module.section(section)) {
-        if is_root(inst, options) || inst.section() == Some(Section::Graphs) {
-            marker.keep(inst);
-        }
-    }
+    let preamble = [Section::ExecutionModes, Section::Graphs];
+    preamble.into_iter().flat_map(|own| module.section(own)).for_each(|inst| marker.keep(inst));
     for inst in module.section(Section::Annotations) {
-        let is_counter = inst.operand(1) == Some(Operand::from(Decoration::CounterBuffer));
         match inst.op() {
-            Op::DecorateId | Op::MemberDecorateIdEXT if !is_counter => {
+            Op::Decorate | Op::MemberDecorate => {}
+            Op::DecorateId if inst.enumerant(1) == Some(Decoration::CounterBuffer) => {
+                marker.has_counters = true
+            }
+            Op::DecorateId | Op::MemberDecorateIdEXT => {
                 inst.args().skip(1).for_each(|arg| marker.keep(arg))
             }
             _ if inst.id().is_some() => marker.keep(inst),
@@ -188,23 +186,24 @@ fn mark<'s>(cx: &Context<'s>, options: &Options) -> ScratchVec<'s, bool> {
         between_functions.for_each(|inst| marker.keep(inst));
     }
 
-    while let Some(inst) = marker.work.pop() {
-        match inst.as_function() {
-            Some(function) => function.insts().for_each(|inst| marker.keep_operands(inst)),
-            None => marker.keep_operands(inst),
-        }
-        if let Some(counter) =
-            inst.op().is_variable().then(|| inst.decoration(Decoration::CounterBuffer)).flatten()
-        {
-            counter.source().args().for_each(|arg| marker.keep(arg));
+    // Most globals are in use, which is quicker to find than whether they are roots.
+    marker.spread();
+    let rest = [Section::Capabilities, Section::Extensions, Section::Sources, Section::Globals];
+    for section in rest {
+        for inst in module.section(section) {
+            if !marker.live[inst.index()] && is_root(inst, options) {
+                marker.keep(inst);
+            }
         }
     }
+    marker.spread();
     marker.live
 }
 
 struct Marker<'m, 's> {
     live: ScratchVec<'s, bool>,
     work: Vec<View<'m>>,
+    has_counters: bool,
 }
 
 impl<'m> Marker<'m, '_> {
@@ -215,7 +214,31 @@ impl<'m> Marker<'m, '_> {
         }
     }
 
+    /// Keeps all that the kept need.
+    fn spread(&mut self) {
+        while let Some(inst) = self.work.pop() {
+            match inst.as_function() {
+                Some(function) => function.insts().for_each(|inst| self.keep_operands(inst)),
+                None => self.keep_operands(inst),
+            }
+            if self.has_counters
+                && inst.op().is_variable()
+                && let Some(counter) = inst.decoration(Decoration::CounterBuffer)
+            {
+                counter.source().args().for_each(|arg| self.keep(arg));
+            }
+        }
+    }
+
+    #[inline(always)]
     fn keep_operands(&mut self, inst: View<'m>) {
+        if inst.op().is_ext_inst() || inst.position() != Position::NONE {
+            return self.keep_with_debug_info(inst);
+        }
+        self.keep_named_by(inst, false);
+    }
+
+    fn keep_with_debug_info(&mut self, inst: View<'m>) {
         // Debug information does not keep the variable or function that it describes.
         let describes = inst.debug_op().is_some_and(|op| {
             [
@@ -227,9 +250,6 @@ impl<'m> Marker<'m, '_> {
             .contains(&op)
         });
         self.keep_named_by(inst, describes);
-        if inst.position() == Position::NONE {
-            return;
-        }
         inst.markers().for_each(|marker| self.keep_named_by(marker, describes));
     }
 

@@ -25,6 +25,7 @@ mod dead_globals;
 mod dead_members;
 mod descriptors;
 mod device;
+mod dominance;
 mod duplicates;
 mod emit;
 mod flags;
@@ -80,7 +81,7 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<()> {
     if module.bound() > u32::MAX / 2 {
         module.assign_ids()?;
     }
-    pipeline(options).run(module)?;
+    table::standard(options).run(module)?;
     module.assign_ids()?;
     match options.skip_validation {
         true => Ok(()),

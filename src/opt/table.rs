@@ -4,7 +4,8 @@ use super::options::{Goal, Options};
 use super::*;
 use spvgen::pass::{Changed, Context, Pass, Pipeline};
 use spvgen::{Error, ErrorKind, Module, Result};
-use std::sync::Arc;
+use std::borrow::Borrow;
+use std::rc::Rc;
 
 /// A pass that ships with the library.
 #[derive(Debug)]
@@ -124,10 +125,18 @@ static PASSES: &[PassInfo] = passes! {
     }
 };
 
-const BEFORE: &[&str] = &["dead-functions", "duplicates", "inline", "private-to-local"];
+type List = &'static [&'static PassInfo];
+
+macro_rules! list {
+    ($($name:literal),* $(,)?) => {
+        const { &[$(find($name).expect("a name from the table")),*] }
+    };
+}
+
+const BEFORE: List = list!["dead-functions", "duplicates", "inline", "private-to-local"];
 
 /// Each of these exposes work for the others. After the first round they see only what changed.
-const REPEATED: &[&str] = &[
+const REPEATED: List = list![
     "split-aggregates",
     "promote",
     "simplify",
@@ -151,12 +160,12 @@ pub fn passes() -> &'static [PassInfo] {
     PASSES
 }
 
-struct Configured {
+struct Configured<O> {
     info: &'static PassInfo,
-    options: Arc<Options>,
+    options: O,
 }
 
-impl Pass for Configured {
+impl<O: Borrow<Options>> Pass for Configured<O> {
     fn name(&self) -> &str {
         self.info.name
     }
@@ -169,60 +178,79 @@ impl Pass for Configured {
             log::warn!("{}: {refusal}", self.info.name);
             return Ok(Changed::No);
         }
-        (self.info.run)(cx, &self.options)
+        (self.info.run)(cx, self.options.borrow())
     }
 }
 
-fn configure(name: &str, options: Arc<Options>) -> Result<Configured> {
-    match PASSES.iter().find(|info| info.name == name) {
-        Some(info) => Ok(Configured { info, options }),
-        None => {
-            let names: Vec<&str> = PASSES.iter().map(PassInfo::name).collect();
-            Err(Error::new(
-                ErrorKind::Unsupported,
-                format!("there is no pass {name:?}; use one of {}", names.join(", ")),
-            ))
+/// The pass of this name. The standard pipelines ask as they are compiled.
+const fn find(name: &str) -> Option<&'static PassInfo> {
+    let mut rest = PASSES;
+    while let [first, others @ ..] = rest {
+        let (mut own, mut wanted) = (first.name.as_bytes(), name.as_bytes());
+        while let ([a, own_rest @ ..], [b, wanted_rest @ ..]) = (own, wanted)
+            && *a == *b
+        {
+            (own, wanted) = (own_rest, wanted_rest);
         }
+        if own.is_empty() && wanted.is_empty() {
+            return Some(first);
+        }
+        rest = others;
     }
+    None
 }
 
 /// One of [`passes`], by name.
 pub fn pass(name: &str, options: &Options) -> Result<impl Pass + use<>> {
-    configure(name, Arc::new(options.clone()))
+    let Some(info) = find(name) else {
+        let names: Vec<&str> = PASSES.iter().map(PassInfo::name).collect();
+        let message = format!("there is no pass {name:?}; use one of {}", names.join(", "));
+        return Err(Error::new(ErrorKind::Unsupported, message));
+    };
+    Ok(Configured { info, options: options.clone() })
 }
 
-fn append<'a>(pipeline: Pipeline<'a>, names: &[&str], options: &Arc<Options>) -> Pipeline<'a> {
-    let passes =
-        names.iter().map(|name| configure(name, options.clone()).expect("a name from the table"));
-    passes.fold(pipeline, Pipeline::then)
+fn append<'a>(
+    pipeline: Pipeline<'a>,
+    lists: &[List],
+    options: &(impl Borrow<Options> + Clone + 'a),
+) -> Pipeline<'a> {
+    let passes = lists.iter().copied().flatten();
+    passes.map(|info| Configured { info, options: options.clone() }).fold(pipeline, Pipeline::then)
 }
 
 /// The passes of `-O` or `-Os`, to which passes of your own can be added.
 pub fn pipeline<'a>(options: &Options) -> Pipeline<'a> {
-    let shared = Arc::new(options.clone());
-    let (first, legalizing, last): (&[&str], &[&str], &[&str]) = match options.legalize_hlsl {
+    standard(Rc::new(options.clone()))
+}
+
+/// [`pipeline`] for options that are shared or borrowed.
+pub(super) fn standard<'a>(options: impl Borrow<Options> + Clone + 'a) -> Pipeline<'a> {
+    let (first, legalizing, last): (List, List, List) = match options.borrow().legalize_hlsl {
         true => (
-            &["fix-pointers"],
-            &["legalize", "flatten-descriptor-arrays", "place-interlocks"],
-            &["fix-forward-references"],
+            list!["fix-pointers"],
+            list!["legalize", "flatten-descriptor-arrays", "place-interlocks"],
+            list!["fix-forward-references"],
         ),
-        false => (&[], &["legalize-where-possible"], &[]),
+        false => (&[], list!["legalize-where-possible"], &[]),
     };
-    let globals: &[&str] = match options.goal {
-        Goal::Speed => &["dead-globals"],
-        Goal::Size => &["dead-globals", "dead-members", "duplicates", "dead-globals"],
+    let globals: List = match options.borrow().goal {
+        Goal::Speed => list!["dead-globals"],
+        Goal::Size => list!["dead-globals", "dead-members", "duplicates", "dead-globals"],
     };
-    let start =
-        append(Pipeline::new(), &[&options.requested_passes(), first, BEFORE].concat(), &shared);
-    let settled = start.repeat(append(Pipeline::new(), REPEATED, &shared), MOST_ROUNDS);
-    append(settled, &[legalizing, globals, last].concat(), &shared)
+    let requested = options.borrow().requested_passes().into_iter().map(|name| Configured {
+        info: find(name).expect("a name from the table"),
+        options: options.clone(),
+    });
+    let start = append(requested.fold(Pipeline::new(), Pipeline::then), &[first, BEFORE], &options);
+    let settled = start.repeat(append(Pipeline::new(), &[REPEATED], &options), MOST_ROUNDS);
+    append(settled, &[legalizing, globals, last], &options)
 }
 
 /// Runs the passes that tidy up after inlining or unrolling, and that keep every global.
 pub(super) fn settle(module: &mut Module, options: &Options) -> Result<bool> {
-    let shared = Arc::new(options.clone());
-    let start = append(Pipeline::new(), &["dead-functions", "private-to-local"], &shared);
+    let start = append(Pipeline::new(), &[list!["dead-functions", "private-to-local"]], &options);
     let report =
-        start.repeat(append(Pipeline::new(), REPEATED, &shared), MOST_ROUNDS).run(module)?;
+        start.repeat(append(Pipeline::new(), &[REPEATED], &options), MOST_ROUNDS).run(module)?;
     Ok(report.changed() == Changed::Yes)
 }

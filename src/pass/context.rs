@@ -115,7 +115,7 @@ impl<'a> Context<'a> {
         mut visit: impl FnMut(&mut Module, Function, Since) -> Result<()>,
     ) -> Result<Changed> {
         let (began, ended) = self.last_run.map(|[began, ended]| (began, ended)).unzip();
-        let (mut changed, mut functions) = (Changed::No, self.vec());
+        let (mut changed, mut functions) = (Changed::No, smallvec::SmallVec::<[_; 4]>::new());
         let defined = self.module.functions().filter(|own| own.entry_block().is_some());
         defined.for_each(|own| functions.push(own.handle()));
         for function in functions {

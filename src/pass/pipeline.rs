@@ -9,6 +9,7 @@ use crate::ir::Module;
 use crate::target::finalize;
 use crate::validate::{Options, verify_as_library_or_program};
 use bumpalo::Bump;
+use smallvec::SmallVec;
 use std::io::Write;
 use std::time::Instant;
 
@@ -176,7 +177,8 @@ impl Driver<'_> {
         module: &mut Module,
         reports: &mut Vec<PassReport>,
     ) -> Result<Changed> {
-        let mut last_runs = vec![None; steps.len()];
+        let mut last_runs = SmallVec::<[_; 16]>::from_elem(None, steps.len());
+        let last_runs = &mut last_runs[..];
         let (mut overall, mut quiet) = (Changed::No, 0);
         for at in (0..steps.len()).cycle().take(steps.len().saturating_mul(most_rounds)) {
             let (last_run, began) = (last_runs[at], module.revision);

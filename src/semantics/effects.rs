@@ -53,7 +53,7 @@ impl View<'_> {
     ///
     /// A call has every effect; `analysis::MemoryUse` looks inside. `analysis::Memories` knows
     /// which memory is volatile or coherent.
-    #[inline]
+    #[inline(always)]
     pub fn effects(self) -> Effects {
         match self.op() {
             _ if self.is_opaque() => Effects::ALL,
@@ -64,12 +64,15 @@ impl View<'_> {
                 _ => Effects::NONE,
             },
             Op::Load if self.node.len == 4 => Effects::READS,
+            Op::Store if self.node.len == 3 => Effects::WRITES,
             op => self.other_effects(op),
         }
     }
 
+    #[inline(never)]
     fn other_effects(self, op: Op) -> Effects {
         match op {
+            Op::Branch | Op::Return => Effects::WRITES,
             Op::Load if self.is_unordered() => Effects::READS,
             Op::Store if self.is_unordered() => Effects::WRITES,
             Op::Load | Op::Store | Op::CopyMemory | Op::CopyMemorySized => Effects::MEMORY,

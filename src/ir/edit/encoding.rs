@@ -34,9 +34,15 @@ impl Encoding {
 
     /// An instruction of `len` words, which the shape of its opcode describes.
     #[inline(always)]
-    pub(crate) fn of_shape(op: Op, shape: &Shape, words: [u32; SHORT], len: usize) -> Encoding {
+    pub(crate) fn of_shape(op: Op, shape: &Shape, len: usize) -> Encoding {
         let Shape { tags, head, .. } = *shape;
-        Encoding { op, head, flags: Flags::empty(), len, words, tags, long: None }
+        Encoding { op, head, flags: Flags::empty(), len, words: [0; SHORT], tags, long: None }
+    }
+
+    /// The words of one that [`Encoding::of_shape`] made, to fill in.
+    #[inline(always)]
+    pub(crate) fn short_words(&mut self) -> &mut [u32; SHORT] {
+        &mut self.words
     }
 
     #[inline(always)]

@@ -49,14 +49,15 @@ fn share(member: Option<u32>, kind: Decoration, operands: impl Iterator<Item = O
     hasher.finish()
 }
 
-fn key_decorations(view: View<'_>) -> impl Iterator<Item = DecorationView<'_>> {
-    is_keyed_by_decorations(view.op()).then(|| view.decorations()).into_iter().flatten()
-}
-
 #[inline]
 fn hash_of(view: View<'_>) -> u64 {
-    let shares = key_decorations(view).map(|own| share(own.member(), own.kind(), own.operands()));
-    shares.fold(hash(view.op(), view.node.head, view.raw().0), u64::wrapping_add)
+    let mut sum = hash(view.op(), view.node.head, view.raw().0);
+    if is_keyed_by_decorations(view.op()) {
+        for own in view.decorations() {
+            sum = sum.wrapping_add(share(own.member(), own.kind(), own.operands()));
+        }
+    }
+    sum
 }
 
 /// What is looked for.
@@ -219,9 +220,24 @@ impl Module {
     /// quicker to know than [finding](Module::find_global) each.
     pub fn may_have_equal_globals(&self) -> bool {
         let mut map = self.interner.lock();
+        if map.is_none() && self.has_distinct_contents() {
+            return false;
+        }
         let map = map.get_or_insert_with(|| Map::of(self));
         map.catch_up(self);
         map.twins.values().any(|twins| !twins.is_empty())
+    }
+
+    /// True only if no two have the same content. A small module is spared the map.
+    fn has_distinct_contents(&self) -> bool {
+        let mut seen = [0u64; 256];
+        [Section::Sources, Section::Globals].into_iter().all(|section| {
+            self.section(section).filter(|view| view.op().is_shareable()).all(|view| {
+                let hash = hash(view.op(), view.node.head, view.raw().0) as usize;
+                let (word, bit) = (&mut seen[hash / 64 % 256], 1 << (hash % 64));
+                std::mem::replace(word, *word | bit) & bit == 0
+            })
+        })
     }
 
     /// [`Module::find_global`], or else a new global. Specialisation constants are always new.

@@ -149,7 +149,9 @@ impl<'m> Decorations<'m> {
             }
             let (user, at) = self.lists.step(&mut self.own)?;
             let found = Use { user: self.module.at(user), at };
-            if let direct @ Some(_) = DecorationView::of(found.user) {
+            if matches!(found.user.op(), Op::Name | Op::MemberName) {
+                continue;
+            } else if let direct @ Some(_) = DecorationView::of(found.user) {
                 return direct;
             } else if let Some((group, member)) = applied_group(found) {
                 (self.shared, self.member) = (self.lists.first(group.slot()), member);
@@ -197,7 +199,17 @@ impl<'m> View<'m> {
     /// One decoration of the whole type or value.
     #[inline]
     pub fn decoration(self, kind: Decoration) -> Option<DecorationView<'m>> {
-        self.decorations().find(|found| found.kind == kind && found.member.is_none())
+        self.annotation_uses().next().and_then(|_| self.find_decoration(kind))
+    }
+
+    #[inline(never)]
+    fn find_decoration(self, kind: Decoration) -> Option<DecorationView<'m>> {
+        let is_it = |found: &DecorationView| found.kind == kind && found.member.is_none();
+        self.annotation_uses().find_map(|found| match found.user.op() {
+            Op::Name | Op::MemberName | Op::MemberDecorate => None,
+            Op::GroupDecorate => through_group(found).find(is_it),
+            _ => DecorationView::of(found.user).filter(is_it),
+        })
     }
 
     /// One decoration of a member.

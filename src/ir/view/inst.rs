@@ -214,12 +214,12 @@ impl<'m> View<'m> {
     }
 
     /// [`View::args_of`] as views, for matching further down.
-    #[inline]
+    #[inline(always)]
     pub fn views_of<const N: usize>(self, op: Op) -> Option<[View<'m>; N]> {
         self.exactly((self.op() == op).then(|| self.args())?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn exactly<const N: usize>(self, mut args: impl Iterator<Item = Self>) -> Option<[Self; N]> {
         let mut views = [self; N];
         for view in &mut views {

@@ -1,8 +1,9 @@
 //! Finds the value that each load of a local variable sees, and the phis that this needs.
 
+use super::super::dominance::Dominance;
 use super::super::variables::is_plain_variable;
 use smallvec::SmallVec;
-use spvgen::analysis::{Dominators, Placement, PointerUseKind, Reaching};
+use spvgen::analysis::{Placement, PointerUseKind, Reaching};
 use spvgen::ir::BlockView;
 use spvgen::pass::{Budget, ScratchTable, ScratchVec};
 use spvgen::spv::DebugOp;
@@ -67,10 +68,12 @@ impl Plan<'_> {
         self.pointers.clear();
         module.view(function).variables().for_each(|variable| self.consider(variable));
         if self.variables.iter().any(|variable| variable.is_promoted) {
-            let dominators = module.analysis::<Dominators>(function);
-            let cfg = dominators.cfg();
-            let unreachable = cfg.blocks().iter().copied().filter(|own| !cfg.is_reachable(*own));
-            for block in dominators.preorder().chain(unreachable) {
+            let dominance = Dominance::of(module.view(function));
+            let unreachable =
+                dominance.tree().map(|tree| tree.cfg()).into_iter().flat_map(|cfg| {
+                    cfg.blocks().iter().copied().filter(|own| !cfg.is_reachable(*own))
+                });
+            for block in dominance.preorder().chain(unreachable) {
                 self.find_accesses(module.view(block));
             }
             self.place_phis(module, function, budget);

@@ -2,8 +2,8 @@
 //! so there is no `x + 0`, no `x * 0`, no `x - x` and no regrouping.
 
 use super::super::variables::has_one_use;
+use super::Dominance;
 use super::{Freedom, Rewrite, freedom};
-use spvgen::analysis::Dominators;
 use spvgen::ir::TypeView;
 use spvgen::spv::{Capability, Decoration, GlslOp};
 use spvgen::{Inst, Module, Op, Operand, Result, View};
@@ -14,9 +14,9 @@ const MOST_SPLAT_LANES: u32 = 64;
 pub(super) fn rule(
     inst: View<'_>,
     flushes_denormals: bool,
-    dominators: &Dominators,
+    dominance: &Dominance,
 ) -> Option<Rewrite> {
-    let found = identity(inst, flushes_denormals, dominators)?;
+    let found = identity(inst, flushes_denormals, dominance)?;
     (!matches!(found, Rewrite::Splat(_)) || can_splat(inst.ty()?)).then_some(found)
 }
 
@@ -38,10 +38,10 @@ fn has_vendor_float_modes(module: &Module) -> bool {
     })
 }
 
-fn identity(inst: View<'_>, flushes_denormals: bool, dominators: &Dominators) -> Option<Rewrite> {
+fn identity(inst: View<'_>, flushes_denormals: bool, dominance: &Dominance) -> Option<Rewrite> {
     let has_usual_floats = |_: &Rewrite| !has_vendor_float_modes(inst.module());
     match inst.op() {
-        Op::Phi => phi(inst, dominators),
+        Op::Phi => phi(inst, dominance),
         Op::Undef => Some(Rewrite::Undefined),
         Op::CopyObject => {
             // The copy is how a front end marks a value as non-uniform.
@@ -62,7 +62,13 @@ fn identity(inst: View<'_>, flushes_denormals: bool, dominators: &Dominators) ->
         | Op::MatrixTimesScalar)
             if !flushes_denormals =>
         {
-            let [a, b] = inst.views_of(op)?;
+            let (a, b) = (inst.arg(0)?, inst.arg(1)?);
+            let has_rule = |own: View| {
+                own.is_global() || matches!(own.op(), Op::FNegate | Op::CompositeConstruct)
+            };
+            if !has_rule(a) && !has_rule(b) {
+                return None;
+            }
             float(inst, a, b)
                 .or_else(|| matches!(op, Op::FAdd | Op::FMul).then(|| float(inst, b, a))?)
                 .filter(has_usual_floats)
@@ -81,14 +87,14 @@ fn inside<const N: usize>(value: View<'_>, op: Op) -> Option<[View<'_>; N]> {
     value.views_of(op).filter(|_| freedom(value) == Freedom::Rewrite)
 }
 
-fn phi(inst: View<'_>, dominators: &Dominators) -> Option<Rewrite> {
+fn phi(inst: View<'_>, dominance: &Dominance) -> Option<Rewrite> {
     let values = inst.incoming().map(|(value, _)| value).filter(|value| *value != inst);
     let mut defined = values.clone().filter(|value| value.op() != Op::Undef);
     let Some(only) = defined.next() else { return Some(Rewrite::Undefined) };
     let block = inst.block()?.handle();
     let is_available = only
         .block()
-        .is_none_or(|home| home.handle() != block && dominators.dominates(home.handle(), block));
+        .is_none_or(|home| home.handle() != block && dominance.dominates(home.handle(), block));
     (defined.all(|value| value == only) && is_available).then(|| Rewrite::same_as(inst, only))?
 }
 

@@ -4,8 +4,9 @@
 //! still in memory if its access dominates, no write that the walk has met since may overlap it,
 //! and no loop has begun since while writes to that memory are still to come.
 
+use super::Dominance;
 use smallvec::SmallVec;
-use spvgen::analysis::{Dominators, Memories, Memory};
+use spvgen::analysis::{Memories, Memory};
 use spvgen::bumpalo::Bump;
 use spvgen::pass::ScratchTable;
 use spvgen::spv::{BuiltIn, Decoration, StorageClass};
@@ -67,17 +68,15 @@ impl<'s> Forwarding<'s> {
     pub(super) fn begin_function(
         &mut self,
         module: &Module,
-        dominators: &Dominators,
+        dominance: &Dominance,
         memories: &mut Memories,
     ) {
         self.known.clear();
         self.variables.clear();
         self.visited.clear();
         (self.buffers, self.anything, self.last_loop, self.time) = Default::default();
-        if dominators.preorder().len() == 1 {
-            return;
-        }
-        for inst in dominators
+        let Some(tree) = dominance.tree() else { return };
+        for inst in tree
             .preorder()
             .flat_map(|block| module.view(block).insts())
             .filter(|inst| inst.effects().writes())
@@ -88,11 +87,8 @@ impl<'s> Forwarding<'s> {
         }
     }
 
-    pub(super) fn begin_block(&mut self, block: Block, dominators: &Dominators) {
-        let cfg = dominators.cfg();
-        if cfg.blocks().len() == 1 {
-            return;
-        }
+    pub(super) fn begin_block(&mut self, block: Block, dominance: &Dominance) {
+        let Some(cfg) = dominance.tree().map(|tree| tree.cfg()) else { return };
         self.time += 1;
         if cfg
             .predecessors(block)
@@ -119,7 +115,7 @@ impl<'s> Forwarding<'s> {
         module: &mut Module,
         inst: Inst,
         block: Block,
-        dominators: &Dominators,
+        dominance: &Dominance,
         memories: &mut Memories,
     ) -> Result<bool> {
         let view = module.view(inst);
@@ -133,10 +129,10 @@ impl<'s> Forwarding<'s> {
             history.forgotten = if effects.writes() { now } else { history.forgotten };
             return Ok(false);
         }
-        let earlier = self.still_valid(pointer, memory, block, dominators);
+        let earlier = self.still_valid(pointer, memory, block, dominance);
         let (pointer, this) = (pointer.inst(), Known { access: inst, block, time: now });
         let is_gone = match view.op() {
-            Op::Load => self.load(module, this, earlier, memory, dominators)?,
+            Op::Load => self.load(module, this, earlier, memory, dominance)?,
             _ => self.store(module, this, earlier, memory)?,
         };
         if !is_gone {
@@ -151,11 +147,11 @@ impl<'s> Forwarding<'s> {
         pointer: View<'_>,
         memory: Memory,
         block: Block,
-        dominators: &Dominators,
+        dominance: &Dominance,
     ) -> Option<Known> {
         let module = pointer.module();
         let known = *self.known.get(pointer).filter(|known| module.contains(known.access))?;
-        if known.block != block && !dominators.dominates(known.block, block) {
+        if known.block != block && !dominance.dominates(known.block, block) {
             return None;
         } else if memory == Memory::ReadOnly {
             return Some(known);
@@ -181,10 +177,10 @@ impl<'s> Forwarding<'s> {
         this: Known,
         earlier: Option<Known>,
         memory: Memory,
-        dominators: &Dominators,
+        dominance: &Dominance,
     ) -> Result<bool> {
         if memory == Memory::ReadOnly && earlier.is_none() {
-            self.load_whole_input(module, this, dominators)?;
+            self.load_whole_input(module, this, dominance)?;
         }
         let load = module.view(this.access);
         let value_of = |known: Option<Known>| {
@@ -213,7 +209,7 @@ impl<'s> Forwarding<'s> {
         let part =
             load.arg(0).filter(|chain| is_plain && chain.op().is_indexing()).and_then(|chain| {
                 let whole =
-                    value_of(self.still_valid(chain.arg(0)?, memory, this.block, dominators))?;
+                    value_of(self.still_valid(chain.arg(0)?, memory, this.block, dominance))?;
                 let index = u32::try_from(
                     chain.arg(1).filter(|_| chain.operand_count() == 2)?.constant_bits()?,
                 )
@@ -245,7 +241,7 @@ impl<'s> Forwarding<'s> {
         &mut self,
         module: &mut Module,
         this: Known,
-        dominators: &Dominators,
+        dominance: &Dominance,
     ) -> Result<()> {
         let load = module.view(this.access);
         let chain = load
@@ -260,7 +256,7 @@ impl<'s> Forwarding<'s> {
             .pointee()
             .filter(|ty| is_input && ty.op() == Op::TypeVector && ty.allows_arithmetic());
         if let Some(ty) = vector.filter(|_| index.constant_bits().is_some())
-            && self.still_valid(input, Memory::ReadOnly, this.block, dominators).is_none()
+            && self.still_valid(input, Memory::ReadOnly, this.block, dominance).is_none()
         {
             let input = input.inst();
             let access = module.insert(

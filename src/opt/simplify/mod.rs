@@ -11,11 +11,12 @@ mod numbering;
 mod vector;
 
 use super::Options;
+use super::dominance::Dominance;
 use forwarding::Forwarding;
 use long_chains::LongChains;
 use numbering::Numbering;
 use smallvec::SmallVec;
-use spvgen::analysis::{Dominators, Memories, Memory};
+use spvgen::analysis::{Memories, Memory};
 use spvgen::pass::{Changed, Context, Since};
 use spvgen::spv::{Capability, Decoration, DecorationRole, GlslOp, StorageClass};
 use spvgen::{Block, Function, Inst, Module, Op, Operand, Place, Result, View, operands};
@@ -178,20 +179,20 @@ struct Walk<'s> {
 
 impl Walk<'_> {
     fn function(&mut self, module: &mut Module, function: Function) -> Result<()> {
-        let dominators = module.analysis::<Dominators>(function);
+        let dominance = Dominance::of(module.view(function));
         self.numbering.clear();
         self.long_chains = LongChains::default();
         if self.rules.forwarding {
-            self.forwarding.begin_function(module, &dominators, &mut self.memories);
+            self.forwarding.begin_function(module, &dominance, &mut self.memories);
         }
-        for block in dominators.preorder() {
+        for block in dominance.preorder() {
             if self.rules.forwarding {
-                self.forwarding.begin_block(block, &dominators);
+                self.forwarding.begin_block(block, &dominance);
             }
             let mut next = module.view(block).insts().next().map(View::inst);
             while let Some(inst) = next.and_then(|inst| module.get(inst)) {
                 next = inst.next().map(View::inst);
-                self.visit(module, inst.inst(), block, &dominators)?;
+                self.visit(module, inst.inst(), block, &dominance)?;
             }
         }
         Ok(())
@@ -202,7 +203,7 @@ impl Walk<'_> {
         module: &mut Module,
         inst: Inst,
         block: Block,
-        dominators: &Dominators,
+        dominance: &Dominance,
     ) -> Result<()> {
         const MOST_REWRITES: usize = 8;
         let view = module.view(inst);
@@ -218,7 +219,7 @@ impl Walk<'_> {
                 && self.rules.fold
                 && let Some(store) = fold_split(module, inst)?
             {
-                return self.visit(module, store, block, dominators);
+                return self.visit(module, store, block, dominance);
             }
             let view = module.view(inst);
             if view.op().reads_texels() && self.rules.fold {
@@ -236,7 +237,7 @@ impl Walk<'_> {
                 op => (op.is_texture_read() || op.is_derivative()) && !effects.writes(),
             };
             if self.rules.forwarding
-                && self.forwarding.visit(module, inst, block, dominators, &mut self.memories)?
+                && self.forwarding.visit(module, inst, block, dominance, &mut self.memories)?
             {
                 if !module.contains(inst) {
                     return Ok(());
@@ -247,7 +248,7 @@ impl Walk<'_> {
         }
         let mut is_pure = effects.is_pure() || module.view(inst).effects().is_pure();
         for _ in 0..MOST_REWRITES {
-            if !is_pure || !self.rewrite(module, inst, dominators)? {
+            if !is_pure || !self.rewrite(module, inst, dominance)? {
                 break;
             }
             let Some(view) = module.get(inst) else { return Ok(()) };
@@ -255,7 +256,7 @@ impl Walk<'_> {
         }
         if self.rules.numbering
             && let Some(earlier) =
-                self.numbering.find_or_add(module.view(inst), is_pure, block, dominators)
+                self.numbering.find_or_add(module.view(inst), is_pure, block, dominance)
         {
             module.replace_uses(inst, earlier)?;
             module.erase(inst)?;
@@ -266,12 +267,7 @@ impl Walk<'_> {
     }
 
     /// Applies one rule to a pure instruction, and says whether any applied.
-    fn rewrite(
-        &mut self,
-        module: &mut Module,
-        inst: Inst,
-        dominators: &Dominators,
-    ) -> Result<bool> {
+    fn rewrite(&mut self, module: &mut Module, inst: Inst, dominance: &Dominance) -> Result<bool> {
         let view = module.view(inst);
         let (op, freedom) = (view.op(), freedom(view));
         let Some(ty) = view
@@ -305,7 +301,7 @@ impl Walk<'_> {
                 self.long_chains.rule(view).or_else(|| composite::rule(view))
             }
             true => composite::rule(view),
-            false if self.rules.algebra => algebra::rule(view, self.flushes_denormals, dominators),
+            false if self.rules.algebra => algebra::rule(view, self.flushes_denormals, dominance),
             false => return Ok(false),
         };
         if found.is_none() {

@@ -4,8 +4,8 @@
 //! decorations, and their result depends on nothing else. Phis, images, samplers and what depends on
 //! other invocations must also be in the same block.
 
+use super::Dominance;
 use rustc_hash::FxBuildHasher;
-use spvgen::analysis::Dominators;
 use spvgen::bumpalo::Bump;
 use spvgen::pass::ScratchVec;
 use spvgen::spv::DecorationRole;
@@ -78,7 +78,7 @@ impl<'s> Numbering<'s> {
         inst: View<'_>,
         is_pure: bool,
         block: Block,
-        dominators: &Dominators,
+        dominance: &Dominance,
     ) -> Option<Inst> {
         let ty = inst.ty().filter(|_| !inst.op().is_variable() && inst.op() != Op::Undef)?;
         let mut hasher = FxBuildHasher.build_hasher();
@@ -100,7 +100,7 @@ impl<'s> Numbering<'s> {
         let hash = hasher.finish();
         let at = self.place(hash);
         if let Some((_, earlier, home)) = self.latest[at] {
-            let is_available = home == block || (!is_local && dominators.dominates(home, block));
+            let is_available = home == block || (!is_local && dominance.dominates(home, block));
             let found = inst.module().get(earlier).filter(|found| is_available && *found != inst);
             if found.is_some_and(|found| are_equal(found, inst)) {
                 return Some(earlier);

@@ -258,12 +258,8 @@ fn is_settled(inst: View<'_>) -> bool {
 /// Rewrites a shuffle, insert or construct of a vector, and says whether it did.
 pub(super) fn rebuild(module: &mut Module, inst: Inst) -> Result<bool> {
     let view = module.view(inst);
-    let Some(ty) = view.ty().filter(|ty| {
-        ty.op() == Op::TypeVector && ty.lanes() <= MOST_LANES && ty.allows_arithmetic()
-    }) else {
-        return Ok(false);
-    };
-    if is_settled(view) {
+    let Some(ty) = view.ty().filter(|ty| ty.op() == Op::TypeVector) else { return Ok(false) };
+    if is_settled(view) || ty.lanes() > MOST_LANES || !ty.allows_arithmetic() {
         return Ok(false);
     }
     let mut all = [Lane::Undefined; MOST_LANES as usize];
