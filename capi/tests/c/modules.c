@@ -50,7 +50,7 @@ static void handles_work_in_a_clone_until_it_is_cleared(void) {
     CHECK(op == OpIMul);
     SWEEP(spvgen_module_clear(P(clone)));
     FAILS(SPVGEN_ERROR_HANDLE, spvgen_inst_op(clone, named("doubled"), &op));
-    FAILS(SPVGEN_ERROR_HANDLE, spvgen_inst_op(module, (spvgen_inst){{~0u, ~0u, ~0u}}, &op));
+    FAILS(SPVGEN_ERROR_HANDLE, spvgen_inst_op(module, (spvgen_inst){UINT64_MAX}, &op));
     spvgen_free(clone);
 
     OK(spvgen_get_header(module, &before));
