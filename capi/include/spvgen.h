@@ -432,7 +432,7 @@ typedef struct spvgen_insts {
 /// An operand. `spvgen_value`, `spvgen_u32` and their kin at the end of this file make one.
 ///
 /// Where the builder wants a value, a number becomes a constant of the type that its context needs.
-/// To an edit, a number is a literal as wide as its kind.
+/// To an edit, a number is a literal. It is as wide as its kind, unless its function says otherwise.
 typedef struct spvgen_arg {
     /// A `spvgen_arg_kind`.
     uint32_t kind;
@@ -1000,6 +1000,7 @@ spvgen_status spvgen_get_decoration(const spvgen_module *module,
                                     spvgen_arg *out);
 
 /// Sets a decoration, replacing any of the same kind. On a type, it affects all its users.
+/// Each number becomes one word, and must fit.
 spvgen_status spvgen_decorate(spvgen_module *module,
                               spvgen_inst inst,
                               uint32_t member,
@@ -1034,6 +1035,7 @@ spvgen_status spvgen_replace_uses(spvgen_module *module,
 spvgen_status spvgen_erase(spvgen_module *module, spvgen_insts insts);
 
 /// Replaces one operand. A number cannot replace an instruction, nor an instruction a number.
+/// A number takes the width of the one that it replaces, and must fit; splicing can change a width.
 spvgen_status spvgen_set_operand(spvgen_module *module,
                                  spvgen_inst inst,
                                  size_t index,
@@ -1320,6 +1322,7 @@ spvgen_status spvgen_remove_entry_point(spvgen_module *module,
                                         spvgen_inst entry_point);
 
 /// Sets an execution mode of an entry point's function, replacing any of the same kind.
+/// Each number becomes one word, and must fit.
 spvgen_status spvgen_set_execution_mode(spvgen_module *module,
                                         spvgen_inst function,
                                         uint32_t mode,

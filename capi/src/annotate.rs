@@ -75,6 +75,7 @@ pub extern "C" fn spvgen_get_decoration(
 }
 
 /// Sets a decoration, replacing any of the same kind. On a type, it affects all its users.
+/// Each number becomes one word, and must fit.
 #[unsafe(no_mangle)]
 pub extern "C" fn spvgen_decorate(
     module: Option<&mut ModuleObject>,
@@ -85,7 +86,7 @@ pub extern "C" fn spvgen_decorate(
 ) -> Status {
     attempt(|| {
         let (module, kind, operands) =
-            (edit(module)?, Decoration(decoration), operands.operands()?);
+            (edit(module)?, Decoration(decoration), operands.map(Argument::narrow_operand)?);
         match member {
             WHOLE => module.decorate(inst.inst()?, kind, &operands),
             _ => module.decorate_member(inst.ty(module)?, member, kind, &operands),

@@ -6,7 +6,7 @@ use crate::pointers::{Array, Text};
 use crate::status::bad_argument;
 use smallvec::SmallVec;
 use spvgen::build::Arg;
-use spvgen::{Op, Operand, Result};
+use spvgen::{Error, ErrorKind, Op, Operand, Result};
 use strum::FromRepr;
 
 /// What a `spvgen_arg` holds.
@@ -38,7 +38,7 @@ pub enum ArgumentKind {
 /// An operand. `spvgen_value`, `spvgen_u32` and their kin at the end of this file make one.
 ///
 /// Where the builder wants a value, a number becomes a constant of the type that its context needs.
-/// To an edit, a number is a literal as wide as its kind.
+/// To an edit, a number is a literal. It is as wide as its kind, unless its function says otherwise.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Argument {
@@ -102,6 +102,36 @@ impl Argument {
             }
             ArgumentKind::ArgText => self.text().get()?.into(),
         })
+    }
+
+    /// `operand`, where a number must be one word.
+    pub fn narrow_operand(&self) -> Result<Operand> {
+        let fits = match self.kind()? {
+            ArgumentKind::ArgI64 => {
+                (i32::MIN.into()..=u32::MAX.into()).contains(&(self.bits as i64))
+            }
+            ArgumentKind::ArgU64 => self.bits <= u32::MAX.into(),
+            ArgumentKind::ArgF64 => false,
+            _ => return self.operand(),
+        };
+        match fits {
+            true => Ok(Operand::Literal(self.bits as u32)),
+            false => {
+                Err(Error::new(ErrorKind::Type, "the number needs more than the operand's 32 bits"))
+            }
+        }
+    }
+
+    /// `operand`, where a number must be two words.
+    pub fn wide_operand(&self) -> Result<Operand> {
+        match (self.kind()?, self.operand()?) {
+            (ArgumentKind::ArgF32, _) => {
+                Err(Error::new(ErrorKind::Type, "the operand has 64 bits, so it takes a double"))
+            }
+            (ArgumentKind::ArgI32, _) => Ok(i64::from(self.bits as i32).into()),
+            (_, Operand::Literal(word)) => Ok(Operand::Literal64(word.into())),
+            (_, other) => Ok(other),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::handle::Handle;
 use crate::module::{ModuleObject, edit};
 use crate::pointers::Array;
 use crate::status::Status;
-use spvgen::{Module, Place, Result, Section};
+use spvgen::{Module, Operand, Place, Result, Section};
 use strum::FromRepr;
 
 /// Where an instruction goes, relative to an anchor.
@@ -73,6 +73,7 @@ pub extern "C" fn spvgen_erase(module: Option<&mut ModuleObject>, insts: Array<H
 }
 
 /// Replaces one operand. A number cannot replace an instruction, nor an instruction a number.
+/// A number takes the width of the one that it replaces, and must fit; splicing can change a width.
 #[unsafe(no_mangle)]
 pub extern "C" fn spvgen_set_operand(
     module: Option<&mut ModuleObject>,
@@ -80,7 +81,15 @@ pub extern "C" fn spvgen_set_operand(
     index: usize,
     operand: Argument,
 ) -> Status {
-    attempt(|| edit(module)?.set_operand(inst.inst()?, index, operand.operand()?))
+    attempt(|| {
+        let module = edit(module)?;
+        let operand = match inst.view(module)?.operand(index) {
+            Some(Operand::Literal(_)) => operand.narrow_operand(),
+            Some(Operand::Literal64(_)) => operand.wide_operand(),
+            _ => operand.operand(),
+        };
+        module.set_operand(inst.inst()?, index, operand?)
+    })
 }
 
 /// Replaces `count` operands from `index` on with any number of others.

@@ -54,6 +54,7 @@ pub extern "C" fn spvgen_remove_entry_point(
 }
 
 /// Sets an execution mode of an entry point's function, replacing any of the same kind.
+/// Each number becomes one word, and must fit.
 #[unsafe(no_mangle)]
 pub extern "C" fn spvgen_set_execution_mode(
     module: Option<&mut ModuleObject>,
@@ -66,7 +67,7 @@ pub extern "C" fn spvgen_set_execution_mode(
         module.set_execution_mode(
             function.function(module)?,
             ExecutionMode(mode),
-            &operands.operands()?,
+            &operands.map(Argument::narrow_operand)?,
         )
     })
 }

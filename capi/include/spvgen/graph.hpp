@@ -49,7 +49,7 @@ public:
     void erase_all(const std::vector<Inst> &erased) {
         run(spvgen_erase, array<spvgen_insts>(raw_each(erased)));
     }
-    /// To an edit, a number is a literal as wide as its type, and never a constant.
+    /// To an edit, a number is a literal and never a constant. Here it is as wide as the one it replaces.
     void set_operand(Inst inst, size_t index, Arg operand) {
         run(spvgen_set_operand, inst.raw(), index, operand.raw());
     }

@@ -79,8 +79,41 @@ static void edits_take_instructions_and_literals() {
     CHECK(module.verify());
 }
 
+static void a_number_that_was_read_can_be_written_back() {
+    Module module = sample();
+    const Inst data = module.by_name("data"), narrow = module.spec_constant(0, 7);
+    const Inst wide = module.spec_constant(1, int64_t{7}), real = module.spec_constant(2, 0.5f);
+    const Function main(module.entry_point("main").arg(1));
+    module.decorate(data, Decoration::Binding, *data.decoration_value(Decoration::Binding) + 1);
+    module.set_execution_mode(main, ExecutionMode::LocalSize, size_t{8}, int64_t{4}, 1);
+    module.set_operand(narrow, 0, *narrow.literal(0) + 1);
+    CHECK(data.decoration_value(Decoration::Binding) == 6u && mentions(module, "LocalSize 8 4 1\n") == 1);
+    CHECK(narrow.literal(0) == 8u);
+    module.set_operand(narrow, 0, int64_t{-2});
+    module.set_operand(wide, 0, -3);
+    module.set_operand(real, 0, 1.5f);
+    CHECK(narrow.literal(0) == uint32_t(-2) && wide.literal(0) == uint64_t(-3) && is_valid(module));
+
+    const auto was_refused = [&] {
+        const Result<> status = module.status();
+        module.clear_error();
+        return fails(status, SPVGEN_ERROR_TYPE, " bits") && module.verify();
+    };
+    module.set_operand(narrow, 0, uint64_t{1} << 32);
+    CHECK(was_refused());
+    module.set_operand(narrow, 0, int64_t{INT32_MIN} - 1);
+    CHECK(was_refused());
+    module.set_operand(real, 0, 2.5);
+    CHECK(was_refused());
+    module.set_operand(wide, 0, 2.5f);
+    CHECK(was_refused());
+    module.set_execution_mode(main, ExecutionMode::LocalSize, uint64_t{1} << 32, 1);
+    CHECK(was_refused());
+}
+
 void test_editing() {
     questions_chain();
     a_range_skips_what_is_erased();
     edits_take_instructions_and_literals();
+    a_number_that_was_read_can_be_written_back();
 }
