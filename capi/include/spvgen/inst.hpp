@@ -231,7 +231,10 @@ inline Range<Inst> Inst::decorations() const { return list<Inst>(SPVGEN_EACH_DEC
 } // namespace spvgen
 
 template <> struct std::hash<spvgen::Inst> {
-    size_t operator()(const spvgen::Inst &inst) const noexcept { return hash<uint64_t>()(inst.raw().bits); }
+    size_t operator()(const spvgen::Inst &inst) const noexcept {
+        // Most handles of a module share their low half, and an integer's hash may be the integer.
+        return hash<uint64_t>()(inst.raw().bits ^ inst.raw().bits >> 32);
+    }
 };
 template <> struct std::hash<spvgen::Type> : std::hash<spvgen::Inst> {};
 template <> struct std::hash<spvgen::Block> : std::hash<spvgen::Inst> {};

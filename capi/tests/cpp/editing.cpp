@@ -111,9 +111,18 @@ static void a_number_that_was_read_can_be_written_back() {
     CHECK(was_refused());
 }
 
+// Many tables take only the low bits of a hash.
+static void hashes_differ_in_their_low_bits() {
+    const Module module = sample();
+    std::unordered_set<size_t> buckets;
+    for (Inst inst : module.insts()) buckets.insert(std::hash<Inst>()(inst) % 1024);
+    CHECK(2 * buckets.size() > module.insts().size());
+}
+
 void test_editing() {
     questions_chain();
     a_range_skips_what_is_erased();
     edits_take_instructions_and_literals();
     a_number_that_was_read_can_be_written_back();
+    hashes_differ_in_their_low_bits();
 }
