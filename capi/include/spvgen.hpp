@@ -6,6 +6,10 @@
 
 #pragma once
 
+#if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#error "spvgen.hpp needs C++17. In CMake: target_compile_features(your_target PRIVATE cxx_std_17)"
+#endif
+
 #include "spvgen/builder.hpp"
 #include "spvgen/link.hpp"
 #include "spvgen/module.hpp"
