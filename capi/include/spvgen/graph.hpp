@@ -103,6 +103,10 @@ public:
     }
 
 protected:
+    Graph() = default;
+    Graph(Graph &&) = default;
+    Graph &operator=(Graph &&) = default;
+
     template <class Call, class... Arguments> void run(Call call, Arguments... arguments) const {
         context_->check(call(raw(), arguments...));
     }
@@ -119,7 +123,8 @@ protected:
         return {context_.get(), Owned<spvgen_insts>(get<spvgen_insts *>(spvgen_module_list, listing))};
     }
 
-    std::unique_ptr<Context> context_ = std::make_unique<Context>();
+    /// Only a running pipeline shares it.
+    std::shared_ptr<Context> context_ = std::make_shared<Context>();
 };
 
 } // namespace spvgen::detail

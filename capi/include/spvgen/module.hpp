@@ -87,6 +87,7 @@ public:
 
 private:
     friend class Importer;
+    friend class Pipeline;
 
     template <class Call, class... Arguments> Result<> step(Call call, Arguments... arguments) const {
         return context_->error ? status() : detail::outcome(call(raw(), arguments...));

@@ -16,7 +16,7 @@ struct Run {
 /// A sequence of passes, for any number of modules. `run` reports a wrong flag or anchor.
 ///
 /// A pass of your own takes a `Module &`, and returns nothing or a `Result<>`. It also fails if it
-/// leaves the module with an error. What it throws comes out of `run`.
+/// leaves the module with an error, or moves it away or assigns to it. What it throws comes out of `run`.
 class Pipeline {
 public:
     /// Appends the passes that these flags of `spvgen opt` ask for.
@@ -47,7 +47,7 @@ public:
         running.reserve(steps_.size());
         std::exception_ptr thrown;
         for (const Step &step : steps_) {
-            running.push_back({step, target, thrown});
+            running.push_back({step, target, target.context_, thrown});
             if (const spvgen_status status = running.back().add_to(pipeline->get()))
                 return Error::last(status);
         }
@@ -71,6 +71,8 @@ private:
     struct Running {
         const Step &step;
         Module &target;
+        /// Keeps the C library's module alive, whatever a pass does to `target`.
+        std::shared_ptr<detail::Context> context;
         std::exception_ptr &thrown;
 
         spvgen_status add_to(spvgen_pipeline *pipeline) {
@@ -83,6 +85,8 @@ private:
 
         spvgen_status run() const {
             Result<> result = step.pass(target);
+            if (result && target.context_ != context)
+                result = Error("it moved its module away or assigned to it", SPVGEN_ERROR_EDIT);
             if (result) result = target.status();
             if (result) return SPVGEN_OK;
             const spvgen_status other = spvgen_fail(result.error().what());

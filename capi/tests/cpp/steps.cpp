@@ -65,6 +65,15 @@ static void passes_are_lambdas() {
                 SPVGEN_ERROR_HANDLE, "pass mine"));
 }
 
+static void a_pass_cannot_exchange_its_module() {
+    const auto is_refused = [](auto pass) {
+        Module module = sample();
+        return fails(Pipeline().then("mine", pass).then({"-O"}).run(module), SPVGEN_ERROR_EDIT, "pass mine");
+    };
+    CHECK(is_refused([](Module &own) { own = *own.clone(); }));
+    CHECK(is_refused([](Module &own) { const Module taken = std::move(own); }));
+}
+
 static void modules_link() {
     Module shader = sample(), library = sample();
     shader.mark_import(shader.by_name("twice"), "twice");
@@ -116,6 +125,7 @@ static void threads_share_a_library_and_a_pipeline() {
 void test_steps() {
     modules_pass_through_words_and_text();
     passes_are_lambdas();
+    a_pass_cannot_exchange_its_module();
     modules_link();
     threads_share_a_library_and_a_pipeline();
 }
