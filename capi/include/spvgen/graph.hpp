@@ -49,7 +49,7 @@ public:
     void erase_all(const std::vector<Inst> &erased) {
         run(spvgen_erase, array<spvgen_insts>(raw_each(erased)));
     }
-    /// To an edit, a number is a literal as wide as its type, and never a constant.
+    /// To an edit, a number is a literal and never a constant. Here it is as wide as the one it replaces.
     void set_operand(Inst inst, size_t index, Arg operand) {
         run(spvgen_set_operand, inst.raw(), index, operand.raw());
     }
@@ -103,6 +103,10 @@ public:
     }
 
 protected:
+    Graph() = default;
+    Graph(Graph &&) = default;
+    Graph &operator=(Graph &&) = default;
+
     template <class Call, class... Arguments> void run(Call call, Arguments... arguments) const {
         context_->check(call(raw(), arguments...));
     }
@@ -119,7 +123,8 @@ protected:
         return {context_.get(), Owned<spvgen_insts>(get<spvgen_insts *>(spvgen_module_list, listing))};
     }
 
-    std::unique_ptr<Context> context_ = std::make_unique<Context>();
+    /// Only a running pipeline shares it.
+    std::shared_ptr<Context> context_ = std::make_shared<Context>();
 };
 
 } // namespace spvgen::detail
