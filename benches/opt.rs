@@ -4,10 +4,10 @@ mod support;
 
 use spvgen::opt::{self, Goal, Options};
 use spvgen::{Module, Section};
-use support::peer_opt::Peer;
-use support::{Producer, Report, Row, best_of, corpus};
+use support::peer::Peer;
+use support::{Producer, Report, Row, corpus, race_each, time_each};
 
-const ROUNDS: u32 = 5;
+const ROUNDS: usize = 10;
 
 const PRODUCERS: [(Producer, &str); 4] = [
     (Producer::Glslang, "glslang"),
@@ -34,17 +34,18 @@ fn total(name: &str, unit: &str, sizes: impl Iterator<Item = [usize; 2]>) -> Row
 
 fn main() {
     let mut report = Report::new("opt");
-    let mut peer = Peer::start();
+    let mut peer = Peer::optimiser("-O");
     let shaders = corpus::shaders().filter(|entry| entry.valid);
 
-    let (mut times, mut sizes) = (Vec::new(), Vec::new());
+    let (mut modules, mut sizes) = (Vec::new(), Vec::new());
     for entry in shaders.clone() {
-        let Some(theirs) = peer.run("-O", ROUNDS, &entry.words) else { continue };
-        let ours = || optimised(&entry.words, Goal::Speed);
-        times.push((best_of(ROUNDS as usize, ours), theirs.time));
-        let counts = [ours(), theirs.words].map(|words| instructions_in_functions(&words));
-        sizes.push((entry.producer, counts));
+        let Some(theirs) = peer.result(&entry.words) else { continue };
+        let results = [optimised(&entry.words, Goal::Speed), theirs];
+        sizes.push((entry.producer, results.map(|words| instructions_in_functions(&words))));
+        modules.push(&entry.words[..]);
     }
+    let ours = || time_each(&modules, |words| optimised(words, Goal::Speed));
+    let times = race_each(ROUNDS, ours, || peer.times(&modules));
     let speed = Row::median("Read, -O and write a shader", "spirv-opt", &times);
     report.add(speed.required(30.0).aim(50.0).headline());
 
@@ -56,8 +57,9 @@ fn main() {
         report.add(total(&format!("{name}, {producer_name}"), "instructions", own).required(1.0));
     }
 
+    let mut peer = Peer::optimiser("-Os");
     let bytes = shaders.filter_map(|entry| {
-        let theirs = peer.run("-Os", 1, &entry.words)?.words;
+        let theirs = peer.result(&entry.words)?;
         Some([optimised(&entry.words, Goal::Size), theirs].map(|words| 4 * words.len()))
     });
     report.add(total("Size after -Os", "bytes", bytes).required(1.0).aim(0.9).headline());

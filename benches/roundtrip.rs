@@ -8,7 +8,7 @@ use std::hint::black_box;
 use std::io::Read;
 use std::process::Command;
 use std::time::Duration;
-use support::{Report, Row, corpus, time, tools};
+use support::{Report, Row, corpus, race_each, time, time_each, tools};
 use testkit::{to_bytes, to_words};
 
 fn read_and_write(words: &[u32]) -> Vec<u32> {
@@ -58,17 +58,9 @@ fn main() {
 
     let mut report = Report::new("roundtrip");
     let names = ["Read and write", "Read, list uses, renumber and write"];
-    // A shader's rounds are far apart, so that the processor has not learnt its branches.
     let on_shaders = |job: usize| {
-        let mut best = vec![(Duration::MAX, Duration::MAX); shaders.len()];
-        for _ in 0..ROUNDS {
-            let [ours, theirs] = [job, 2].map(|job| {
-                shaders.iter().map(|words| time(|| JOBS[job](words))).collect::<Vec<_>>()
-            });
-            for (at, best) in best.iter_mut().enumerate() {
-                *best = (best.0.min(ours[at]), best.1.min(theirs[at]));
-            }
-        }
+        let [ours, peer] = [job, 2].map(|job| JOBS[job]);
+        let best = race_each(ROUNDS, || time_each(&shaders, ours), || time_each(&shaders, peer));
         let sums = (best.iter().map(|own| own.0).sum(), best.iter().map(|own| own.1).sum());
         [
             Row::median(&format!("{} a shader", names[job]), "rspirv", &best),

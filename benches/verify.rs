@@ -6,34 +6,26 @@ use spvgen::verify::Options;
 use spvgen::{Module, Target};
 use std::process::Command;
 use std::time::Duration;
-use support::{Report, Row, best_of, corpus, race, tools};
-use testkit::native::{self, Request, Server};
+use support::peer::Peer;
+use support::{Report, Row, corpus, race, race_each, time_each, tools};
 
 fn succeed(command: &mut Command) {
     assert!(command.output().unwrap().status.success(), "{command:?}");
 }
 
-const ROUNDS: u32 = 10;
+const ROUNDS: usize = 10;
 
 /// Our time and the peer's for each shader that is valid under Vulkan 1.3, both in process.
 fn shader_times() -> Vec<(Duration, Duration)> {
-    let mut peer =
-        Server::new(Command::new(native::build("benches/support/peer_val.c", &["SPIRV-Tools"])));
+    let mut peer = Peer::validator();
+    let shaders = corpus::shaders().map(|entry| &entry.words[..]);
+    let modules: Vec<_> = shaders.filter(|words| peer.result(words).is_some()).collect();
     let options = Options::new().scalar_block_layout(true);
-    let times = corpus::shaders().filter_map(|entry| {
-        let reply = peer.ask(Request::default().words([ROUNDS]).blob(&entry.bytes())).unwrap();
-        let theirs =
-            Duration::from_nanos(u64::from_le_bytes(reply.first()?[..].try_into().unwrap()));
-        let verify = || {
-            Module::from_words(&entry.words)
-                .unwrap()
-                .verify_with(&Target::VULKAN_1_3, &options)
-                .into_result()
-                .unwrap()
-        };
-        Some((best_of(ROUNDS as usize, verify), theirs))
-    });
-    times.collect()
+    let verify = |words: &[u32]| {
+        let module = Module::from_words(words).unwrap();
+        module.verify_with(&Target::VULKAN_1_3, &options).into_result().unwrap()
+    };
+    race_each(ROUNDS, || time_each(&modules, verify), || peer.times(&modules))
 }
 
 fn main() {

@@ -69,7 +69,9 @@ impl Inst {
     /// The handle that [`Inst::to_bits`] gave this for, or `None` if it can give no such bits.
     #[inline]
     pub fn from_bits(bits: u64) -> Option<Inst> {
-        NonZeroU64::new(bits).map(Inst).filter(|inst| Stamp::VACANT != inst.stamp())
+        NonZeroU64::new(bits)
+            .map(Inst)
+            .filter(|inst| inst.stamp() != 0 && Stamp::VACANT != inst.stamp())
     }
 }
 

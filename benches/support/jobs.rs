@@ -2,6 +2,7 @@
 
 use spvgen::analysis::{Ranges, Uniformity};
 use spvgen::link::Linker;
+use spvgen::pass::Pipeline;
 use spvgen::{Module, opt, text};
 
 pub struct Job {
@@ -56,6 +57,13 @@ pub const ALL: &[Job] = &[
             edited(words, |module| {
                 opt::Recipe::parse(flags.split_whitespace())?.run(module).map(drop)
             })
+        },
+    },
+    Job {
+        name: "use-ranges",
+        run: |words, _| {
+            let pass = opt::pass("use-ranges", &opt::Options::new()).unwrap();
+            edited(words, |module| Pipeline::new().then(pass).run(module).map(drop))
         },
     },
     Job {

@@ -4,10 +4,10 @@
 // Each benchmark uses a different part of this module.
 #![allow(dead_code, unused_imports)]
 
-pub mod peer_opt;
+pub mod peer;
 mod report;
 mod timing;
 
 pub use report::{Report, Row};
 pub use testkit::{Entry, Producer, corpus, tools};
-pub use timing::{best_of, child_user_time, race, time};
+pub use timing::{best_of, child_user_time, race, race_each, time, time_each};

@@ -1,8 +1,7 @@
 /* SPIRV-Tools' optimiser in process, on one thread, with the validator off.
- * Request: flag, rounds, module. Reply: the result unless the optimiser failed, then the
- * nanoseconds of the best round.
+ * Request: flag, count, modules. Reply: nanoseconds and the result, for each that succeeds.
  * The time covers reading, optimising, writing and freeing. It leaves out making the optimiser,
- * which is done for each round because a pass runs only once. */
+ * which is done for each module because a pass runs only once. */
 #include <stdbool.h>
 
 #include <spirv-tools/libspirv.h>
@@ -20,10 +19,8 @@ int main(void) {
     spvOptimizerOptionsSetRunValidator(options, false);
     while (receive_request()) {
         const char *flag = take_string();
-        uint32_t rounds = take_word();
-        Blob module = take_blob();
-        uint64_t best = UINT64_MAX;
-        for (uint32_t round = 0; round < rounds; round++) {
+        for (uint32_t count = take_word(); count != 0; count--) {
+            Blob module = take_blob();
             spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_UNIVERSAL_1_6);
             spvOptimizerSetMessageConsumer(optimizer, ignore);
             if (!spvOptimizerRegisterPassFromFlag(optimizer, flag)) FAIL("unknown flag %s", flag);
@@ -32,12 +29,13 @@ int main(void) {
             spv_result_t status =
                 spvOptimizerRun(optimizer, module.data, module.size / 4, &result, options);
             uint64_t elapsed = now() - start;
-            if (elapsed < best) best = elapsed;
-            if (status == SPV_SUCCESS && round == 0) reply_blob(result->code, result->wordCount * 4);
+            if (status == SPV_SUCCESS) {
+                reply_blob(&elapsed, sizeof elapsed);
+                reply_blob(result->code, result->wordCount * 4);
+            }
             spvBinaryDestroy(result);
             spvOptimizerDestroy(optimizer);
         }
-        reply_blob(&best, sizeof best);
         finish_reply();
     }
     return 0;

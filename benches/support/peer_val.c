@@ -1,5 +1,5 @@
 /* SPIRV-Tools' validator in process, under Vulkan 1.3 with scalar layout and without friendly names.
- * Request: rounds, module. Reply: the nanoseconds of the best round, if the module is valid.
+ * Request: an empty flag, count, modules. Reply: nanoseconds and an empty result, for each valid one.
  * Making the context is not timed. */
 #include <stdbool.h>
 
@@ -14,17 +14,18 @@ int main(void) {
     spvValidatorOptionsSetScalarBlockLayout(options, true);
     spvValidatorOptionsSetFriendlyNames(options, false);
     while (receive_request()) {
-        uint32_t rounds = take_word();
-        Blob module = take_blob();
-        spv_const_binary_t binary = {module.data, module.size / 4};
-        uint64_t best = UINT64_MAX;
-        for (uint32_t round = 0; round < rounds; round++) {
+        take_string();
+        for (uint32_t count = take_word(); count != 0; count--) {
+            Blob module = take_blob();
+            spv_const_binary_t binary = {module.data, module.size / 4};
             uint64_t start = now();
-            if (spvValidateWithOptions(context, options, &binary, NULL) != SPV_SUCCESS) break;
+            spv_result_t status = spvValidateWithOptions(context, options, &binary, NULL);
             uint64_t elapsed = now() - start;
-            if (elapsed < best) best = elapsed;
+            if (status == SPV_SUCCESS) {
+                reply_blob(&elapsed, sizeof elapsed);
+                reply_blob("", 0);
+            }
         }
-        if (best != UINT64_MAX) reply_blob(&best, sizeof best);
         finish_reply();
     }
     return 0;

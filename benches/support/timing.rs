@@ -31,6 +31,27 @@ pub fn race<A, B>(
         .expect("at least one round")
 }
 
+/// Each module's best time on both sides, which take turns at a round over all the modules.
+///
+/// So a module's rounds are far apart, and the processor has not learnt its branches, as in a build.
+pub fn race_each(
+    rounds: usize,
+    mut ours: impl FnMut() -> Vec<Duration>,
+    mut peer: impl FnMut() -> Vec<Duration>,
+) -> Vec<(Duration, Duration)> {
+    let all: Vec<_> = (0..rounds).map(|_| (ours(), peer())).collect();
+    let best = |at: usize| {
+        let own = all.iter().map(|(ours, peer)| (ours[at], peer[at]));
+        own.reduce(|best, round| (best.0.min(round.0), best.1.min(round.1))).unwrap()
+    };
+    (0..all[0].0.len()).map(best).collect()
+}
+
+/// The time of `work` on each module.
+pub fn time_each<T>(modules: &[&[u32]], work: impl Fn(&[u32]) -> T) -> Vec<Duration> {
+    modules.iter().map(|words| time(|| work(words))).collect()
+}
+
 /// The user CPU time of a command, which must succeed. No other child may end meanwhile.
 pub fn child_user_time(command: &mut Command) -> Duration {
     let spent = || getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().user_time().num_microseconds();

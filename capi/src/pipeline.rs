@@ -1,6 +1,6 @@
 //! Optimising, and passes of your own
 
-use crate::boundary::{New, Out, attempt, choice, create, offer, required};
+use crate::boundary::{New, Out, attempt, choice, create, required};
 use crate::memory::{Owned, owned_string};
 use crate::module::{ModuleObject, Shared, edit, share};
 use crate::pointers::{Array, Text};
@@ -12,6 +12,7 @@ use spvgen::pass::{Changed, Context, Pass, Pipeline};
 use spvgen::{Error, ErrorKind, Module, Result};
 use std::ffi::{c_char, c_void};
 use std::io::Write;
+use std::mem::MaybeUninit;
 use std::sync::Arc;
 use strum::FromRepr;
 
@@ -224,21 +225,29 @@ pub extern "C" fn spvgen_pipeline_add_pass(
 pub unsafe extern "C" fn spvgen_pipeline_run(
     pipeline: *const PipelineObject,
     module: *mut ModuleObject,
-    changed: Out<bool>,
-    log: New<Array<c_char>>,
+    changed: *mut bool,
+    log: *mut *mut Array<c_char>,
 ) -> Status {
-    offer(changed, || {
+    attempt(|| {
         // SAFETY: C promises that each is null or a live object. The references end with the next
         // statement, before any callback can use or change the same objects.
         let (pipeline, object) = unsafe { (pipeline.as_ref(), module.as_mut()) };
         let (pipeline, mut home) = (required(pipeline, "the pipeline")?.clone(), share(object)?);
         let mut borrowed = Borrowed { module: std::mem::take(&mut home.get_mut().module), home };
         let mut text = Vec::new();
-        let changed = pipeline.run(&mut borrowed.module, module, &borrowed.home, &mut text)?;
+        let has_changed = pipeline.run(&mut borrowed.module, module, &borrowed.home, &mut text)?;
+        // SAFETY: C promises that each is null or can be written. No callback runs any more, which
+        // might have used the same memory.
+        let (changed, log): (Out<bool>, New<Array<c_char>>) = unsafe {
+            (changed.cast::<MaybeUninit<_>>().as_mut(), log.cast::<MaybeUninit<_>>().as_mut())
+        };
+        if let Some(changed) = changed {
+            changed.write(has_changed);
+        }
         if let Some(log) = log {
             log.write(owned_string(text).into_raw());
         }
-        Ok(changed)
+        Ok(())
     })
 }
 

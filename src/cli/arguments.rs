@@ -36,10 +36,14 @@ pub fn respell(command: &Command, arguments: Vec<OsString>) -> Result<Vec<OsStri
 
 fn flags_in(path: &Path) -> Result<Vec<OsString>, Failure> {
     let text = read_text(path)?;
-    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    if text.contains('\0') {
+        let cause = "has a NUL byte; UTF-16 needs a byte-order mark";
+        return Err(Failure::Usage(format!("the file of {CONFIG} {cause}")));
+    }
+    let words = |line| str::split_whitespace(line).take_while(|word| !word.starts_with('#'));
     let flag = |word: &str| match word.starts_with(CONFIG) {
         true => Err(Failure::Usage(format!("{CONFIG} cannot stand in a configuration file"))),
         false => Ok(word.into()),
     };
-    lines.flat_map(str::split_whitespace).map(flag).collect()
+    text.split(['\n', '\r']).flat_map(words).map(flag).collect()
 }

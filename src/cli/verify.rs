@@ -54,6 +54,9 @@ impl Args {
                 }
                 read => read?,
             };
+            if manner == Manner::Peer {
+                module.refuse_opaque("validate")?;
+            }
             let report =
                 module.verify_with(self.target_env.as_ref().unwrap_or(module.target()), &options);
             let (faults, warnings) = (report.faults(), report.warnings());

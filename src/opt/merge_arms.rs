@@ -2,12 +2,15 @@
 
 use super::Options;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
-use spvgen::analysis::{Memories, Memory};
+use spvgen::analysis::{Cfg, Memories, Memory};
 use spvgen::ir::BlockView;
 use spvgen::pass::{Changed, Context};
 use spvgen::spv::{SelectionControl, StorageClass};
 use spvgen::{Block, Inst, Module, Op, Place, Result, View, operands};
 use std::hash::Hasher;
+
+/// An instruction is hashed again for each operand that moves, so wider ones are left alone.
+const MOST_OPERANDS: usize = 16;
 
 pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
     let mut memories = None;
@@ -16,8 +19,17 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
         // Inner selections first, whose work may then be common to the outer arms.
         for header in Vec::from_iter(headers.map(BlockView::handle)).into_iter().rev() {
             let memories = memories.get_or_insert_with(|| Memories::new(module));
-            hoist(module, header, memories)?;
-            while sink(module, header, memories)? {}
+            // Where nothing leads, a value may be used before its definition.
+            let cfg = module.analysis::<Cfg>(function);
+            if cfg.is_reachable(header) {
+                hoist(module, header, memories)?;
+            }
+            if module.view(header).merge_block().is_some_and(|own| cfg.is_reachable(own.handle())) {
+                let mut sunk = None;
+                while let Some(store) = sink(module, header, sunk, memories)? {
+                    sunk = Some(store);
+                }
+            }
         }
         Ok(())
     })
@@ -58,7 +70,8 @@ fn hoist(module: &mut Module, header: Block, memories: &mut Memories) -> Result<
     let Some([yes, no]) = arms(module.view(header)) else { return Ok(()) };
     // What follows a call may never run.
     let certain = |arm: BlockView| {
-        Vec::from_iter(arm.insts().take_while(|own| own.op() != Op::FunctionCall).map(View::inst))
+        let insts = arm.insts().take_while(|own| own.op() != Op::FunctionCall);
+        Vec::from_iter(insts.filter(|own| own.operand_count() <= MOST_OPERANDS).map(View::inst))
     };
     let (firsts, seconds, yes) = (certain(yes), certain(no), yes.handle());
     let is_certain: FxHashSet<Inst> = seconds.iter().copied().collect();
@@ -86,23 +99,29 @@ fn hoist(module: &mut Module, header: Block, memories: &mut Memories) -> Result<
     Ok(())
 }
 
-/// Makes one store of two that end the arms and go to one place. Says whether it did.
-fn sink(module: &mut Module, header: Block, memories: &mut Memories) -> Result<bool> {
+/// Makes one store, before the one that was `sunk` last, of two that end the arms and go to one place.
+fn sink(
+    module: &mut Module,
+    header: Block,
+    sunk: Option<Inst>,
+    memories: &mut Memories,
+) -> Result<Option<Inst>> {
     let Some((merge, [first, second])) = last_stores(module.view(header), memories) else {
-        return Ok(false);
+        return Ok(None);
     };
     let (Some([pointer, yes]), Some([_, no])) =
         (first.args_of(Op::Store), second.args_of(Op::Store))
     else {
-        return Ok(false);
+        return Ok(None);
     };
-    let (Some(from_yes), Some(from_no)) = (first.block(), second.block()) else { return Ok(false) };
+    let (Some(from_yes), Some(from_no)) = (first.block(), second.block()) else { return Ok(None) };
     let (ty, entries) = (module.view(yes).type_handle(), operands![yes, from_yes, no, from_no]);
     let (first, second) = (first.inst(), second.inst());
     let value =
         if yes == no { yes } else { module.insert(Place::StartOf(merge), Op::Phi, ty, entries)? };
-    module.insert(Place::BodyOf(merge), Op::Store, None, operands![pointer, value])?;
-    module.erase_all(&[first, second]).map(|()| true)
+    let place = sunk.map_or(Place::BodyOf(merge), Place::Before);
+    let store = module.insert(place, Op::Store, None, operands![pointer, value])?;
+    module.erase_all(&[first, second]).map(|()| Some(store))
 }
 
 /// The merge block, and the plain stores to one private place with which both ways to it end.

@@ -3,6 +3,7 @@
 use super::Options;
 use super::simplify::{Freedom, freedom};
 use spvgen::analysis::{Ranges, ValueRange};
+use spvgen::ir::SideTable;
 use spvgen::pass::{Changed, Context};
 use spvgen::spv::GlslOp;
 use spvgen::{Inst, Op, Result, View};
@@ -23,14 +24,15 @@ pub fn run(cx: &mut Context<'_>, _: &Options) -> Result<Changed> {
             candidates
                 .filter_map(|own| Some((own.inst(), own.type_handle()?, judge(own, &ranges)?))),
         );
-        // Last first, so that a value has not yet gone when it takes another's place.
-        for (inst, ty, verdict) in verdicts.into_iter().rev() {
+        // What has taken the place of each value that is gone.
+        let mut heirs = SideTable::new();
+        for (inst, ty, verdict) in verdicts {
             let value = match verdict {
                 Verdict::Bits(bits) => module.constant_splat_from_bits(ty, bits)?,
-                Verdict::Value(value) => value,
+                Verdict::Value(value) => heirs.get(value).copied().unwrap_or(value),
             };
             if module.contains(value) && value != inst {
-                module.forward_value(inst, value)?;
+                heirs.insert(inst, module.forward_value(inst, value)?);
             }
         }
         Ok(())

@@ -36,6 +36,10 @@ pub enum DescriptorType {
     AccelerationStructureNv,
     /// `TENSOR_ARM`.
     Tensor,
+    /// `SAMPLE_WEIGHT_IMAGE_QCOM`.
+    SampleWeightImage,
+    /// `BLOCK_MATCH_IMAGE_QCOM`.
+    BlockMatchImage,
     /// `UNKNOWN`: something that Vulkan cannot bind, such as an atomic counter of OpenGL.
     Unknown,
 }
@@ -59,6 +63,8 @@ impl DescriptorType {
                 ("ACCELERATION_STRUCTURE_NV", Some(1_000_165_000))
             }
             DescriptorType::Tensor => ("TENSOR_ARM", Some(1_000_460_000)),
+            DescriptorType::SampleWeightImage => ("SAMPLE_WEIGHT_IMAGE_QCOM", Some(1_000_440_000)),
+            DescriptorType::BlockMatchImage => ("BLOCK_MATCH_IMAGE_QCOM", Some(1_000_440_001)),
             DescriptorType::Unknown => ("UNKNOWN", None),
         }
     }
@@ -76,6 +82,12 @@ impl DescriptorType {
                 (Dim::Buffer, _) => DescriptorType::UniformTexelBuffer,
                 (Dim::SubpassData, _) => DescriptorType::InputAttachment,
                 _ if ty.op() == Op::TypeSampledImage => DescriptorType::CombinedImageSampler,
+                _ if variable.has(Decoration::WeightTextureQCOM) => {
+                    DescriptorType::SampleWeightImage
+                }
+                _ if variable.has(Decoration::BlockMatchTextureQCOM) => {
+                    DescriptorType::BlockMatchImage
+                }
                 (_, Some(false)) => DescriptorType::StorageImage,
                 _ => DescriptorType::SampledImage,
             };

@@ -85,7 +85,7 @@ impl Assembler {
             && module_may_hide_ids(&encoder.words, &self.grammars)
         {
             // Only a disassembler states a bound, and its names stand for numbers that are lost.
-            if encoder.numbering.has_names() && header_field(text, "; Bound:").is_some() {
+            if encoder.numbering.has_names() && header_field(text, "Bound:").is_some() {
                 let message = "the text has raw words, which may be ids, and ids that go by name; \
                     disassemble it with raw ids, or preserve numeric ids if the names are new";
                 return Err(Error::new(ErrorKind::Unsupported, message));
@@ -95,7 +95,7 @@ impl Assembler {
         let mut bound = encoder.numbering.bound();
         if self.preserve_numeric_ids && encoder.has_raw_words {
             // Raw words may define ids, which only the disassembler's header has counted.
-            bound = bound.max(header_field(text, "; Bound:").and_then(plain_decimal).unwrap_or(0));
+            bound = bound.max(header_field(text, "Bound:").and_then(plain_decimal).unwrap_or(0));
         }
         let version = self.version.or_else(|| stated_version(text)).unwrap_or(Version::V1_6);
         let mut words = encoder.words;
@@ -106,7 +106,7 @@ impl Assembler {
 }
 
 fn stated_version(text: &[u8]) -> Option<Version> {
-    match header_field(text, "; Version:")? {
+    match header_field(text, "Version:")? {
         [b'1', b'.', minor @ b'0'..=b'6', rest @ ..]
             if !rest.first().is_some_and(u8::is_ascii_digit) =>
         {

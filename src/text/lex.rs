@@ -233,9 +233,12 @@ pub(super) fn has_crlf_lines(text: &[u8]) -> bool {
     }
 }
 
-/// The rest of the line after `prefix`, in a comment that comes before every instruction.
+/// The rest of a comment that starts with `prefix`, and comes before every instruction.
 pub(super) fn header_field<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
     let comments = &text[..Lexer::new(text).next.offset];
     let mut lines = comments.split(|byte| *byte == b'\n');
-    lines.find_map(|line| Some(line.trim_ascii().strip_prefix(prefix.as_bytes())?.trim_ascii()))
+    lines.find_map(|line| {
+        let comment = line.trim_ascii().strip_prefix(b";")?.trim_ascii();
+        Some(comment.strip_prefix(prefix.as_bytes())?.trim_ascii())
+    })
 }

@@ -331,6 +331,7 @@ fn the_links_have_the_peers_defaults() {
     run("spirv-opt", "held.spv -O -o never.spv").fails(1, "held.spv");
     run("spirv-opt", "--no-such-flag").fails(1, "--no-such-flag");
     run("spirv-dis", "unknown.spv").fails(1, "does not know");
+    run("spirv-val", "unknown.spv").fails(1, "is not in the grammar");
     run("spirv-opt", "--loop-peeling -o out.spv").fails(0, "note: --loop-peeling only tunes");
     for flag in REFUSED {
         run("spirv-link", &format!("export.spv {flag}=true")).fails(1, flag);
@@ -343,7 +344,8 @@ fn a_configuration_file_stands_for_its_flags() {
     let sandbox = modules();
     sandbox.write("marked.txt", "\u{feff}# A comment\r\n--strip-debug \r\n-O\r\n");
     let expected = sandbox.run("opt real.spv --strip-debug -O -o -").stdout;
-    for name in ["flags.txt", "marked.txt"] {
+    sandbox.write("old.txt", "# A comment\r--strip-debug # Another\r-O\r");
+    for name in ["flags.txt", "marked.txt", "old.txt"] {
         assert_eq!(sandbox.run(&format!("opt real.spv -Oconfig={name} -o -")).stdout, expected);
     }
     assert!(!expected.is_empty());

@@ -9,7 +9,9 @@ use testkit::corpus;
 use testkit::vulkan::{Draw, Format, Job};
 
 /// It writes `outputs`, each computed from an attribute.
-fn vertex(outputs: &[(u32, fn(&mut Module) -> Type)]) -> Vec<u8> {
+type MakeType = fn(&mut Module) -> Type;
+
+fn vertex(outputs: &[(u32, MakeType)]) -> Vec<u8> {
     let mut module = Module::new(Target::VULKAN_1_1);
     let (vec4, mat4) = (module.type_of::<Vec4>(), module.type_of::<Mat4>());
     let corner = module.input("corner", vec4, 0).unwrap();

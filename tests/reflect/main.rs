@@ -150,3 +150,18 @@ fn a_default_may_come_from_a_composite_with_an_unknown_member() {
         assert_eq!(found.entry_points[0].workgroup_size, Some([7, 1, 1]), "{other}");
     }
 }
+
+#[test]
+fn images_for_qualcomms_processing_have_types_of_their_own() {
+    let text = "OpCapability Shader OpMemoryModel Logical GLSL450
+        OpDecorate %a WeightTextureQCOM OpDecorate %b BlockMatchTextureQCOM
+        OpDecorate %a DescriptorSet 0 OpDecorate %b DescriptorSet 0 OpDecorate %c DescriptorSet 0
+        OpDecorate %a Binding 0 OpDecorate %b Binding 1 OpDecorate %c Binding 2
+        %float = OpTypeFloat 32 %image = OpTypeImage %float 2D 0 0 0 1 Unknown
+        %p = OpTypePointer UniformConstant %image %a = OpVariable %p UniformConstant
+        %b = OpVariable %p UniformConstant %c = OpVariable %p UniformConstant";
+    let found = Module::from_text(text).unwrap().reflect().unwrap();
+    let types: Vec<_> =
+        found.bindings.iter().map(|own| own.descriptor_type.vulkan_value()).collect();
+    assert_eq!(types, [1_000_440_000, 1_000_440_001, 2].map(Some));
+}

@@ -119,6 +119,9 @@ fn ids_are_numbered_by_first_mention_or_preserved() {
 fn the_version_comes_from_the_option_or_a_leading_comment() {
     let text = "; SPIR-V\r\n; Version: 1.3\r\nOpNop";
     assert_eq!(assemble(text).unwrap()[1], 0x1_0300);
+    for spaced in [";\tVersion:\t1.3\nOpNop", ";Version:1.3\nOpNop", " ;  Version: 1.3\nOpNop"] {
+        assert_eq!(assemble(spaced).unwrap()[1], 0x1_0300);
+    }
     assert_eq!(assemble("OpNop\n; Version: 1.3").unwrap()[1], 0x1_0600);
     assert_eq!(Assembler::new().version(Version::V1_1).assemble(text).unwrap()[1], 0x1_0100);
 }

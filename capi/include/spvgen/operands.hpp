@@ -4,6 +4,8 @@
 
 #include "inst.hpp"
 
+#include <string_view>
+
 namespace spvgen {
 
 /// An instruction, a number, a boolean, an enumerant or a string.
@@ -43,6 +45,7 @@ namespace detail {
 template <class T> constexpr bool is_arg = std::is_convertible_v<const T &, Arg>;
 
 template <class T> void append(std::vector<spvgen_arg> &list, const T &operand) {
+    static_assert(!std::is_same_v<T, std::string_view>, "a string operand is a std::string or a C string");
     if constexpr (is_arg<T>) list.push_back(Arg(operand).raw());
     else
         for (const auto &item : operand) append(list, item);

@@ -6,7 +6,7 @@ use super::range::ValueRange;
 use super::{Lanes, arithmetic, known};
 use crate::analysis::Domain;
 use crate::ir::{Block, BlockView, Inst, SideTable, View};
-use crate::spv::{Decoration, Op, StorageClass};
+use crate::spv::{Decoration, DecorationRole, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
@@ -145,10 +145,14 @@ impl<'a> Propagation<'a> {
     }
 }
 
-/// With `RelaxedPrecision`, only numbers that fit 16 bits with either sign are certain to be exact.
+/// A decoration such as `SaturatedConversion` makes it another operation. With `RelaxedPrecision`,
+/// only numbers that fit 16 bits with either sign are certain to be exact.
 fn is_exact<'a>(value: View<'_>, mut numbers: impl Iterator<Item = &'a ValueRange>) -> bool {
     let is_short = |own: &ValueRange| i16::try_from(*own.unsigned().end()).is_ok();
-    !value.has(Decoration::RelaxedPrecision) || numbers.all(is_short)
+    value.decorations().all(|own| match own.kind().role() {
+        DecorationRole::Conversion | DecorationRole::Undecided => false,
+        _ => own.kind() != Decoration::RelaxedPrecision || numbers.all(is_short),
+    })
 }
 
 fn joined(a: &Lanes, b: &Lanes) -> Lanes {

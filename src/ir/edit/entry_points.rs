@@ -66,6 +66,7 @@ impl Module {
         let has_ids = operands.iter().any(|operand| operand.id().is_some());
         let op = if has_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
         let all = [&[function.into(), mode.into()], operands].concat();
+        Module::check_whole(&mut self.encode(op, None, &all)?)?;
         match old.map(View::inst) {
             Some(old) => self.redefine(old, op, None, &all),
             None => self.add_global(op, None, &all).map(drop),

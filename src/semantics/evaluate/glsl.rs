@@ -193,7 +193,10 @@ fn geometric(op: GlslOp, args: &[Reals], width: u32) -> Option<Reals> {
         (GlslOp::Determinant, [matrix]) => {
             Some(Reals::from_elem(Square::of(matrix, width)?.determinant, 1))
         }
-        (GlslOp::MatrixInverse, [matrix]) => Some(Square::of(matrix, width)?.inverse().collect()),
+        (GlslOp::MatrixInverse, [matrix]) => Square::of(matrix, width)?
+            .inverse()
+            .map(|own| r(own).filter(|own| own.is_finite()))
+            .collect(),
         _ => None,
     }
 }

@@ -88,16 +88,6 @@ fn operation<'m>(
     }
     let args: SmallVec<[Number; 3]> =
         args.iter().map(|arg| arg.number(ty.module())).collect::<Option<_>>()?;
-    if let (Some(op @ (GlslOp::ModfStruct | GlslOp::FrexpStruct)), [x]) = (glsl_op, &args[..]) {
-        let members =
-            glsl::split(op, x).filter(|_| ty.op() == Op::TypeStruct && ty.operand_count() == 2)?;
-        let members =
-            (0..).zip(members).map(|(at, lanes)| Value::from_lanes(ty.member(at)?, lanes));
-        return Value::from_members(ty.handle(), members.collect::<Option<_>>()?);
-    }
-    let (scalar, count) = shape(ty)?;
-    let width = scalar_width(scalar)?;
-    let first = args.first()?;
     let rounds_otherwise = |capability: Capability| {
         matches!(
             capability,
@@ -107,6 +97,17 @@ fn operation<'m>(
                 | Capability::FunctionFloatControlINTEL
         )
     };
+    if let (Some(op @ (GlslOp::ModfStruct | GlslOp::FrexpStruct)), [x]) = (glsl_op, &args[..]) {
+        let is_pair = ty.op() == Op::TypeStruct && ty.operand_count() == 2;
+        let members = glsl::split(op, x)
+            .filter(|_| is_pair && !ty.module().capabilities().any(rounds_otherwise))?;
+        let members =
+            (0..).zip(members).map(|(at, lanes)| Value::from_lanes(ty.member(at)?, lanes));
+        return Value::from_members(ty.handle(), members.collect::<Option<_>>()?);
+    }
+    let (scalar, count) = shape(ty)?;
+    let width = scalar_width(scalar)?;
+    let first = args.first()?;
     let rounds =
         scalar.op() == Op::TypeFloat && !matches!(op, Op::Bitcast | Op::Select | Op::FNegate);
     if rounds && ty.module().capabilities().any(rounds_otherwise) {

@@ -183,3 +183,37 @@ pub fn grouped(parts: &mut Parts, size: usize) {
     }
     add!(parts.body, "%result = OpCopyObject %uint %v{size}");
 }
+
+/// Both arms compute the members of one array, and end by storing to each element of another.
+pub fn equal_arms(parts: &mut Parts, size: usize) {
+    add!(parts.globals, "%size = OpConstant %uint {size}\n%Row = OpTypeArray %uint %size");
+    add!(parts.globals, "%row_pointer = OpTypePointer Function %Row");
+    add!(parts.body, "%row = OpVariable %row_pointer Function");
+    for i in 0..size {
+        add!(parts.globals, "%k{i} = OpConstant %uint {i}");
+        add!(parts.body, "%at{i} = OpAccessChain %local_pointer %row %k{i}");
+    }
+    add!(parts.body, "%is_small = OpULessThan %bool %v0 %seven");
+    add!(parts.body, "OpSelectionMerge %merge None\nOpBranchConditional %is_small %yes %no");
+    for arm in ["yes", "no"] {
+        add!(parts.body, "%{arm} = OpLabel");
+        (0..size).for_each(|i| add!(parts.body, "%{arm}{i} = OpIMul %uint %v0 %k{i}"));
+        let members: Vec<String> = (0..size).map(|i| format!("%{arm}{i}")).collect();
+        add!(parts.body, "%{arm}_row = OpCompositeConstruct %Row {}", members.join(" "));
+        add!(parts.body, "OpStore %row %{arm}_row");
+        let stored = if arm == "yes" { "k" } else { "no" };
+        (0..size).for_each(|i| add!(parts.body, "OpStore %at{i} %{stored}{i}"));
+        add!(parts.body, "OpBranch %merge");
+    }
+    add!(parts.body, "%merge = OpLabel\n%any = OpAccessChain %local_pointer %row %v0");
+    add!(parts.body, "%result = OpLoad %uint %any");
+}
+
+/// Each mask keeps all that the first left, and each result is stored.
+pub fn masks(parts: &mut Parts, size: usize) {
+    for i in 1..=size {
+        add!(parts.globals, "%k{i} = OpConstant %uint {}", 8 * i - 1);
+        add!(parts.body, "%v{i} = OpBitwiseAnd %uint %v{} %k{i}\nOpStore %word %v{i}", i - 1);
+    }
+    finish(parts);
+}

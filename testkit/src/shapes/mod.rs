@@ -52,6 +52,8 @@ pub const ALL: &[Shape] = &[
         write: growth::falling_cases_in_loop,
     },
     Shape { name: "decoration group", size: 6_000, write: growth::grouped },
+    Shape { name: "arms that do the same", size: 30_000, write: growth::equal_arms },
+    Shape { name: "chain of needless masks", size: 30_000, write: growth::masks },
 ];
 
 /// Shapes without merge instructions, which are valid only after `structurize`.
