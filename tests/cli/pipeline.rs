@@ -8,9 +8,9 @@ use spvgen::{Binding, Module, Target, Type};
 use testkit::corpus;
 use testkit::vulkan::{Draw, Format, Job};
 
-/// It writes `outputs`, each computed from an attribute.
 type MakeType = fn(&mut Module) -> Type;
 
+/// It writes `outputs`, each computed from an attribute.
 fn vertex(outputs: &[(u32, MakeType)]) -> Vec<u8> {
     let mut module = Module::new(Target::VULKAN_1_1);
     let (vec4, mat4) = (module.type_of::<Vec4>(), module.type_of::<Mat4>());
