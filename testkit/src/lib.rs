@@ -30,6 +30,11 @@ pub use fastrand::Rng;
 pub use sweep::{Outcome, for_each};
 pub use tools::{assemble, disassemble, glslang, link, opt, validate};
 
+/// The size of a slow test: all of it with `SPVGEN_THOROUGH`, and a tenth in a plain `cargo test`.
+pub fn effort(full: usize) -> usize {
+    if std::env::var_os("SPVGEN_THOROUGH").is_some() { full } else { full / 10 }
+}
+
 /// A file or folder of this repository.
 pub fn path(relative: &str) -> std::path::PathBuf {
     std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(relative)

@@ -176,7 +176,8 @@ fn only_variables_that_differ_get_phis() -> Outcome {
         let (kept, changed) = (b.declare(b.value_type(x)?)?, b.declare(b.value_type(x)?)?);
         b.set(kept, x).and(b.set(changed, 0))?;
         // Deep enough that a recursive search would overflow the stack.
-        let loops = (0..5000).map(|_| b.begin_loop()).collect::<Result<Vec<_>>>()?;
+        let loops =
+            (0..testkit::effort(5000)).map(|_| b.begin_loop()).collect::<Result<Vec<_>>>()?;
         b.get(kept)?;
         loops.into_iter().rev().try_for_each(|open| b.end_loop_while(open, false))?;
         b.if_then(b.equal(x, 0)?, |b| b.set(changed, 1))?;

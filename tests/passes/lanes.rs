@@ -119,7 +119,7 @@ fn check(module: &Module) -> usize {
 
 #[test]
 fn claims_hold_in_random_graphs() {
-    let (seeds, mut uniform) = (testkit::programs::seeds(600), 0);
+    let (seeds, mut uniform) = (testkit::programs::seeds(testkit::effort(600) as u64), 0);
     for seed in seeds.clone() {
         let mut module = sketch(&random_code(&mut Rng::with_seed(seed)));
         uniform += check(&module);

@@ -160,7 +160,7 @@ fn evaluate(value: View<'_>, picks: u32) -> Option<Value> {
 #[test]
 fn every_value_that_random_code_computes_is_within_its_range() {
     let (mut seen, mut bounded) = (0, 0);
-    for seed in testkit::programs::seeds(1500) {
+    for seed in testkit::programs::seeds(testkit::effort(1500) as u64) {
         let code = random_code(&mut Rng::with_seed(seed), [8, 32, 64][seed as usize % 3]);
         let module: Module = sketch(&code);
         let main = function(&module, "main");

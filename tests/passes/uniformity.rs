@@ -140,9 +140,11 @@ fn a_choice_between_buffers_is_followed_into_a_call_and_out_of_a_variable() {
     assert_eq!(count(kept), 1);
 }
 
-const MANY: usize = 12_000;
+fn many() -> usize {
+    testkit::effort(12_000)
+}
 
-/// Linear work on [`MANY`] things takes a hundredth of the limit, and quadratic work more than it.
+/// Linear work on [`many`] things takes a hundredth of the limit, and quadratic work more than it.
 #[track_caller]
 fn quickly<T>(work: impl FnOnce() -> T) -> T {
     let start = Instant::now();
@@ -154,8 +156,8 @@ fn quickly<T>(work: impl FnOnce() -> T) -> T {
 #[test]
 fn a_long_chain_of_chosen_pointers_is_followed_once() {
     let mut lines = format!("{INPUT}; {BUFFERS}; %p0 = OpCopyObject %word %in_a\n");
-    for at in 1..=MANY {
-        let other = if at == MANY - 1 { "%in_b" } else { "%also_in_a" };
+    for at in 1..=many() {
+        let other = if at == many() - 1 { "%in_b" } else { "%also_in_a" };
         lines += &format!(
             "%p{at} = OpSelect %word %differs {other} %p{}; %old{at} = OpAtomicIIncrement %u32 %p{at} %c1 %c0\n",
             at - 1
@@ -167,14 +169,14 @@ fn a_long_chain_of_chosen_pointers_is_followed_once() {
 
 #[test]
 fn a_callee_counts_once_for_all_its_calls_between_two_barriers() {
-    let many =
-        |line: &str| String::from_iter((0..MANY).map(|at| line.replace('#', &at.to_string())));
+    let each =
+        |line: &str| String::from_iter((0..many()).map(|at| line.replace('#', &at.to_string())));
     let module = sketch(&format!(
         "%shared = OpTypePointer Workgroup %u32; %order = OpConstant %u32 264; {}
          %before = OpLoad %u32 %w7; OpControlBarrier %c2 %c2 %order; %after = OpLoad %u32 %w7
          %fill = OpFunction %void None %fn; %first = OpLabel; {} OpReturn; OpFunctionEnd",
-        many("%w# = OpVariable %shared Workgroup; %call# = OpFunctionCall %void %fill;"),
-        many("OpStore %w# %c1;"),
+        each("%w# = OpVariable %shared Workgroup; %call# = OpFunctionCall %void %fill;"),
+        each("OpStore %w# %c1;"),
     ));
     let uniformity = quickly(|| module.module_analysis::<Uniformity>());
     let is_uniform =

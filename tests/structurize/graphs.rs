@@ -28,7 +28,7 @@ fn lawless(seed: u64) -> Outcome<Vec<u32>> {
 
 #[test]
 fn any_branches_and_merges_verify_and_do_the_same() {
-    for_each(seeds(300), |seed| lawless(seed).map(drop));
+    for_each(seeds(testkit::effort(300) as u64), |seed| lawless(seed).map(drop));
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn valid_graphs_stay_as_they_are_and_survive_the_loss_of_merges() {
 fn large_tangles_do_the_same_and_grow_by_a_constant_factor() {
     for_each(shapes::UNSTRUCTURED.iter().map(|shape| shape.name), |name| {
         let shape = shapes::UNSTRUCTURED.iter().find(|shape| shape.name == name).unwrap();
-        let words = shape.words(4_000);
+        let words = shape.words(testkit::effort(4_000));
         let original = Module::from_words(&words)?;
         let mut module = original.clone();
         run(&mut module, "structurize")?;

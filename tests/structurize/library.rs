@@ -96,7 +96,7 @@ fn what_is_no_flow_graph_is_refused() -> Result<()> {
 
 #[test]
 fn damaged_modules_give_a_result_or_an_error() {
-    testkit::for_each(testkit::programs::seeds(300), |seed| {
+    testkit::for_each(testkit::programs::seeds(testkit::effort(300) as u64), |seed| {
         let mut words = testkit::gotos::Gotos::new(seed / 20).branches();
         if seed % 2 == 0 {
             let mut module = Module::from_words(&words)?;

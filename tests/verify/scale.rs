@@ -2,7 +2,9 @@
 
 use testkit::sketch;
 
-const SIZE: usize = 15_000;
+fn size() -> usize {
+    testkit::effort(15_000)
+}
 
 #[track_caller]
 fn assert_verifies(lines: impl Iterator<Item = String>) {
@@ -15,17 +17,17 @@ fn assert_verifies(lines: impl Iterator<Item = String>) {
 fn deeply_nested_selections_that_all_break_from_a_loop() {
     let head =
         "OpBranch %h; %h = OpLabel; OpLoopMerge %m %c None; OpBranch %b; %b = OpLabel".into();
-    let down = (0..SIZE).map(|i| {
+    let down = (0..size()).map(|i| {
         format!("OpSelectionMerge %m{i} None; OpBranchConditional %true %t{i} %m; %t{i} = OpLabel")
     });
-    let up = (0..SIZE).rev().map(|i| format!("OpBranch %m{i}; %m{i} = OpLabel"));
+    let up = (0..size()).rev().map(|i| format!("OpBranch %m{i}; %m{i} = OpLabel"));
     let tail = "OpBranch %c; %c = OpLabel; OpBranch %h; %m = OpLabel".into();
     assert_verifies([head].into_iter().chain(down).chain(up).chain([tail]));
 }
 
 #[test]
 fn a_wide_switch_into_one_phi() {
-    let each = |part: fn(usize) -> String| (0..SIZE).map(part).collect::<String>();
+    let each = |part: fn(usize) -> String| (0..size()).map(part).collect::<String>();
     let head =
         format!("OpSelectionMerge %m None; OpSwitch %n %m{}", each(|i| format!(" {i} %k{i}")));
     let cases = each(|i| format!("%k{i} = OpLabel; OpBranch %m;"));

@@ -87,7 +87,7 @@ fn splitting_and_scaling() {
         Constant::Int(value) => value as f64,
         other => panic!("{other:?}"),
     };
-    for bits in 0..=0xffff {
+    for bits in (0..=0xffff).step_by(0x10000 / testkit::effort(0x10000)) {
         let (x, value) =
             (module.constant_from_bits(float, bits).unwrap(), half.wrap(bits.into()).real().get());
         let is_usual = value == 0.0 || (2f64.powi(-14)..=65504.0).contains(&value.abs());
