@@ -90,7 +90,15 @@ fn subcommands_survive_damaged_modules_within_their_limits() {
         ("roundtrip --assign-ids", Some("spv")),
         ("dis", Some("spvasm")),
         ("finalize --trim --retarget --target-env vulkan1.3", Some("spv")),
+        ("dis --comment --nested-indent --reorder-blocks --handle-unknown-opcodes", Some("spvasm")),
         ("opt -Os", Some("spv")),
+        ("opt --legalize-hlsl --canonicalize-ids", Some("spv")),
+        (
+            "opt --graphics-robust-access --loop-invariant-code-motion --reduce-load-size",
+            Some("spv"),
+        ),
+        ("opt --relax-float-ops --convert-relaxed-to-half --upgrade-memory-model", Some("spv")),
+        ("opt --flatten-decorations --descriptor-scalar-replacement --wrap-opkill", Some("spv")),
         ("cfg", Some("dot")),
         ("cfg --data-flow", Some("dot")),
         ("cfg --dominators", Some("dot")),
@@ -102,20 +110,21 @@ fn subcommands_survive_damaged_modules_within_their_limits() {
     let entries: Vec<&Entry> = small_modules().collect();
     for_each(0..entries.len().div_ceil(25), |batch| {
         let folder = tempfile::tempdir()?;
-        let run = |arguments: &str| -> testkit::Outcome<String> {
+        let run_program = |program: &str, arguments: &str| -> testkit::Outcome<String> {
             // Five seconds of processor time and 1 GiB, for the whole batch.
-            let script = format!("ulimit -t 5; ulimit -v 1048576; exec \"$0\" {arguments} -j 1");
-            let output = Command::new("sh")
-                .args(["-c", &script, env!("CARGO_BIN_EXE_spvgen")])
-                .current_dir(&folder)
-                .output()?;
+            let script = format!("ulimit -t 5; ulimit -v 1048576; exec \"$0\" {arguments}");
+            let output =
+                Command::new("sh").args(["-c", &script, program]).current_dir(&folder).output()?;
             let messages = String::from_utf8_lossy(&output.stderr).into_owned();
             assert!(
                 matches!(output.status.code(), Some(0 | 1)) && !messages.contains("panicked"),
-                "{arguments}: {messages}"
+                "{program} {arguments}: {messages}"
             );
             Ok(messages)
         };
+        let spvgen = env!("CARGO_BIN_EXE_spvgen");
+        let run = |arguments: &str| run_program(spvgen, &format!("{arguments} -j 1"));
+        assert_eq!(run_program(spvgen, "install-links links")?, "");
         std::fs::create_dir(folder.path().join("in"))?;
         let modules = entries
             .iter()
@@ -150,6 +159,21 @@ fn subcommands_survive_damaged_modules_within_their_limits() {
                 messages.is_empty() == folder.path().join(format!("{}.linked", pair[0])).exists(),
                 "link: {messages}"
             );
+            let [one, other] = [0, 1].map(|at| format!("in/{}.spv", pair[at]));
+            run(&format!("diff {one} {other}"))?;
+            run(&format!("pipeline {one}"))?;
+            run(&format!("pipeline {one} {other} -O --out-dir stages"))?;
+            for (peer, rest) in [
+                ("opt", "-O -o out.spv"),
+                ("val", ""),
+                ("dis", ""),
+                ("as", "-o out.spv"),
+                ("cfg", ""),
+                ("link", &other),
+                ("diff", &other),
+            ] {
+                run_program(&format!("links/spirv-{peer}"), &format!("{one} {rest}"))?;
+            }
         }
         Ok(())
     });
