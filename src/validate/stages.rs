@@ -13,7 +13,7 @@ rules! {
     Core DEFAULT_FAST_MATH "fast-math-default-decoration":
         "an entry point with FPFastMathDefault must reach neither NoContraction nor the mode Fast";
     Core MESH_COUNTS "mesh-counts": "a mesh shader must not set more vertices or primitives than its modes allow";
-    Vulkan REPACK (MaximallyReconvergesKHR-09565):
+    Core REPACK (MaximallyReconvergesKHR-09565):
         "an entry point with MaximallyReconvergesKHR must not reach an instruction that repacks invocations";
     Vulkan OUTPUT (None-04644): "compute and ray tracing stages must use no Output";
     Vulkan WORKGROUP (None-04645): "only compute, task and mesh stages may use Workgroup";

@@ -88,6 +88,9 @@ impl Comparison<'_> {
         self.same(name, "place", (found.set.into(), found.binding.into()), place);
         let kind = match found.descriptor_type {
             DescriptorType::AccelerationStructureNv => DescriptorType::AccelerationStructure,
+            DescriptorType::SampleWeightImage | DescriptorType::BlockMatchImage => {
+                DescriptorType::SampledImage
+            }
             other => other,
         };
         let kind = kind.vulkan_value().map(u64::from);
