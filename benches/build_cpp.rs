@@ -16,6 +16,11 @@ use support::{Report, Row, best_of, tools};
 
 const TURNS: usize = 100;
 
+/// Whether glibc gives freed memory back between rounds depends on what else is on the heap, and
+/// changes the time by a fifth. With these, neither side's does.
+const KEEP_MEMORY: [(&str, &str); 2] =
+    [("MALLOC_TRIM_THRESHOLD_", "33554432"), ("MALLOC_MMAP_THRESHOLD_", "33554432")];
+
 fn compile(folder: &Path) -> PathBuf {
     let cmake = || Command::new(tools::find("cmake/bin/cmake"));
     let (mut configure, mut build) = (cmake(), cmake());
@@ -45,6 +50,10 @@ fn encode(&(work, registers): &Step) -> [u32; 5] {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    if std::env::var_os(KEEP_MEMORY[0].0).is_none() {
+        assert!(Command::new(std::env::current_exe()?).envs(KEEP_MEMORY).status()?.success());
+        return Ok(());
+    }
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-cpp");
     let translator = compile(&folder);
     let [input, output] = ["guest.bin", "guest.spv"].map(|name| folder.join(name));

@@ -4,7 +4,6 @@ use crate::boundary::choice;
 use crate::handle::Handle;
 use crate::pointers::{Array, Text};
 use crate::status::bad_argument;
-use smallvec::SmallVec;
 use spvgen::build::Arg;
 use spvgen::{Error, ErrorKind, Op, Operand, Result};
 use strum::FromRepr;
@@ -47,8 +46,6 @@ pub struct Argument {
     inst: Handle,
     bits: u64,
 }
-
-pub type Args = SmallVec<[Arg; 6]>;
 
 impl Argument {
     pub fn number(kind: ArgumentKind, bits: u64) -> Argument {
@@ -136,31 +133,36 @@ impl Argument {
 }
 
 impl Array<Argument> {
-    /// Fills the caller's list, since returning one would copy it for each instruction.
-    #[inline]
-    pub fn append_to(&self, args: &mut Args) -> Result<()> {
+    /// Runs `work` with them. The usual few need no allocation.
+    #[inline(always)]
+    pub fn with_args<T>(&self, work: impl FnOnce(&[Arg]) -> Result<T>) -> Result<T> {
+        let (all, mut few) = (self.get()?, [Arg::from(false); 6]);
+        for (at, own) in all.iter().enumerate() {
+            match few.get_mut(at) {
+                Some(arg) if own.kind == ArgumentKind::ArgInst as u32 => {
+                    *arg = own.inst.inst()?.into()
+                }
+                Some(arg) if own.kind != ArgumentKind::ArgText as u32 => *arg = own.arg()?,
+                _ => return work(&self.args()?),
+            }
+        }
+        work(&few[..all.len()])
+    }
+
+    pub fn args(&self) -> Result<Vec<Arg>> {
+        let mut args = Vec::new();
         for own in self.get()? {
             match own.kind == ArgumentKind::ArgText as u32 {
-                true => append_text(own.text(), args)?,
+                true => args.extend(Arg::flatten(own.text().get()?)),
                 false => args.push(own.arg()?),
             }
         }
-        Ok(())
-    }
-
-    pub fn args(&self) -> Result<Args> {
-        let mut args = Args::new();
-        self.append_to(&mut args).map(|()| args)
+        Ok(args)
     }
 
     pub fn operands(&self) -> Result<Vec<Operand>> {
         self.map(Argument::operand)
     }
-}
-
-#[cold]
-fn append_text(text: Text, args: &mut Args) -> Result<()> {
-    text.get().map(|text| args.extend(Arg::flatten(text)))
 }
 
 #[inline]

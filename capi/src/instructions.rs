@@ -1,6 +1,6 @@
 //! Building instructions. In this part, `out` may be null.
 
-use crate::argument::{Args, Argument, opcode};
+use crate::argument::{Argument, opcode};
 use crate::boundary::{Out, attempt, choice, offer};
 use crate::builder::{BuilderObject, at};
 use crate::handle::Handle;
@@ -94,12 +94,13 @@ fn build_typed(
     operands: Array<Argument>,
     work: impl FnOnce(&Builder, &[Arg]) -> Result<Inst>,
 ) -> Result<Inst> {
-    let (builder, mut args) = (at(builder)?, Args::new());
+    let builder = at(builder)?;
     let ty = ty.optional_type(builder.module())?;
-    operands.append_to(&mut args)?;
-    builder.run(|b| {
-        let typed = ty.map(|ty| b.typed(ty));
-        work(typed.as_ref().unwrap_or(b), &args)
+    operands.with_args(|args| {
+        builder.run(|b| {
+            let typed = ty.map(|ty| b.typed(ty));
+            work(typed.as_ref().unwrap_or(b), args)
+        })
     })
 }
 
@@ -114,10 +115,9 @@ pub extern "C" fn spvgen_build(
     out: Out<Handle>,
 ) -> Status {
     offer(out, || {
-        let (builder, op, mut args) = (at(builder)?, opcode(op)?, Args::new());
+        let (builder, op) = (at(builder)?, opcode(op)?);
         let ty = r#type.optional_type(builder.module())?;
-        operands.append_to(&mut args)?;
-        builder.run(|b| b.emit_as(op, ty, &args))
+        operands.with_args(|args| builder.run(|b| b.emit_as(op, ty, args)))
     })
 }
 

@@ -158,8 +158,9 @@ impl Call {
             .get(&self.hash)
             .filter(|_| signatures.revision == module.types_revision)?;
         let other = &known.signature;
+        // By index, since a `zip` is not unrolled here.
         let differences =
-            own.operands.iter().zip(&other.operands).fold(0, |all, (a, b)| all | a ^ b);
+            (0..MOST_OPERANDS).fold(0, |all, at| all | own.operands[at] ^ other.operands[at]);
         if differences != 0 || (own.op, own.given) != (other.op, other.given) {
             return None;
         }

@@ -23,7 +23,8 @@ public:
     template <class T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
     Arg(T value) : arg_(number(value)) {}
 
-    const spvgen_arg &raw() const { return arg_; }
+    // By member, since a copy in bulk of what was just written stalls the processor.
+    spvgen_arg raw() const { return {arg_.kind, arg_.inst, arg_.bits}; }
 
 private:
     template <class T> static spvgen_arg number(T value) {
@@ -52,7 +53,7 @@ template <class T> void append(std::vector<spvgen_arg> &list, const T &operand) 
 }
 
 /// Calls `use` with operands, of which each is an `Arg` or a range of them. Only a range allocates.
-template <class Use, class... Operands> auto with_args(Use use, const Operands &...operands) {
+template <class Use, class... Operands> inline auto with_args(const Use &use, const Operands &...operands) {
     if constexpr (sizeof...(Operands) == 0) {
         return use(spvgen_args{nullptr, 0});
     } else if constexpr ((is_arg<Operands> && ...)) {
