@@ -28,7 +28,7 @@ fn growth(rows: &[Row]) -> String {
     let [time, heap] = ["Time", "Heap"].map(|what| {
         let own =
             rows.iter().filter(|row| row.peer_name == "a tenth" && row.name.starts_with(what));
-        own.map(Row::ratio).max_by(f64::total_cmp).expect("`scaling` and `memory` have run")
+        own.map(Row::ratio).max_by(f64::total_cmp).expect("`scaling` and `memory` have run").ceil()
     });
     format!(
         "At ten times the size, no job on any generated shape takes more than {time:.0} times as long, or {heap:.0} times the heap.\n"
