@@ -230,3 +230,21 @@ fn erase_leaves_no_dangling_id_among_misplaced_operands() {
     assert!(module.erase(stray).unwrap_err().to_string().contains("still used by"));
     module.assert_consistent();
 }
+
+#[test]
+fn erase_keeps_the_literals_that_an_edit_left_in_a_group_list() {
+    for stray in [Operand::from("text"), Operand::from("a"), Operand::Opaque(1)] {
+        for index in 1..=4 {
+            let mut module = module(include_str!("../cases/decoration_groups.spvasm"));
+            let list = module.insts().find(|inst| inst.op() == Op::GroupDecorate).unwrap();
+            let (list, idle) = (list.inst(), list.arg(2).unwrap().inst());
+            module.insert_operand(list, index, stray.clone()).unwrap();
+            let others = module.view(list).operands().filter(|own| own.id() != Some(idle));
+            let others: Vec<Operand> = others.collect();
+            module.erase(idle).unwrap();
+            module.assert_consistent();
+            let left: Vec<Operand> = module.view(list).operands().collect();
+            assert!(left.len() == others.len() && others.iter().all(|own| left.contains(own)));
+        }
+    }
+}

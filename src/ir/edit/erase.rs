@@ -2,6 +2,7 @@
 
 use super::place::Place;
 use crate::error::{ErrorKind, Result};
+use crate::grammar::Tag;
 use crate::handle::{Function, Inst};
 use crate::ir::storage::{Flags, Module, Operand, Slot};
 use crate::ir::view::{Use, UseKind, View};
@@ -107,8 +108,10 @@ impl Module {
             }
         }
         match self.find_mentions(&mut doomed) {
-            Ok((mentions, grouped)) => {
-                grouped.into_iter().for_each(|slot| self.leave_groups(slot, &mut doomed));
+            Ok((mut mentions, grouped)) => {
+                for slot in grouped {
+                    self.leave_groups(slot, &mut mentions, &mut doomed);
+                }
                 self.tidy(mentions, &mut doomed)?
             }
             Err(error) => {
@@ -185,11 +188,15 @@ impl Module {
     }
 
     /// Takes a target off each `OpGroupDecorate` in constant time: the last one gets its place.
-    fn leave_groups(&mut self, target: Slot, doomed: &mut Slots) {
+    /// A list that an edit has left ending in something else joins the `mentions`.
+    fn leave_groups(&mut self, target: Slot, mentions: &mut Slots, doomed: &mut Slots) {
         loop {
             let is_list = |user: View| user.op() == Op::GroupDecorate && !is_doomed(user);
-            let entry = self.at(target).annotation_uses().find(|entry| is_list(entry.user()));
-            let Some(entry) = entry else { return };
+            let entries = || self.at(target).annotation_uses().filter(|own| is_list(own.user()));
+            let ends_in_target = |entry: &Use| entry.user().raw().1.last() == Some(&Tag::Target);
+            let Some(entry) = entries().find(ends_in_target) else {
+                return mentions.extend(entries().map(|entry| entry.user().slot()));
+            };
             let (list, at) = (entry.user().slot(), entry.at as usize);
             if entry.user().operand_count() <= 2 {
                 self.doom(list, doomed);
@@ -280,7 +287,7 @@ fn is_doomed(view: View<'_>) -> bool {
     view.node.flags.intersects(Flags::DOOMED)
 }
 
-/// The operands of an entry point or `OpGroupMemberDecorate`, less the entries for what is doomed.
+/// The operands of an entry point or a group's list, less the entries for what is doomed.
 fn surviving_operands(list: View<'_>) -> Vec<Operand> {
     let operands: Vec<Operand> = list.operands().collect();
     let width = if list.op() == Op::GroupMemberDecorate { 2 } else { 1 };
