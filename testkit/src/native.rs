@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::{hash, tools};
 
@@ -74,6 +74,8 @@ impl Request {
 pub struct Server {
     command: Command,
     running: Option<Process>,
+    /// Last, so that it outlives the process.
+    scratch: Option<TempDir>,
 }
 
 struct Process {
@@ -84,7 +86,13 @@ struct Process {
 
 impl Server {
     pub fn new(command: Command) -> Self {
-        Server { command, running: None }
+        Server { command, running: None, scratch: None }
+    }
+
+    /// Gives the program a temporary folder of its own, named in this environment variable.
+    pub fn with_scratch_folder(mut self, variable: &str) -> Self {
+        self.command.env(variable, self.scratch.insert(tempfile::tempdir().unwrap()).path());
+        self
     }
 
     /// The blobs of the reply, or how the program ended and what it said.

@@ -5,11 +5,9 @@
 
 use std::cell::RefCell;
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
-
-use tempfile::TempDir;
 
 use super::native::{self, Request, Server};
 use super::{to_bytes, to_words, tools};
@@ -39,10 +37,7 @@ impl Launch {
     /// The final words of each buffer.
     pub fn run(&self, words: &[u32]) -> Result<Vec<Vec<u32>>, String> {
         thread_local! {
-            static DRIVER: RefCell<(Server, TempDir)> = {
-                let scratch = tempfile::tempdir().unwrap();
-                RefCell::new((Server::new(driver(scratch.path())), scratch))
-            };
+            static DRIVER: RefCell<Server> = RefCell::new(driver());
         }
         let mut request = Request::default();
         request.blob(&to_bytes(words)).string("main");
@@ -53,13 +48,13 @@ impl Launch {
                 Argument::Word(value) => request.words([0]).blob(&value.to_le_bytes()),
             };
         }
-        let reply = DRIVER.with_borrow_mut(|(driver, _)| driver.ask(&request));
+        let reply = DRIVER.with_borrow_mut(|driver| driver.ask(&request));
         let buffers = reply.map_err(|end| format!("pocl failed: {end}"))?;
         Ok(buffers.iter().map(|bytes| to_words(bytes)).collect())
     }
 }
 
-fn driver(scratch: &Path) -> Command {
+fn driver() -> Server {
     static PROGRAM: LazyLock<PathBuf> =
         LazyLock::new(|| native::build("testkit/c/opencl.c", &["OpenCL"]));
     // pocl starts its own translator from SPIR-V, and the system's linker.
@@ -69,8 +64,7 @@ fn driver(scratch: &Path) -> Command {
     command
         .env("PATH", env::join_paths(path).unwrap())
         .env("OCL_ICD_VENDORS", tools::find("pocl/etc/OpenCL/vendors"))
-        .env("POCL_CACHE_DIR", scratch)
         .env("POCL_KERNEL_CACHE", "0")
         .env("POCL_CPU_MAX_CU_COUNT", "1");
-    command
+    Server::new(command).with_scratch_folder("POCL_CACHE_DIR")
 }

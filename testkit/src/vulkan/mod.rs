@@ -9,13 +9,12 @@ mod resources;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
 use bytemuck::{NoUninit, Pod};
 pub use resources::{Descriptor, Format, Image, Sampler, Scalar, View, bytes};
-use tempfile::TempDir;
 
 use super::native::{self, Server};
 use super::tools;
@@ -160,18 +159,15 @@ impl Output {
 
 fn execute(encoded: request::Encoded) -> Result<Output, String> {
     thread_local! {
-        static DRIVER: RefCell<(Server, TempDir)> = {
-            let scratch = tempfile::tempdir().unwrap();
-            RefCell::new((Server::new(driver(scratch.path())), scratch))
-        };
+        static DRIVER: RefCell<Server> = RefCell::new(driver());
     }
-    let reply = DRIVER.with_borrow_mut(|(driver, _)| driver.ask(&encoded.request));
+    let reply = DRIVER.with_borrow_mut(|driver| driver.ask(&encoded.request));
     let objects = reply.map_err(|end| format!("lavapipe failed: {end}"))?;
     let outputs = encoded.outputs.into_iter();
     Ok(Output(outputs.map(|(place, index)| (place, objects[index as usize].clone())).collect()))
 }
 
-fn driver(scratch: &Path) -> Command {
+fn driver() -> Server {
     static PROGRAM: LazyLock<PathBuf> =
         LazyLock::new(|| native::build("testkit/c/vulkan.c", &["vulkan"]));
     let manifest = format!("lavapipe/share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH);
@@ -180,9 +176,8 @@ fn driver(scratch: &Path) -> Command {
         .env("VK_ICD_FILENAMES", tools::find(&manifest))
         .env_remove("VK_DRIVER_FILES")
         .env("VK_LOADER_LAYERS_DISABLE", "~all~")
-        // Without it, drivers that start together race to make one folder, and the loser crashes.
-        .env("XDG_RUNTIME_DIR", scratch)
         .env("MESA_SHADER_CACHE_DISABLE", "true")
         .env("LP_NUM_THREADS", "0");
-    command
+    // Without it, drivers that start together race to make one folder, and the loser crashes.
+    Server::new(command).with_scratch_folder("XDG_RUNTIME_DIR")
 }
