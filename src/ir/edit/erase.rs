@@ -181,8 +181,6 @@ impl Module {
         }
         if !mentions.is_empty() {
             self.check_room(mentions.len())?;
-            let mut seen = rustc_hash::FxHashSet::default();
-            mentions.retain(|slot| seen.insert(*slot));
         }
         Ok((mentions, grouped))
     }
@@ -215,10 +213,11 @@ impl Module {
         }
     }
 
-    /// Rewrites each survivor so that it no longer mentions the doomed.
+    /// Rewrites each survivor, once, so that it no longer mentions the doomed.
     fn tidy(&mut self, mentions: Slots, doomed: &mut Slots) -> Result<()> {
         let mut last_none: Option<Inst> = None;
-        for slot in mentions {
+        let mut seen = rustc_hash::FxHashSet::default();
+        for slot in mentions.into_iter().filter(|slot| seen.insert(*slot)) {
             let user = self.at(slot);
             let inst = user.inst();
             if is_doomed(user) {
